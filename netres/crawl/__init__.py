@@ -1,0 +1,1 @@
+"""A crawl's life, with no Scrapy in it."""

@@ -1,0 +1,1 @@
+"""The Scrapy glue: scheduler, downloader and the worker behind them."""

@@ -1,0 +1,1 @@
+"""May this link be followed? Each verdict has a name."""

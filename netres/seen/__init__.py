@@ -1,0 +1,1 @@
+"""Filters that keep a crawl from asking the catalog about every link."""
