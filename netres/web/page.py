@@ -1,0 +1,197 @@
+"""A page, parsed once: its title, visible text and links."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+
+from netres.web.encodings import to_utf8
+from netres.web.markup import tame, visible_text
+from netres.web.urls import Url, resolve
+
+__all__ = ["Page", "read_page"]
+
+_LINKS = "a,area,frame,iframe,embed,object,link[rel~=next i],meta[http-equiv=refresh i]"
+_LINK_ATTRIBUTE = {"frame": "src", "iframe": "src", "embed": "src", "object": "data"}
+_REFRESH = re.compile(r"\s*[\d.]+(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?(.*)", re.IGNORECASE | re.DOTALL)
+# A candidate's URL may hold commas; its descriptor ("2x") ends at one.
+_SRCSET = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|[^,]*)")
+
+# More words than a "this page has moved, click here" notice has.
+_NOTICE_CHARS = 200
+_CONTEXT_CHARS = 300
+_CONTEXT_STEPS = 8
+_CONTEXT_EDGES = frozenset(
+    {"p", "li", "tr", "dd", "dt", "div", "section", "article", "body", "h1", "h2", "h3", "h4"}
+)
+
+
+def read_page(body: bytes, url: Url, content_type: str = "") -> "Page":
+    """Parse the bytes served at `url`. Any bytes make a page, if only an empty one."""
+    source, encoding = to_utf8(body, content_type)
+    return Page(source, url, encoding)
+
+
+class Page:
+    """Each part is worked out on first use. `tree` is shared: read it, never change it."""
+
+    def __init__(self, source: bytes, url: Url, encoding: str) -> None:
+        self.url = url
+        self.encoding = encoding
+        self._source = source
+        # With mutation events, a <select> costs the square of its options.
+        self.tree = LexborHTMLParser(tame(source), options=LexborDocumentOptions.WO_EVENTS)
+
+    @cached_property
+    def html(self) -> str:
+        return self._source.decode()
+
+    @cached_property
+    def title(self) -> str:
+        for node in self.tree.tags("title"):
+            if node.parent is None or node.parent.tag not in ("svg", "symbol", "g", "path"):
+                return " ".join(node.text().split())
+        return ""
+
+    @cached_property
+    def text(self) -> str:
+        """What a reader sees, the title included, on one line."""
+        return visible_text(self.tree)
+
+    @cached_property
+    def links(self) -> list[Url]:
+        """Distinct by key, in document order."""
+        return _distinct(self._targets.values())
+
+    @cached_property
+    def refresh(self) -> Url | None:
+        """Where the page leads, if it is nothing but a meta refresh."""
+        for node in self.tree.tags("meta"):
+            if (node.attrs.get("http-equiv") or "").lower() != "refresh":
+                continue
+            href = _refresh_href(node)
+            target = self._resolve(href) if href else None
+            if target is None or target.key == self.url.key:
+                continue
+            # In <noscript> it is a detour for some visitors, unless there is nothing else.
+            fallback = node.parent is not None and node.parent.tag == "noscript"
+            words = self.text.removeprefix(self.title).strip()
+            # A Chinese character says about as much as three letters, and has three bytes.
+            if len(words.encode()) <= (0 if fallback else _NOTICE_CHARS) and len(self.links) <= 3:
+                return target
+        return None
+
+    def anchor(self, url: Url) -> str:
+        """The text of the first link to `url` that has any; an image's `alt` counts."""
+        return self._described(url)[1]
+
+    def context(self, url: Url) -> str:
+        """The link's text with the words around it, within its paragraph, item or table row."""
+        node, text = self._described(url)
+        for _ in range(_CONTEXT_STEPS):
+            if node is None or node.tag in _CONTEXT_EDGES:
+                break
+            before = _beside(node, "prev")[-_CONTEXT_CHARS // 2 :]
+            text = f"{before} {text} {_beside(node, 'next')[: _CONTEXT_CHARS // 2]}".strip()
+            node = node.parent if len(text) < _CONTEXT_CHARS // 2 else None
+        return " ".join(text.split())
+
+    def media(self) -> list[Url]:
+        """The images and videos that the page shows, distinct by key."""
+        hrefs: list[str | None] = []
+        for node in self.tree.css("img,video,source"):
+            attributes = node.attributes
+            # The data- ones are where lazy loaders keep the real image.
+            hrefs += map(attributes.get, ("src", "data-src", "data-original", "poster"))
+            hrefs += (href.rstrip(",") for href in _SRCSET.findall(attributes.get("srcset") or ""))
+        return _distinct(self._resolve(href) for href in hrefs if href and href.strip())
+
+    @cached_property
+    def _base(self) -> Url:
+        for node in self.tree.tags("base"):
+            if "href" in node.attrs:
+                return resolve(node.attrs["href"] or "", self.url, self.encoding) or self.url
+        return self.url
+
+    def _resolve(self, href: str) -> Url | None:
+        return resolve(href, self._base, self.encoding)
+
+    @cached_property
+    def _hrefs(self) -> list[tuple[str, LexborNode]]:
+        """Every link as written, less its fragment."""
+        found = []
+        for node in self.tree.css(_LINKS):
+            tag = node.tag
+            if tag == "a":
+                href = node.attrs.get("href")
+            elif tag == "meta":
+                href = _refresh_href(node)
+            else:
+                href = node.attrs.get(_LINK_ATTRIBUTE.get(tag or "", "href"))
+            if href:
+                # The "#" stays: a space before it is part of the URL, one at the end is not.
+                found.append((href[: href.find("#") + 1] or href, node))
+        return found
+
+    @cached_property
+    def _targets(self) -> dict[str, Url | None]:
+        base, encoding = self._base, self.encoding
+        return {href: resolve(href, base, encoding) for href in dict(self._hrefs)}
+
+    @cached_property
+    def _nodes(self) -> dict[bytes, list[LexborNode]]:
+        nodes: dict[bytes, list[LexborNode]] = {}
+        targets = self._targets
+        for href, node in self._hrefs:
+            if url := targets[href]:
+                nodes.setdefault(url.key, []).append(node)
+        return nodes
+
+    def _described(self, url: Url) -> tuple[LexborNode | None, str]:
+        nodes = self._nodes.get(url.key, [])
+        for node in nodes:
+            if text := _label(node):
+                return node, text
+        return (nodes[0] if nodes else None), ""
+
+
+def _distinct(urls: Iterable[Url | None]) -> list[Url]:
+    first: dict[bytes, Url] = {}
+    for url in urls:
+        if url is not None:
+            first.setdefault(url.key, url)
+    return list(first.values())
+
+
+def _refresh_href(meta: LexborNode) -> str | None:
+    found = _REFRESH.match(meta.attrs.get("content") or "")
+    if found is None:
+        return None
+    href = found[1]
+    return href[1:].partition(href[0])[0] if href.startswith(("'", '"')) else href
+
+
+def _label(link: LexborNode) -> str:
+    text = link.text().strip() if link.tag == "a" else ""
+    if not text:
+        image = link.css_first("img[alt]")
+        own = link.attributes
+        text = own.get("title") or own.get("alt") or own.get("aria-label") or ""
+        text = (image.attrs["alt"] if image else "") or text
+    return " ".join(text[: 4 * _CONTEXT_CHARS].split())[:_CONTEXT_CHARS]
+
+
+def _beside(node: LexborNode, side: str) -> str:
+    """The words on one side of a node, as far as a line break or the next block."""
+    parts: list[str] = []
+    sibling: LexborNode | None = getattr(node, side)
+    while sibling is not None and len(parts) < _CONTEXT_STEPS:
+        if sibling.tag in _CONTEXT_EDGES or sibling.tag in ("br", "table", "ul", "ol"):
+            break
+        if not sibling.is_comment_node and sibling.tag not in ("script", "style"):
+            parts.append(sibling.text() + (" " if sibling.tag in ("td", "th") else ""))
+        sibling = getattr(sibling, side)
+    if side == "prev":
+        return " ".join("".join(reversed(parts))[-4 * _CONTEXT_CHARS :].split())
+    return " ".join("".join(parts)[: 4 * _CONTEXT_CHARS].split())

@@ -1,0 +1,166 @@
+"""URLs as a browser sends them (the URL Standard), each with a key that its other spellings share."""
+
+import re
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+from urllib.parse import quote
+
+from ada_url import join_url
+
+__all__ = ["Url", "parse", "resolve"]
+
+
+class Url(NamedTuple):
+    """A valid http(s) URL, made by `parse` or `resolve`. Compare keys to ask "the same page?"."""
+
+    href: str  # as it will be sent; ASCII, no fragment
+    key: bytes  # 16 bytes: the fingerprint of the normalised URL
+    host: str  # lower case; no port, no IPv6 brackets
+    authority: str  # host[:port], the default port dropped
+    origin: str  # scheme://authority
+    path: str
+    query: str  # without the "?"
+    suffix: str  # of the path: lower case, no dot, "" if none
+
+    def __hash__(self) -> int:
+        return hash(self.href)
+
+    def __str__(self) -> str:
+        return self.href
+
+    def __repr__(self) -> str:
+        return f"Url({self.href!r})"
+
+
+_SCHEMES = ("http://", "https://")
+_BLANKS = "".join(map(chr, range(0x21)))
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_QUERY_SAFE = "!$%&()*+,/:;=?@[\\]^`{|}"
+_SUFFIX = re.compile(r"\.([A-Za-z0-9]{1,10})(?:;.*)?$")
+
+# The caches hold about 20 MB. Longer links bypass them, so that no page can bloat them.
+_CACHE_SIZE = 16_384
+_LONGEST_CACHED = 600
+
+_ESCAPE = re.compile("%[0-9A-Fa-f]{2}")
+_STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
+_UNRESERVED = re.compile("[A-Za-z0-9._~-]")
+_SESSION_IN_PATH = re.compile(
+    r";(?:jsessionid|phpsessid)=[^/;]*|;(?:sid|sessionid)=[0-9a-f]{16,}(?![^/;])"
+    r"|/\(S\([a-z0-9]{24}\)\)(?=/)",  # ASP.NET without cookies
+    re.IGNORECASE,
+)
+_NOISE_PARAMETER = re.compile(
+    r"(?:utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid"
+    r"|ttclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok|bd_vid|spm_id_from"
+    r"|jsessionid|phpsessid|aspsessionid[a-z]*|cftoken|oscsid|zenid)=.*"
+    # These names also number real things (sid=12, a story), so the value must look minted.
+    r"|(?:sid|sessid|session_?id)=(?:[0-9a-f]{32,}|(?=\d*[a-f])[0-9a-f]{16,})"
+    r"|spm=\w+(?:\.[\w-]+){3,}",
+    re.IGNORECASE,
+)
+
+
+def parse(text: str) -> Url | None:
+    """The URL that `text` spells, or None if it is not a valid absolute http(s) URL."""
+    return _join("about:blank", text, "utf-8")
+
+
+def resolve(href: str, base: Url, encoding: str = "utf-8") -> Url | None:
+    """Where a link on a page at `base` leads. The query is sent in the page's `encoding`."""
+    href = href.strip(_BLANKS)
+    # Only the part of the base that matters goes in, so that pages share the cache's entries.
+    if href.startswith(_SCHEMES):
+        against = "about:blank"
+    elif not href or href[0] in "?#" or ":" in href or "@" in base.href:
+        against = base.href
+    elif href[0] == "/":
+        against = base.origin
+    else:
+        against = base.origin + base.path[: base.path.rfind("/") + 1]
+    if len(href) + len(against) > _LONGEST_CACHED:
+        return _join(against, href, encoding)
+    return _cached_join(against, href, encoding)
+
+
+def _join(base: str, href: str, encoding: str) -> Url | None:
+    if not href.isascii():
+        href = _SURROGATE.sub("\ufffd", href)
+        if "?" in href and not encoding.lower().startswith("utf"):
+            href = _encode_query(href, encoding)
+    try:
+        joined = join_url(base, href)
+    except ValueError:
+        return None
+    if not joined.startswith(_SCHEMES):
+        return None
+    joined = joined.partition("#")[0]
+    return _split(joined) if len(joined) > _LONGEST_CACHED else _cached_split(joined)
+
+
+def _encode_query(href: str, encoding: str) -> str:
+    def escape(run: re.Match[str]) -> str:
+        try:
+            return quote(run[0].encode(encoding), _QUERY_SAFE)
+        except UnicodeEncodeError:
+            # A browser sends a character that the encoding lacks as "&#N;", escaped.
+            return "".join(
+                quote(char.encode(encoding, "ignore"), _QUERY_SAFE) or f"%26%23{ord(char)}%3B"
+                for char in run[0]
+            )
+
+    before, mark, query = href.partition("?")
+    return before + mark + _NON_ASCII.sub(escape, query)
+
+
+def _split(href: str) -> Url:
+    """Take apart a URL that is already in the Standard's serialised form."""
+    start = href.index(":") + 3
+    slash = href.index("/", start)
+    authority = href[start:slash].rpartition("@")[2]
+    host = authority[1 : authority.index("]")] if authority[0] == "[" else authority.split(":")[0]
+    path, _, query = href[slash:].partition("?")
+    suffix = _SUFFIX.search(path, path.rfind("/"))
+    normal = href[:slash] + _normal_path(path) + (_normal_query(query) if query else "")
+    return Url(
+        href,
+        blake2b(normal.encode(), digest_size=16).digest(),
+        host,
+        authority,
+        href[:start] + authority,
+        path,
+        query,
+        suffix[1].lower() if suffix else "",
+    )
+
+
+def _normal_path(path: str) -> str:
+    if "%" in path:
+        path = _normal_escapes(path)
+    return _SESSION_IN_PATH.sub("", path) if ";" in path or "(" in path else path
+
+
+def _normal_query(query: str) -> str:
+    if "%" in query:
+        query = _normal_escapes(query)
+    kept = [part for part in query.split("&") if part and not _NOISE_PARAMETER.fullmatch(part)]
+    # By name only, and stably: a=1&a=2 is not a=2&a=1, nor ?x&y ?y&x.
+    kept.sort(key=lambda part: part[: part.find("=") + 1])
+    return "?" + "&".join(kept) if kept else ""
+
+
+def _normal_escapes(text: str) -> str:
+    """%7e is ~ and %bf is %BF, but %2F is not a slash."""
+
+    def normal(escape: re.Match[str]) -> str:
+        char = chr(int(escape[0][1:], 16))
+        return char if _UNRESERVED.match(char) else escape[0].upper()
+
+    # After a stray "%", unescaping could spell a new escape: %%32F is not %2F.
+    return text if _STRAY_PERCENT.search(text) else _ESCAPE.sub(normal, text)
+
+
+_cached_join = lru_cache(_CACHE_SIZE)(_join)
+_cached_split = lru_cache(_CACHE_SIZE)(_split)
