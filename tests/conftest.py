@@ -1,11 +1,91 @@
+"""Fixtures for every test, and the isolation of the suite from the machine that it runs on."""
+
+import contextlib
+import os
+import sys
 from pathlib import Path
 
 import pytest
 
+from tests.support.process import ROOT, MissingProgram
+from tests.support.servers import S3, Postgres, Redis
+from tests.support.web import Site
+
+GUARD = Path(__file__).resolve().parent / "support" / "guard"
+
+
+def pytest_configure():
+    ours = ("NETRES_", "REDIS_", "FILES_STORE", "AWS_", "SCRAPY_", "PG")
+    for name in list(os.environ):
+        if name.startswith(ours) or name.lower().endswith("_proxy"):
+            del os.environ[name]
+    os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+    os.environ["AWS_CONFIG_FILE"] = os.environ["AWS_SHARED_CREDENTIALS_FILE"] = os.devnull
+
+    # A test that gives a child its own PYTHONPATH must keep these entries in it.
+    inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    os.environ["PYTHONPATH"] = os.pathsep.join(
+        dict.fromkeys(filter(None, [str(GUARD), *inherited]))
+    )
+    sys.path.append(str(GUARD))
+    import loopback_only
+
+    loopback_only.install()
+
 
 @pytest.fixture(scope="session")
 def shared_data():
-    path = Path(__file__).resolve().parents[2] / "shared" / "data"
+    path = ROOT.parent / "shared" / "data"
     if not path.is_dir():
         pytest.skip("the outside test data (../shared/data) is absent")
     return path
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def s3_server():
+    try:
+        server = S3()
+    except MissingProgram as error:
+        pytest.skip(f"no S3 server (SeaweedFS): {error}")
+    with server, pytest.MonkeyPatch.context() as patch:
+        for name, value in server.env.items():
+            patch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def database_url(postgres):
+    url = postgres.start().new_database()  # an earlier test may have left the server killed
+    yield url
+    postgres.start().drop_database(url)
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    with redis_server.start().client() as client:
+        client.flushall()
+    return redis_server.url
+
+
+@pytest.fixture
+def new_site():
+    """Makes sites, with Site's arguments, and closes them after the test."""
+    with contextlib.ExitStack() as stack:
+        yield lambda **options: stack.enter_context(Site(**options))
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()
