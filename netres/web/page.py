@@ -57,7 +57,8 @@ class Page:
     @cached_property
     def text(self) -> str:
         """What a reader sees, the title included, on one line."""
-        return visible_text(self.tree)
+        root = self.tree.root
+        return visible_text(root) if root else ""
 
     @cached_property
     def links(self) -> list[Url]:
@@ -173,7 +174,7 @@ def _refresh_href(meta: LexborNode) -> str | None:
 
 
 def _label(link: LexborNode) -> str:
-    text = link.text().strip() if link.tag == "a" else ""
+    text = visible_text(link) if link.tag == "a" else ""
     if not text:
         image = link.css_first("img[alt]")
         own = link.attributes

@@ -1,0 +1,216 @@
+"""Seeds and keywords as people give them: typed in an argument, or saved by Notepad or Excel."""
+
+import os
+import re
+from collections.abc import Iterator
+from ipaddress import ip_address
+from pathlib import Path
+
+from netres.errors import NetresError
+from netres.tables import Row, read_rows
+from netres.web.urls import Url, parse
+
+__all__ = ["iter_url_file", "read_seeds", "read_words"]
+
+_FILE_SUFFIX = re.compile(r"\.(?:txt|csv|tsv|lst|list|dat|json|xlsx?|seeds|urls)\Z", re.IGNORECASE)
+_PATH_START = re.compile(r"(?:\.{1,2}|~)[/\\]|/[^/]|[A-Za-z]:[/\\]")
+_QUOTES = "\"'“”‘’"
+
+_HTTP = re.compile(r"https?:", re.IGNORECASE)
+_OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(?:[/?#]|\Z))", re.IGNORECASE)
+_HOST = r"(?:localhost|\[[0-9a-f:.]+\]|(?:[\w-]+\.)+(?:[^\W\d_]{2,}|xn--[\w-]+)\.?|(?:\d+\.){3}\d+)"
+_BARE_URL = re.compile(rf"(?:{_HOST}(?::\d+)?|[^\W\d][\w-]*:\d+)(?=[/?#]|\Z)", re.IGNORECASE)
+# After a comma these end a URL's path (/a,b.html) far more often than they name a host.
+_PAGE_NAME = re.compile(
+    r"[^/]*\.(?:[sx]?html?|php|aspx?|jsp|do|action|cgi|pdf|docx?|pptx?|txt|xml|json|js|css"
+    r"|jpe?g|png|gif|zip)(?:[/?#]|\Z)",
+    re.IGNORECASE,
+)
+_URL_SEPARATOR = re.compile(r"([,;，；、]+)")
+_WORD_SEPARATOR = re.compile(r"[,;，；、\t\r\n]")
+_WORD_HEADER = re.compile(
+    r"(?:(?:key|search|exclude|excluded)[ _-]?)?(?:words?|terms?)|[关關][键鍵][词詞字]|排除[词詞]",
+    re.IGNORECASE,
+)
+_URL_HEADER = re.compile(
+    r"(?:(?:seed|start|my|page|site)[ _-]?)?(?:urls?|links?)|seeds?|网址|網址|链接|連結",
+    re.IGNORECASE,
+)
+# A spreadsheet may have a title and a note above its header row.
+_TITLE_ROWS = 5
+
+
+def read_seeds(value: str) -> list[Url]:
+    """The URLs in `value`, or in the file that it names: distinct, in order."""
+    path = _named_file(value, "seeds")
+    urls = iter_url_file(path) if path else (_url(text, "seeds") for text in _split_urls(value))
+    seeds: dict[bytes, Url] = {}
+    for url in urls:
+        seeds.setdefault(url.key, url)
+    if path and not seeds:
+        raise NetresError(f"{path} holds no URL: put one on each line")
+    return list(seeds.values())
+
+
+def read_words(value: str) -> list[str]:
+    """The words and phrases in `value`, or in the file that it names: distinct, in order."""
+    path = _named_file(value, "words")
+    cells = _word_cells(list(read_rows(path))) if path else [value]
+    parts = (part for cell in cells for part in _WORD_SEPARATOR.split(cell))
+    words = list(dict.fromkeys(filter(None, (" ".join(_unquote(p).split()) for p in parts))))
+    if path and not words:
+        raise NetresError(f"{path} holds no word: put one on each line")
+    return words
+
+
+def iter_url_file(path: Path) -> Iterator[Url]:
+    """Each URL of a file, as it is read. Columns that hold no URL are passed over."""
+    above: list[Row] = []  # rows before the first URL: a header, or mistakes
+    column: int | None = None
+    started = False
+    for row in read_rows(path, keep_whole=_is_url_list):
+        where = f"{path}, line {row.line}"
+        texts = _urls_of(row, column)
+        if not texts and not started and len(above) < _TITLE_ROWS:
+            above.append(row)
+            column = _column(row, _URL_HEADER)
+            if column is not None:
+                above.clear()
+                started = True
+            continue
+        # With no header that names the column, only one row is taken for a header.
+        if not started and len(above) > 1:
+            break
+        started = True
+        above.clear()
+        if not texts:
+            if column is not None and not "".join(row.cells[column : column + 1]):
+                continue
+            raise _not_a_url(row.cells[column or 0] or row.text, where)
+        for text in texts:
+            yield _url(text, where)
+    if above:
+        raise _not_a_url(above[-1].text, f"{path}, line {above[-1].line}")
+
+
+def _named_file(value: str, what: str) -> Path | None:
+    value = _unquote(value)
+    if not value or _HTTP.match(value):
+        return None
+    path = Path(os.path.expanduser(value))  # noqa: PTH111  # Path.expanduser raises on "~word"
+    # Unlike Path's, these answer False for a name too long to be a file's.
+    if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112
+        return path
+    if _WORD_SEPARATOR.search(value):
+        return None
+    on_a_site = what == "seeds" and "/" in value and _BARE_URL.match(value)
+    if _PATH_START.match(value) or (_FILE_SUFFIX.search(value) and not on_a_site):
+        raise NetresError(
+            f"there is no file {value!r} (looked from {Path.cwd()}): correct its path, or give "
+            f"the {what} themselves, each followed by a comma"
+        )
+    return None
+
+
+def _unquote(text: str) -> str:
+    text = text.strip()
+    quoted = len(text) > 1 and text[0] in _QUOTES + "<" and text[-1] in _QUOTES + ">"
+    return text[1:-1].strip() if quoted and (text[0] == "<") == (text[-1] == ">") else text
+
+
+def _column(row: Row, header: re.Pattern[str]) -> int | None:
+    return next((i for i, cell in enumerate(row.cells) if header.fullmatch(cell)), None)
+
+
+def _word_cells(rows: list[Row]) -> list[str]:
+    """Under a header, its column. With none, every cell."""
+    for index, row in enumerate(rows[:_TITLE_ROWS]):
+        column = _column(row, _WORD_HEADER)
+        # "word" or "term" among other words is a keyword; so is a lone one below the first row.
+        if column is None or index == len(rows) - 1:
+            continue
+        plain = row.cells[column].lower() in ("word", "term")
+        if plain or (index and len(row.cells) == 1 and row.line == rows[index - 1].line + 1):
+            continue
+        return [cell for below in rows[index + 1 :] for cell in below.cells[column : column + 1]]
+    return [cell for row in rows for cell in row.cells]
+
+
+def _looks_like_url(text: str) -> bool:
+    return bool(
+        _HTTP.match(text) or "://" in text or (_BARE_URL.match(text) and not _PAGE_NAME.match(text))
+    )
+
+
+def _is_url_list(line: str) -> bool:
+    """Whether a line of a file without columns starts with a URL, whose commas are its own."""
+    return bool(_HTTP.match(line) or _BARE_URL.match(line))
+
+
+def _urls_of(row: Row, column: int | None) -> list[str]:
+    cells = [_unquote(cell) for cell in (row.cells if column is None else row.cells[column:][:1])]
+    # Beside a full URL, "Node.js" is a note and not a host.
+    cells = [cell for cell in cells if "://" in cell] or [c for c in cells if _looks_like_url(c)][
+        :1
+    ]
+    return [text for cell in cells for text in _urls_in_cell(cell)]
+
+
+def _urls_in_cell(cell: str) -> list[str]:
+    texts = _split_urls(re.split(r"\s#", cell)[0])
+    urls = [text for text in texts if _looks_like_url(text)]
+    # "/Lecture 1.pdf" is one URL with a space in it; "/notes the notes" is a URL and a remark.
+    if len(urls) == 1 < len(texts) and urls[0] == texts[0] and _PAGE_NAME.match(texts[-1]):
+        return [cell]
+    return urls
+
+
+def _split_urls(value: str) -> list[str]:
+    """Split at spaces, and at a comma if another URL follows it: /map/39.9,116.4 stays whole."""
+    texts: list[str] = []
+    for word in value.split():
+        first, *rest = _URL_SEPARATOR.split(word)
+        texts.append(first)
+        for separator, part in zip(rest[::2], rest[1::2], strict=True):
+            last = texts[-1]
+            in_path = "/" in last.partition("://")[2] if "://" in last else "/" in last
+            # In a query, ?sites=a.org,b.org is one URL.
+            follows = re.match(r"\W?\w+://", part) or ("?" not in last and _looks_like_url(part))
+            if part and in_path and not follows and last[0] not in _QUOTES:
+                texts[-1] += separator + part
+            else:
+                texts.append(part)
+    return [_unquote(text) for text in texts if text]
+
+
+def _url(text: str, where: str) -> Url:
+    if _HTTP.match(text):
+        url = parse(text)
+    elif bare := _BARE_URL.match(text.removeprefix("//")):
+        text = text.removeprefix("//")
+        url = parse(f"http://{text}")
+        if url and not _is_plain_http(url.host, bare[0]):
+            url = parse(f"https://{text}")
+    elif _OTHER_SCHEME.match(text):
+        scheme = text.partition(":")[0][:20]
+        raise NetresError(f"{where}: netres cannot fetch {scheme}: URLs; use http:// or https://")
+    else:
+        url = None
+    if url is None:
+        raise _not_a_url(text, where)
+    return url
+
+
+def _is_plain_http(host: str, authority: str) -> bool:
+    if port := re.search(r":(\d+)\Z", authority):
+        return port[1] != "443"
+    try:
+        ip_address(host)
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+    return True
+
+
+def _not_a_url(text: str, where: str) -> NetresError:
+    shown = re.sub(r"(?<=//)[^/]*@", "", text)[:80]  # never echo a password
+    return NetresError(f"{where}: {shown!r} is not a URL; write it like https://example.edu/page")

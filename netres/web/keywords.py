@@ -1,0 +1,138 @@
+"""Finding keywords in text, whatever its case, width or Chinese script."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ahocorasick_rs import AhoCorasick
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+__all__ = ["KeywordFilter", "Keywords", "Match", "fold"]
+
+# Scripts whose words need no space around them: Thai, Lao, kana, Chinese and Hangul.
+_UNSPACED = "\u0e00-\u0eff\u3001-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
+_SPACE_BY_UNSPACED = re.compile(f" (?:(?=[{_UNSPACED}])|(?<=[{_UNSPACED}] ))")
+_WORD_CHAR = re.compile(rf"[^\W_{_UNSPACED}]")
+# c is not found in c++ or c#, though it is in c+d.
+_NAME_TAIL = re.compile(r"\+\+|#(?![a-z0-9])")
+_HAN = re.compile("[\u3400-\u9fff\U00020000-\U0002ffff]")
+_INVISIBLE = re.compile("[\0\u00ad\u200b-\u200d\u2060\ufeff\ud800-\udfff]")
+
+
+def fold(text: str) -> str:
+    """`text` as it is compared: lower case, half width, simplified Chinese, single spaces.
+
+    Chinese is converted a character at a time, so a word folds alike in any sentence.
+    """
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
+        if _HAN.search(text):
+            text = _simplify(text)
+    return " ".join(text.casefold().split())
+
+
+def _simplify(text: str) -> str:
+    import numpy as np
+
+    codes = np.frombuffer(text.encode("utf-32-le"), dtype="<u4")
+    return _simplified_codes()[codes].tobytes().decode("utf-32-le")
+
+
+@cache
+def _simplified_codes() -> "NDArray[np.uint32]":
+    """For each code point, its simplified form. A table is many times faster than OpenCC."""
+    import numpy as np
+    from opencc import OpenCC
+
+    han = [*range(0x3400, 0xA000), *range(0x20000, 0x2A6E0)]
+    # Taiwan's variants are included: 著 is 着, 裡 is 里.
+    simplified = OpenCC("tw2s").convert("\n".join(map(chr, han))).split("\n")
+    table = np.arange(0x110000, dtype="<u4")
+    table[han] = [ord(char) for char in simplified]
+    # Twice over, because a simplified form can itself be a traditional one.
+    table[han] = table[table[table[han]]]
+    return table
+
+
+def _comparable(text: str) -> str:
+    """Folded, less the spaces next to Chinese, which a line break may have put anywhere."""
+    text = fold(text)
+    return text if text.isascii() else _SPACE_BY_UNSPACED.sub("", text)
+
+
+class Keywords:
+    """Latin words match whole, Chinese ones anywhere. One pass finds any number of them."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        # Two spellings of one keyword count once, under the first.
+        written: dict[str, str] = {}
+        for word in words:
+            if pattern := _comparable(word):
+                written.setdefault(pattern, word)
+        self._patterns = [
+            (word, bool(_WORD_CHAR.match(pattern[0])), bool(_WORD_CHAR.match(pattern[-1])))
+            for pattern, word in written.items()
+        ]
+        self._automaton = AhoCorasick(list(written))
+
+    def __len__(self) -> int:
+        return len(self._patterns)
+
+    def hits(self, text: str) -> dict[str, int]:
+        """How often each keyword occurs, under the user's spelling. Absent ones are left out."""
+        if not self._patterns:
+            return {}
+        text = _comparable(text)
+        counts: dict[str, int] = {}
+        ends: dict[int, int] = {}
+        for index, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
+            word, whole_start, whole_end = self._patterns[index]
+            if whole_start and start and _WORD_CHAR.match(text, start - 1):
+                continue
+            if whole_end and (_WORD_CHAR.match(text, end) or _NAME_TAIL.match(text, end)):
+                continue
+            if start >= ends.get(index, 0):  # 哈哈 is in 哈哈哈 once
+                ends[index] = end
+                counts[word] = counts.get(word, 0) + 1
+        return counts
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    kept: bool
+    keywords: tuple[str, ...]  # those found, the most frequent first
+    detail: str  # why the text was dropped; "" if it was kept
+
+
+_KEPT = Match(True, (), "")
+
+
+class KeywordFilter:
+    """Keeps a text with `min_hits` occurrences of the keywords in all, and no excluded word."""
+
+    def __init__(
+        self, keywords: Sequence[str], exclude: Sequence[str] = (), min_hits: int = 1
+    ) -> None:
+        self._keywords = Keywords(keywords)
+        self._exclude = Keywords(exclude)
+        self._min_hits = min_hits
+
+    def judge(self, text: str) -> Match:
+        if not self._keywords and not self._exclude:
+            return _KEPT
+        hits = self._keywords.hits(text)
+        found = tuple(sorted(hits, key=hits.__getitem__, reverse=True))
+        if excluded := self._exclude.hits(text):
+            return Match(False, found, f"has the excluded word {next(iter(excluded))}")
+        total = sum(hits.values())
+        if not self._keywords or total >= self._min_hits:
+            return Match(True, found, "")
+        if not total:
+            return Match(False, found, "has none of the keywords")
+        return Match(False, found, f"has {total} of the {self._min_hits} keyword hits needed")
