@@ -1,0 +1,126 @@
+"""The name that a site gave a file, and the name that netres stores it under."""
+
+import binascii
+import re
+import unicodedata
+from urllib.parse import unquote_to_bytes
+
+from netres.web.encodings import guess_text
+from netres.web.urls import Url
+
+_NAME_CHARACTERS = 255
+_STEM_BYTES = 80
+_HOST_BYTES = 100
+
+# A quoted value ends at the quote before the next parameter: in GBK and Big5 a character's
+# second byte may be a backslash, so escapes cannot be trusted until the bytes are decoded.
+_PARAMETER = re.compile(
+    rb'(?:^|[;,\s])filename(?:\*(\d{1,2}))?(\*?)\s*=\s*(?:"(.*?)"(?=\s*(?:[;,]|$))|"?([^;]*))',
+    re.I | re.S,
+)
+_ENCODED_WORD = re.compile(rb"=\?([\w-]+)\?([bq])\?([^?]*)\?=(?:\s+(?==\?))?", re.I)
+_CHARSETS = {
+    b"utf-8": "utf-8",
+    b"gb2312": "gb18030",
+    b"gbk": "gb18030",
+    b"gb18030": "gb18030",
+    b"big5": "big5hkscs",
+    b"shift_jis": "cp932",
+    b"euc-kr": "cp949",
+    b"iso-8859-1": "cp1252",
+    b"windows-1251": "cp1251",
+    b"windows-1252": "cp1252",
+}
+_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.I)
+_UNIQUE = re.compile(r"[0-9a-f]{12,64}")
+_STORED = re.compile(
+    r"(?:webpage|quiz|pdf|doc|ppt|image|video)/[^/]+/[0-9a-f]{2}/"
+    rf"[^/]+-({_UNIQUE.pattern})\.[a-z0-9]{{1,8}}"
+)
+
+
+def original_name(content_disposition: bytes, url: Url) -> str:
+    """The name in the header, or else the URL's last segment ('' if it has none)."""
+    return _base_name(_header_name(content_disposition[:4096])) or _url_name(url.path)
+
+
+def store_path(pagetype: str, url: Url, suffix: str, unique: str, name: str = "") -> str:
+    """A path such as pdf/cs.example.edu/3f/lecture01-3fa9c1d2e4b5.pdf, safe on any system."""
+    if not _UNIQUE.fullmatch(unique):
+        raise ValueError(f"unique must be 12 to 64 lower-case hex digits, not {unique!r}")
+    host = _cut(re.sub(r"[^a-z0-9.-]+", "_", url.host), _HOST_BYTES).strip(".") or "_"
+    if _WINDOWS_DEVICE.match(host):
+        host = f"_{host}"
+    stem = _stem(name) or _stem(_url_name(url.path.rstrip("/"))) or "index"
+    suffix = re.sub(r"[^a-z0-9]", "", suffix.lower())[:8] or "bin"
+    return f"{pagetype}/{host}/{url.key[0]:02x}/{stem}-{unique}.{suffix}"
+
+
+def unique_part(path: str) -> str | None:
+    """The `unique` that store_path was given, or None for a file that netres did not name."""
+    found = _STORED.fullmatch(path)
+    return found[1] if found else None
+
+
+def _header_name(header: bytes) -> str:
+    plain, charset, parts = b"", b"", dict[int, bytes]()
+    for number, star, quoted, bare in _PARAMETER.findall(header):
+        value = quoted or bare.strip()
+        if not number and not star:
+            plain = plain or value
+            continue
+        if star and not int(number or 0) and value.count(b"'") >= 2:
+            charset, _, value = value.split(b"'", 2)
+        parts.setdefault(int(number or 0), unquote_to_bytes(value) if star else value)
+    if extended := b"".join(parts[number] for number in sorted(parts)):
+        return _decode(extended, charset)
+    if word := _ENCODED_WORD.search(plain):
+        return _decode(_ENCODED_WORD.sub(_word_bytes, plain), word[1])
+    if len(plain) > 2 and plain[0] == plain[-1] == ord("'"):
+        plain = plain[1:-1]
+    return _decode(unquote_to_bytes(plain)).replace('\\"', '"')
+
+
+def _word_bytes(word: re.Match[bytes]) -> bytes:
+    if word[2] in b"qQ":
+        return binascii.a2b_qp(word[3], header=True)
+    try:
+        return binascii.a2b_base64(word[3] + b"==")
+    except binascii.Error:
+        return b""
+
+
+def _decode(raw: bytes, charset: bytes = b"") -> str:
+    for encoding in ("utf-8", _CHARSETS.get(charset.lower(), "utf-8")):
+        try:
+            return raw.decode(encoding)
+        except UnicodeDecodeError:
+            pass
+    # A name is too short for a sure guess, so common simplified characters settle it first.
+    if not re.search(rb"[\x80-\xff]", re.sub(rb"[\xa1\xa3\xb0-\xd7][\xa1-\xfe]", b"", raw)):
+        return raw.decode("gb18030", "replace")
+    return guess_text(raw)
+
+
+def _url_name(path: str) -> str:
+    segment = path.rpartition("/")[2].partition(";")[0]
+    return _base_name(_decode(unquote_to_bytes(segment)) if "%" in segment else segment)
+
+
+def _base_name(name: str) -> str:
+    name = name.replace("\\", "/").rpartition("/")[2]
+    if not name.isprintable():
+        spaced = (" " if unicodedata.category(c) == "Zs" else c for c in name)
+        name = "".join(c for c in spaced if c.isprintable())
+    name = name.strip()
+    return name[-_NAME_CHARACTERS:] if name.strip(".") else ""
+
+
+def _stem(name: str) -> str:
+    name = re.sub(r"\.[A-Za-z][A-Za-z0-9]{0,4}$", "", name[:1024])
+    name = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFKC", name)).strip("_-")
+    return _cut(name, _STEM_BYTES)
+
+
+def _cut(text: str, size: int) -> str:
+    return text.encode()[:size].decode(errors="ignore")
