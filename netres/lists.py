@@ -27,7 +27,9 @@ _PAGE_NAME = re.compile(
     re.IGNORECASE,
 )
 _URL_SEPARATOR = re.compile(r"([,;，；、]+)")
+_MAY_SPLIT = re.compile(r"[\s,;]")
 _WORD_SEPARATOR = re.compile(r"[,;，；、\t\r\n]")
+_NUMBER = re.compile(r"-?\d[\d.,]*%?")
 _WORD_HEADER = re.compile(
     r"(?:(?:key|search|exclude|excluded)[ _-]?)?(?:words?|terms?)|[关關][键鍵][词詞字]|排除[词詞]",
     re.IGNORECASE,
@@ -68,7 +70,7 @@ def iter_url_file(path: Path) -> Iterator[Url]:
     above: list[Row] = []  # rows before the first URL: a header, or mistakes
     column: int | None = None
     started = False
-    for row in read_rows(path, keep_whole=_is_url_list):
+    for row in read_rows(path, keep_whole=_commas_are_its_own):
         where = f"{path}, line {row.line}"
         texts = _urls_of(row, column)
         if not texts and not started and len(above) < _TITLE_ROWS:
@@ -126,13 +128,20 @@ def _word_cells(rows: list[Row]) -> list[str]:
     """Under a header, its column. With none, every cell."""
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         column = _column(row, _WORD_HEADER)
-        # "word" or "term" among other words is a keyword; so is a lone one below the first row.
-        if column is None or index == len(rows) - 1:
+        if column is None:
             continue
+        # "word" and "term" are likelier keywords than headers, as is any in the midst of a list.
         plain = row.cells[column].lower() in ("word", "term")
         if plain or (index and len(row.cells) == 1 and row.line == rows[index - 1].line + 1):
             continue
         return [cell for below in rows[index + 1 :] for cell in below.cells[column : column + 1]]
+    # Words beside columns of numbers (weights, ids) are a table, whatever its header says.
+    if len(rows) > 2 and len({len(row.cells) for row in rows}) == 1:
+        columns = list(zip(*(row.cells for row in rows), strict=True))
+        numbers = [column for column in columns if all(map(_NUMBER.fullmatch, column[1:]))]
+        if len(numbers) == len(columns) - 1 > 0:
+            has_header = not _NUMBER.fullmatch(numbers[0][0])
+            return list(next(column for column in columns if column not in numbers)[has_header:])
     return [cell for row in rows for cell in row.cells]
 
 
@@ -142,9 +151,17 @@ def _looks_like_url(text: str) -> bool:
     )
 
 
-def _is_url_list(line: str) -> bool:
-    """Whether a line of a file without columns starts with a URL, whose commas are its own."""
-    return bool(_HTTP.match(line) or _BARE_URL.match(line))
+def _commas_are_its_own(line: str, regular: bool) -> bool:
+    """Tells /map/39.9,116.4 and /thread,12.html from the columns of "/notes,Lecture notes,3"."""
+    if not (_HTTP.match(line) or _BARE_URL.match(line)):
+        return False
+    first, *rest = re.split("[,;|]", line)
+    tail = rest[-1].strip()
+    complete = "?" not in first and "=" not in tail and _PAGE_NAME.match(first.rpartition("/")[2])
+    if not tail or complete:
+        return False
+    url_like = re.search(r"[/=&%]|\.\w", tail) or (first[-1].isdigit() and tail[0].isdigit())
+    return bool(url_like) or not (regular or " " in tail or not tail.isascii())
 
 
 def _urls_of(row: Row, column: int | None) -> list[str]:
@@ -157,6 +174,8 @@ def _urls_of(row: Row, column: int | None) -> list[str]:
 
 
 def _urls_in_cell(cell: str) -> list[str]:
+    if cell.isascii() and not _MAY_SPLIT.search(cell):
+        return [cell]
     texts = _split_urls(re.split(r"\s#", cell)[0])
     urls = [text for text in texts if _looks_like_url(text)]
     # "/Lecture 1.pdf" is one URL with a space in it; "/notes the notes" is a URL and a remark.

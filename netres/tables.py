@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from netres.errors import NetresError
@@ -14,12 +14,15 @@ from netres.web.encodings import decode, guess_text
 
 __all__ = ["Row", "read_rows"]
 
+# Given a line, and whether all lines have as many separators: are they part of a value?
+KeepWhole = Callable[[str, bool], bool]
+
 _HEAD_BYTES = 65_536
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"{\\rtf")
 _DELIMITERS = "\t,;|"
 _QUOTED = re.compile(r'"[^"]*"')
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
-_COMMENT = re.compile(r'#|"#')
+_COMMENT = re.compile(r'#|"#|```')
 _MAX_LINES_A_ROW = 50
 
 
@@ -30,44 +33,50 @@ class Row:
     cells: list[str]  # trimmed; at least one is not empty
 
 
-def read_rows(path: Path, keep_whole: Callable[[str], bool] | None = None) -> Iterator[Row]:
+def read_rows(path: Path, keep_whole: KeepWhole | None = None) -> Iterator[Row]:
     """The rows that are not blank or # comments.
 
-    The first row shows the delimiter. In a file with no header, commas and semicolons do not
-    split a line for which `keep_whole` is true, unless most lines have as many.
+    The delimiter is the one that most of the first lines have, or else a tab. A comma or a
+    semicolon is not taken for it if `keep_whole` is true of all the lines that have one.
     """
     lines = _lines(path)
-    sample = [line for _, line in zip(range(20), lines, strict=False)]
+    sample = list(islice(lines, 20))
     if sample and (declared := re.fullmatch(r"sep=(.)", sample[0][1])):  # Excel's own hint
         delimiter, sample = declared[1], sample[1:]
     else:
         delimiter = _delimiter([text for _, text in sample], keep_whole)
     lines = chain(sample, lines)
     for number, text in lines:
-        if delimiter and '"' in text:
+        if '"' in text:
             text = _whole_row(text, lines, f"{path}, line {number}", delimiter)
             try:
                 cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
             except csv.Error as error:
                 raise NetresError(f"{path}, line {number}: {error}; correct the line") from None
         else:
-            cells = text.split(delimiter) if delimiter else [text]
+            cells = text.split(delimiter)
         cells = [cell.strip() for cell in cells]
-        if any(cells):
+        if any(cells) and not _is_total(cells):
             yield Row(number, text.strip(), cells)
 
 
-def _delimiter(sample: list[str], keep_whole: Callable[[str], bool] | None) -> str | None:
+def _is_total(cells: list[str]) -> bool:
+    """The row of sums under a spreadsheet's table."""
+    if len(cells) < 2 or cells[0].lower() not in ("total", "合计", "总计", "合計", "總計"):
+        return False
+    return not any(map(str.isalpha, "".join(cells[1:])))
+
+
+def _delimiter(sample: list[str], keep_whole: KeepWhole | None) -> str:
     bare = [_QUOTED.sub("", line) for line in sample]
     for delimiter in _DELIMITERS:
         having = [line for line in bare if delimiter in line]
-        if delimiter == "\t" and having:
-            return delimiter
         if 2 * len(having) <= len(bare):
             continue
-        if keep_whole is None or not all(keep_whole(line) for line in having):
+        regular = len(bare) > 1 and len({line.count(delimiter) for line in bare}) == 1
+        if delimiter == "\t" or not keep_whole or not all(keep_whole(s, regular) for s in having):
             return delimiter
-    return None
+    return "\t"
 
 
 def _whole_row(text: str, lines: Iterator[tuple[int, str]], where: str, delimiter: str) -> str:
@@ -84,7 +93,7 @@ def _whole_row(text: str, lines: Iterator[tuple[int, str]], where: str, delimite
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     try:
-        with path.open("rb", buffering=_HEAD_BYTES) as file:
+        with io.BufferedReader(io.FileIO(path), _HEAD_BYTES) as file:
             head = file.peek(_HEAD_BYTES)  # not read and seek: it may be a pipe
             if head.startswith(_NOT_TEXT):
                 raise _not_text(path)

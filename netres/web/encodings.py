@@ -18,6 +18,9 @@ _BOMS = (
 # Python's codec of the same name is narrower than what pages under the label hold.
 _WIDER = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext"}
 _WESTERN = "cp1252"
+_MULTI_BYTE = frozenset({"gb18030", "big5hkscs", "cp932", "euc_jp", "cp949"})
+_OTHER_LATIN = frozenset({"cp1250", "cp1254", "cp1257", "cp1258", "iso8859-2", "iso8859-4"})
+_ERRORS = "netres-web"
 
 _CHARSET = re.compile(r"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;,"']+))""", re.IGNORECASE)
 # Browsers honour a <meta> well past the Standard's first 1,024 bytes.
@@ -31,12 +34,19 @@ _ATTRIBUTE = re.compile(r"""([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?"
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([\w-]+)""")
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]")
 _GUESS_BYTES = 65_536
+_ASCII = bytes(range(128))
+# GB 2312's punctuation, numerals, full-width forms and 3,755 commonest characters.
+_EVERYDAY_GBK = re.compile(rb"(?:[\x00-\x7f]|[\xa1-\xa3\xb0-\xd7][\xa1-\xfe])*+")
+_RARE_LETTER = re.compile(
+    "[\u01e0-\u0217\u0220-\u0258\u025a-\u02ba\u02bd-\u02ff\u0330-\u0385\u03cf-\u03ff"
+    "\u0460-\u048f\u04fa-\u0530]"
+)
 
 
 def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
     """The text of `body`, without NULs, and the name of the Python codec that read it."""
     text, encoding = _decode(body, content_type)
-    return text.replace("\0", ""), encoding
+    return text.replace("\0", "") if "\0" in text else text, encoding
 
 
 def to_utf8(body: bytes, content_type: str = "") -> tuple[bytes, str]:
@@ -50,17 +60,22 @@ def to_utf8(body: bytes, content_type: str = "") -> tuple[bytes, str]:
 def guess_text(raw: bytes) -> str:
     """The text of a few unlabelled bytes, such as a file name in a header."""
     text = _strictly(raw, "utf-8")
-    if text is None:
+    # A few bytes are too few for the detector, and everyday Chinese is rarely an accident.
+    if (text is None or _utf8_by_accident(raw)) and _is_everyday_gbk(raw):
+        text = raw.decode("gb18030")
+    elif text is None:
         text = raw.decode(_guess(raw), "replace")
-        # A few bytes are too few for the detector, and everyday Chinese is rarely an accident.
-        chinese = _strictly(raw, "gb2312")
-        if chinese and all(c < "\x80" or c.encode("gb2312")[0] in _EVERYDAY_ROWS for c in chinese):
-            text = raw.decode("gb18030")
     return text.replace("\0", "")
 
 
-# GB 2312's punctuation, numerals, full-width forms and 3,755 commonest characters.
-_EVERYDAY_ROWS = frozenset([0xA1, 0xA2, 0xA3, *range(0xB0, 0xD8)])
+def _is_everyday_gbk(raw: bytes) -> bool:
+    return _EVERYDAY_GBK.fullmatch(raw) is not None and _strictly(raw, "gb2312") is not None
+
+
+def _utf8_by_accident(raw: bytes) -> bool:
+    """A word or two of GBK can be valid UTF-8, of letters that nobody uses: 学习 reads ѧϰ."""
+    high = raw.translate(None, _ASCII).decode("utf-8", "replace")
+    return max(high, default="") < "\u0800" and _RARE_LETTER.search(high) is not None
 
 
 def _decode(body: bytes, content_type: str) -> tuple[str, str]:
@@ -77,6 +92,9 @@ def _decode(body: bytes, content_type: str) -> tuple[str, str]:
     # Other encodings almost never form valid UTF-8, so this beats any label.
     text = _strictly(body, "utf-8")
     if text is not None:
+        doubtful = len(body) - len(text) <= 4 and "utf-8" not in _labels(body, content_type)
+        if doubtful and _utf8_by_accident(body) and _is_everyday_gbk(body):
+            return body.decode("gb18030"), "gb18030"
         return text, "utf-8"
     text = body.decode("utf-8", "replace")
     if _damage(text) < 0.2:
@@ -103,11 +121,6 @@ def _decode_legacy(body: bytes, content_type: str) -> tuple[str, str]:
             if label in _MULTI_BYTE and _damage(labelled) < 0.3:
                 return labelled, label
     return text, encoding
-
-
-_MULTI_BYTE = frozenset({"gb18030", "big5hkscs", "cp932", "euc_jp", "cp949"})
-_OTHER_LATIN = frozenset({"cp1250", "cp1254", "cp1257", "cp1258", "iso8859-2", "iso8859-4"})
-_ERRORS = "netres-web"
 
 
 def _replace(error: UnicodeError) -> tuple[str, int]:

@@ -41,7 +41,7 @@ def _simplify(text: str) -> str:
     import numpy as np
 
     codes = np.frombuffer(text.encode("utf-32-le"), dtype="<u4")
-    return _simplified_codes()[codes].tobytes().decode("utf-32-le")
+    return str(_simplified_codes()[codes].tobytes(), "utf-32-le")
 
 
 @cache

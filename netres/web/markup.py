@@ -70,16 +70,23 @@ def _after_inline_parents(last_child: LexborNode) -> LexborNode | None:
 
 
 # The HTML Standard's parser takes time in the square of the depth, of the unclosed formatting
-# tags and of one tag's attributes. Under these sizes even the worst page takes a few seconds.
-_SAFE_BYTES = 400_000
-_SAFE_TAGS = 25_000
+# tags and of one tag's attributes. Under these sizes even the worst page takes only seconds.
+_SAFE_BYTES = 500_000
+_SAFE_TAGS = 30_000
 _SAFE_UNCLOSED = 1_500
 _MAX_DEPTH = 400
 _MAX_FORMATTING = 12
 _MAX_ATTRIBUTES = 200
 
+# A run of plain, closed inline elements is one token: most of a large page, and harmless.
+_PLAIN = rb"""(?: [\w-]+="[^"<>]*"){0,9}>[^<]*"""
+_SPAN = rb"<span%b(?:<span%b</span>[^<]*)?</span>[^<]*" % (_PLAIN, _PLAIN)
+_CODE = rb"<code%b(?:%b){0,9}</code>[^<]*" % (_PLAIN, _SPAN)
+_LINK = rb"<a%b(?:%b|%b){0,9}</a>[^<]*" % (_PLAIN, _SPAN, _CODE)
 _TOKEN = re.compile(
-    rb"<!(?=--).*?(?:--!?>|\Z)|<(script|style|textarea)[\s>].*?(?=</\1|\Z)"
+    rb"(?=<)(?:%b|%b|%b){1,200}|"
+    % (_SPAN, _CODE, _LINK)
+    + rb"<!(?=--).*?(?:--!?>|\Z)|<(script|style|textarea)[\s>].*?(?=</\1|\Z)"
     rb"""|<(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)>?""",
     re.IGNORECASE | re.DOTALL,
 )

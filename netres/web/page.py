@@ -18,8 +18,8 @@ _REFRESH = re.compile(r"\s*[\d.]+(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?(.*)", re.IGNO
 # A candidate's URL may hold commas; its descriptor ("2x") ends at one.
 _SRCSET = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|[^,]*)")
 
-# More words than a "this page has moved, click here" notice has.
-_NOTICE_CHARS = 200
+# More text than a "this page has moved, click here" notice has.
+_NOTICE_BYTES = 200
 _CONTEXT_CHARS = 300
 _CONTEXT_STEPS = 8
 _CONTEXT_EDGES = frozenset(
@@ -49,10 +49,8 @@ class Page:
 
     @cached_property
     def title(self) -> str:
-        for node in self.tree.tags("title"):
-            if node.parent is None or node.parent.tag not in ("svg", "symbol", "g", "path"):
-                return " ".join(node.text().split())
-        return ""
+        node = self.tree.css_first("title:not(svg title)")
+        return " ".join(node.text().split()) if node else ""
 
     @cached_property
     def text(self) -> str:
@@ -79,7 +77,7 @@ class Page:
             fallback = node.parent is not None and node.parent.tag == "noscript"
             words = self.text.removeprefix(self.title).strip()
             # A Chinese character says about as much as three letters, and has three bytes.
-            if len(words.encode()) <= (0 if fallback else _NOTICE_CHARS) and len(self.links) <= 3:
+            if len(words.encode()) <= (0 if fallback else _NOTICE_BYTES) and len(self.links) <= 3:
                 return target
         return None
 

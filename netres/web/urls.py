@@ -1,4 +1,4 @@
-"""URLs as a browser sends them (the URL Standard), each with a key that its other spellings share."""
+"""URLs as a browser sends them (the URL Standard), with a key that all spellings share."""
 
 import re
 from functools import lru_cache
