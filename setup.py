@@ -1,0 +1,5 @@
+"""scrapyd-deploy builds its egg through this file. pyproject.toml describes the project."""
+
+from setuptools import setup
+
+setup()
