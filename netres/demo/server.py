@@ -21,7 +21,7 @@ _BAD_REQUEST = Resource(b"Only GET and HEAD are served\n", status=400)
 
 
 def listen(hosts: int, port: int) -> list[socket.socket]:
-    """A socket for each host: 127.0.0.2 and up, or ports of 127.0.0.1 where that is all there is."""
+    """A socket for each host: 127.0.0.2 and up, or ports of 127.0.0.1 where only that binds."""
     first = ipaddress.IPv4Address("127.0.0.2")
     if _can_bind(str(first)):
         addresses = [(str(first + host // 250 * 256 + host % 250), port) for host in range(hosts)]

@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import psycopg2
 import redis
@@ -130,7 +131,10 @@ class Redis(Server):
 
 
 class S3(Server):
-    """SeaweedFS. `env` holds the AWS_* variables that lead a client to it."""
+    """SeaweedFS. `env` holds the AWS_* variables that lead a client to it.
+
+    A first start takes three seconds; one after a kill takes up to thirty.
+    """
 
     stop_signal = signal.SIGKILL  # its orderly shutdown idles for many seconds
 
@@ -202,6 +206,13 @@ class S3(Server):
         except (OSError, BotoCoreError, ClientError):
             return False
         return True
+
+    def close(self):
+        super().close()
+        # SeaweedFS puts a Unix socket beside each gRPC port, and has no option to say where.
+        for part in ("master", "volume", "filer", "s3"):
+            port = self._options[f"{part}.port.grpc"]
+            Path(f"/tmp/seaweedfs-{part}-grpc-{port}.sock").unlink(missing_ok=True)
 
     def new_bucket(self):
         name = f"test-{secrets.token_hex(6)}"

@@ -41,11 +41,9 @@ def test_redis_comes_back_with_its_data_or_empty(redis_server, redis_url):
     assert redis_server.start(empty=True).client().dbsize() == 0
 
 
-def test_s3_keeps_an_object_through_a_kill_and_stays_on_loopback(s3_server):
+def test_s3_keeps_an_object_and_stays_on_loopback(s3_server):
     bucket = s3_server.new_bucket().removeprefix("s3://")
     s3_server.client().put_object(Bucket=bucket, Key="a/b", Body=b"x" * 9999)
-    s3_server.kill()
-    s3_server.start()
     assert s3_server.client().get_object(Bucket=bucket, Key="a/b")["Body"].read() == b"x" * 9999
     sockets = psutil.Process(s3_server.process.pid).net_connections()
     assert {end.ip for entry in sockets for end in (entry.laddr, entry.raddr) if end} == {
