@@ -19,7 +19,7 @@ def load_profiles(package: str, extra: Sequence[str] = ()) -> Profiles:
             profile = _parse(path.read_bytes(), str(path))
         except OSError as error:
             raise NetresError(
-                f"cannot read profile {path}: {error.strerror}; name a TOML file or a folder of them"
+                f"cannot read profile {path}: {error.strerror}; name a TOML file or a folder"
             ) from None
         if not (earlier := sources.setdefault(profile.name, path)).samefile(path):
             raise NetresError(

@@ -54,7 +54,9 @@ def may_be_solved(question: Question, page: Page) -> bool:
 
 def _posts(profile: Profile, page: Page) -> dict[int, Answer]:
     numbered = {}
-    for index, node in enumerate(outermost(page.tree, profile.answer.each), 1):
+    # Where posts show no number, only the first page's first post may count as the question.
+    start = 2 if profile.is_later_page(page.url) else 1
+    for index, node in enumerate(outermost(page.tree, profile.answer.each), start):
         if post := posts.read_answer(profile, page, node):
             if number := _number(value(node, _POSITION)):
                 post = replace(post, url=_post_url(profile, page, number))

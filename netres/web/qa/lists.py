@@ -65,7 +65,7 @@ def page_number(rules: ListRules, url: Url) -> int:
 def links_in(scope: Scope, selectors: Sequence[str], page: Page) -> list[Url]:
     """The matches' targets, without the page itself, which a disabled button links to."""
     base = page.url
-    if (node := page.tree.head) and (node := node.css_first("base[href]")):
+    if (head := page.tree.head) and (node := head.css_first("base[href]")):
         base = resolve(node.attributes["href"] or "", base) or base
     urls = (resolve(href, base, page.encoding) for href in values(scope, selectors, "href"))
     return [url for url in urls if url and url.key != page.url.key]

@@ -10,9 +10,10 @@ from netres.web.page import Page
 from netres.web.qa import blocks, discourse, lists, posts, qapage, stackexchange
 from netres.web.qa.profile import Profile
 from netres.web.qa.question import Question
+from netres.web.qa.select import first
 from netres.web.urls import Url
 
-# A topic that goes on for longer is a chat, and each page carries all its answers through the queue.
+# A longer topic is a chat, and all its answers would travel through the queue with each page.
 MAX_ANSWERS = 2000
 
 
@@ -153,13 +154,15 @@ def _recognise(candidates: Sequence[Profile], page: Page) -> Reading:
             return _found(profile, page, _question(profile, page, question) or question)
         if profile.reader == "qapage" and (question := qapage.read_question(page)):
             return Reading(profile.name, question)
-        if profile.reader == "discourse" and discourse.is_discourse(page):
-            if not profile.is_question(page.url):
+        if profile.reader == "discourse":
+            if profile.is_question(page.url):
+                if posts.read_answers(profile, page):
+                    return _elsewhere(profile, page)
+            elif discourse.is_discourse(page):
                 return _listing(profile, page) or _elsewhere(profile, page)
-            if posts.read_answers(profile, page):
-                return _elsewhere(profile, page)
     for profile in candidates:
-        if profile.lists.row and (listing := _listing(profile, page)):
+        # Only the first alternative is proof: the others may be as loose as any link.
+        if first(page.tree, profile.lists.row[:1]) and (listing := _listing(profile, page)):
             return listing
     return Reading()
 

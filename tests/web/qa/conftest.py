@@ -1,0 +1,17 @@
+import pytest
+
+from netres.profiles import load_profiles
+from netres.web.page import read_page
+from netres.web.urls import parse
+
+
+@pytest.fixture(scope="session")
+def profiles():
+    return load_profiles("spiders.profiles")
+
+
+@pytest.fixture
+def read(profiles):
+    return lambda markup, url="http://a.test/x": profiles.read(
+        read_page(markup.encode(), parse(url))
+    )
