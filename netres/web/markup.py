@@ -99,6 +99,7 @@ _NEVER_NEST = _names(
     "tbody td th thead title tr track wbr"
 )
 _CLOSED_BY_NEXT = {b"li": (b"li",), b"dd": (b"dd", b"dt"), b"dt": (b"dd", b"dt")}
+_LEAVE_XML = _names("blockquote br center dd div dl dt hr img li ol p pre span table ul")
 _SCOPES = _names("applet marquee object select table template")
 _FORMATTING = _names("b big code em font i nobr s small strike strong tt u")
 
@@ -128,15 +129,21 @@ class _Flattener:
         if name is None:
             return token[0]
         name = name.lower()
-        if name in _NEVER_NEST or name in _UNSEEN:
+        if name in _UNSEEN or (name in _NEVER_NEST and not self._nests_as_xml(name)):
             pass
         elif closing:
             self._close(name)
         elif not self._enter(name, attributes):
+            if name == b"a":
+                return token[0] + b"</a>"
             return b"<br>" if name in _BLOCKS else b""
         if len(attributes) > 2 * _MAX_ATTRIBUTES and (first := _FIRST_ATTRIBUTES.match(attributes)):
             return b"<" + closing + name + first[0] + b">"
         return token[0]
+
+    def _nests_as_xml(self, name: bytes) -> bool:
+        """In SVG and MathML even <a> nests, and "/>" closes an element."""
+        return name not in _LEAVE_XML and (b"svg" in self._open or b"math" in self._open)
 
     def _enter(self, name: bytes, attributes: bytes) -> bool:
         if name in _FORMATTING:
@@ -145,7 +152,7 @@ class _Flattener:
             self._formatting[name] += 1
             return True
         stack = self._open
-        if attributes.endswith(b"/") and b"svg" in stack:
+        if attributes.endswith(b"/") and self._nests_as_xml(name):
             return True
         if stack and stack[-1] in _CLOSED_BY_NEXT.get(name, ()):
             stack.pop()

@@ -16,7 +16,7 @@ _LINKS = "a,area,frame,iframe,embed,object,link[rel~=next i],meta[http-equiv=ref
 _LINK_ATTRIBUTE = {"frame": "src", "iframe": "src", "embed": "src", "object": "data"}
 _REFRESH = re.compile(r"\s*[\d.]+(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?(.*)", re.IGNORECASE | re.DOTALL)
 # A candidate's URL may hold commas; its descriptor ("2x") ends at one.
-_SRCSET = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|[^,]*)")
+_SRCSET = re.compile(r"([^\s,]\S*+)(?:(?<=,)|[^,]*)")
 
 # More text than a "this page has moved, click here" notice has.
 _NOTICE_BYTES = 200

@@ -132,9 +132,10 @@ def test_media():
         lambda: "<span><div></span>" * 60_000,
         lambda: "".join(f"<p><b id={n}></p>" for n in range(20_000)),
         lambda: "<p " + " ".join(f"a{n}=1" for n in range(200_000)) + ">",
+        lambda: "<svg>" + "<a>" * 100_000 + "</x>" * 100_000 + "</svg>",
         lambda: "<select>" + "<option>x" * 50_000 + "</select>",
     ],
-    ids=["unclosed", "deep", "misnested", "formatting", "attributes", "options"],
+    ids=["unclosed", "deep", "misnested", "formatting", "attributes", "svg", "options"],
 )
 def test_tangled_page_keeps_its_text_and_links(tangle):
     found = page(f"<p>start</p>{tangle()}<p>the <a href=end>end</a><script>x</script>")
@@ -145,6 +146,10 @@ def test_tangled_page_keeps_its_text_and_links(tangle):
 def test_large_sloppy_page_keeps_its_structure():
     found = page("<ul>" + "<li><div><span>item<br></div>" * 12_000 + "</ul>")
     assert len(found.tree.css("ul > li > div > span")) == 12_000
+
+
+def test_srcset_of_commas_does_not_hang():
+    assert page('<img srcset="' + ", " * 200_000 + '">').media() == []
 
 
 def test_noise_never_crashes_the_reader():
