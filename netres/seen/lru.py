@@ -9,19 +9,19 @@ in turn.
 
 from collections import OrderedDict
 from collections.abc import Iterable
-from itertools import islice
+from operator import itemgetter
 
 from netres.errors import NetresError
 
 _MOST_UNTAKEN = 200_000  # tokens whose hits wait for the caller
 _EVICTED_HOSTS = 10_000
 _IDLE_TURNOVERS = 4  # a host is out of use once this many times `size` URLs were learned without it
-_THIN_SHARE = 16
-_AGEING = 2
+_THIN_SHARE = 32
+_HITS_A_TURNOVER = 10  # when thinning, this many hits make a URL count as one turnover fresher
 
 
-class _Table(dict[bytes, int]):
-    """A host's tokens and their hits, least recently used first."""
+class _Table(dict[bytes, tuple[int, int]]):
+    """A host's tokens, each with its hits and the clock at its last use."""
 
     __slots__ = ("returned", "used_at")
     returned: bool
@@ -56,10 +56,10 @@ class HostLru:
     def unseen(self, host: str, token: bytes) -> bool:
         """False if the URL is certainly in the catalog, which counts as a hit."""
         table = self._table if host == self._host else self._warm(host)
-        if table is None or (hits := table.pop(token, None)) is None:
+        if table is None or (entry := table.get(token)) is None:
             self.misses += 1
             return True
-        table[token] = hits + 1
+        table[token] = (entry[0] + 1, self._clock)
         self.hits += 1
         untaken = self._untaken
         if token in untaken:
@@ -114,44 +114,47 @@ class HostLru:
             self._warm(host)
         table = self._table
         if token in table:
-            table[token] = max(table[token], hits)
+            table[token] = (max(table[token][0], hits), self._clock)
             return
         self._clock += 1
         if len(table) >= self._host_size:
             self._keep_most_hit_half(table)
         if self._length >= self._size:
             self._make_room()
-        table[token] = hits
+        table[token] = (hits, self._clock)
         self._length += 1
 
     def _keep_most_hit_half(self, table: _Table) -> None:
-        # The sort is stable, so of equals the least recently used go.
+        # Of equals, the least recently used go.
         for token in sorted(table, key=table.__getitem__)[: (len(table) + 1) // 2]:
             del table[token]
             self._length -= 1
-        for token in table:
-            table[token] -= table[token] // 2  # so that a finished section's menu ages out
+        for token, (hits, used_at) in table.items():
+            table[token] = (hits // 2, used_at)  # so that a finished section's menu ages out
 
     def _make_room(self) -> None:
         host, coldest = next(iter(self._tables.items()))
         in_use = coldest.returned and self._clock - coldest.used_at < _IDLE_TURNOVERS * self._size
         if coldest is not self._table and not in_use:
             self._evict(host)
-            return
-        for host, table in list(self._tables.items()):
-            self._thin(table, -(-len(table) // _THIN_SHARE))
+        else:
+            self._thin()
+
+    def _thin(self) -> None:
+        """Drop the stalest few URLs of all hosts: a few at once, to pay for the sort."""
+        credit, most = self._size / _HITS_A_TURNOVER, _IDLE_TURNOVERS * _HITS_A_TURNOVER
+        entries = [
+            (used_at + credit * (hits if hits < most else most), host, token)
+            for host, table in self._tables.items()
+            for token, (hits, used_at) in table.items()
+        ]
+        entries.sort(key=itemgetter(0))
+        for _, host, token in entries[: -(-len(entries) // _THIN_SHARE)]:
+            table = self._tables[host]
+            del table[token]
+            self._length -= 1
             if not table and table is not self._table:
                 self._evict(host)
-
-    def _thin(self, table: _Table, count: int) -> None:
-        """Drop the least recently used; one with hits pays part of them for another round."""
-        self._length -= count
-        while count:
-            for token in list(islice(table, count)):
-                if hits := table.pop(token) // _AGEING:
-                    table[token] = hits
-                else:
-                    count -= 1
 
     def _evict(self, host: str) -> None:
         self._length -= len(self._tables.pop(host))

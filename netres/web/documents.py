@@ -18,8 +18,8 @@ _NO_TITLE = re.compile(
     r"(?:untitled|unknown|none|no (?:slide )?title|title|default|normal|blank|document|doc|slides?"
     r"|(?:microsoft )?(?:powerpoint|word)[ -]?(?:presentation|document|präsentation|演示文稿|簡報)?"
     r"|presentation|présentation powerpoint|presentación de powerpoint|folie|diapositive"
-    r"|untitled (?:document|presentation)|幻灯片|投影片|スライド|슬라이드|演示文稿|文档|无标题|未命名"
-    r"|标题|(?:没有|无)幻灯片标题|)[\W\d_]*"
+    r"|untitled (?:document|presentation)|幻灯片|投影片|スライド|슬라이드"
+    r"|演示文稿|文档|无标题|未命名|标题|(?:没有|无)幻灯片标题|)[\W\d_]*"
     r"|microsoft (?:word|powerpoint) - .*|[a-z]:\\.*"
     r"|.*\.(?:docx?|dotx?|pptx?|pdf|rtf|wps|dvi|tex|e?ps|txt|indd|qxd|cdr|fm|tmp|xlsx?)",
     re.I,

@@ -3,6 +3,7 @@
 import binascii
 import re
 import unicodedata
+from contextlib import suppress
 from urllib.parse import unquote_to_bytes
 
 from netres.web.encodings import guess_text
@@ -31,6 +32,11 @@ _CHARSETS = {
     b"windows-1251": "cp1251",
     b"windows-1252": "cp1252",
 }
+_COMMON_GBK = re.compile(rb"(?:[\0-\x7f]|[\xa1\xa3\xb0-\xd7][\xa1-\xfe])*")
+# Some GBK is valid UTF-8 too (学习 reads as ѧϰ), but then as rare letters outside any Latin word.
+_GBK_AS_UTF8 = re.compile(
+    "(?<![A-Za-z])[\\u0180-\\u037f\\u03d0-\\u03ff\\u0460-\\u048f\\u04f0-\\u052f](?![A-Za-z])"
+)
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.I)
 _UNIQUE = re.compile(r"[0-9a-f]{12,64}")
 _STORED = re.compile(
@@ -71,9 +77,9 @@ def _header_name(header: bytes) -> str:
             continue
         if star and not int(number or 0) and value.count(b"'") >= 2:
             charset, _, value = value.split(b"'", 2)
-        parts.setdefault(int(number or 0), unquote_to_bytes(value) if star else value)
+        parts.setdefault(int(number or 0), value if star else value.replace(b"%", b"%25"))
     if extended := b"".join(parts[number] for number in sorted(parts)):
-        return _decode(extended, charset)
+        return _decode(unquote_to_bytes(extended), charset)
     if word := _ENCODED_WORD.search(plain):
         return _decode(_ENCODED_WORD.sub(_word_bytes, plain), word[1])
     if len(plain) > 2 and plain[0] == plain[-1] == ord("'"):
@@ -91,15 +97,17 @@ def _word_bytes(word: re.Match[bytes]) -> bytes:
 
 
 def _decode(raw: bytes, charset: bytes = b"") -> str:
-    for encoding in ("utf-8", _CHARSETS.get(charset.lower(), "utf-8")):
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError:
-            pass
     # A name is too short for a sure guess, so common simplified characters settle it first.
-    if not re.search(rb"[\x80-\xff]", re.sub(rb"[\xa1\xa3\xb0-\xd7][\xa1-\xfe]", b"", raw)):
-        return raw.decode("gb18030", "replace")
-    return guess_text(raw)
+    common = _COMMON_GBK.fullmatch(raw)
+    declared = _CHARSETS.get(charset.lower())
+    with suppress(UnicodeDecodeError):
+        text = raw.decode()
+        if declared == "utf-8" or not (common and _GBK_AS_UTF8.search(text)):
+            return text
+    if declared:
+        with suppress(UnicodeDecodeError):
+            return raw.decode(declared)
+    return raw.decode("gb18030", "replace") if common else guess_text(raw)
 
 
 def _url_name(path: str) -> str:

@@ -67,8 +67,7 @@ def _text(source: bytes | Path, suffix: Any) -> str:
         document = (
             parser.open(source) if isinstance(source, Path) else parser.from_bytes(source, suffix)
         )
-        with document:
-            return _MARKS.sub("", document.plain_text())
+        return _MARKS.sub("", document.plain_text())
     except office_oxide.OfficeOxideError as error:
         if re.search("encrypted|password", str(error)):
             raise Locked from None
