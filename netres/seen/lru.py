@@ -17,7 +17,7 @@ _MOST_UNTAKEN = 200_000  # tokens whose hits wait for the caller
 _EVICTED_HOSTS = 10_000
 _IDLE_TURNOVERS = 4  # a host is out of use once this many times `size` URLs were learned without it
 _THIN_SHARE = 32
-_HITS_A_TURNOVER = 10  # when thinning, this many hits make a URL count as one turnover fresher
+_MOST_CREDITED = 10  # hits; when thinning, this many make a URL count as `size` URLs fresher
 
 
 class _Table(dict[bytes, tuple[int, int]]):
@@ -142,7 +142,7 @@ class HostLru:
 
     def _thin(self) -> None:
         """Drop the stalest few URLs of all hosts: a few at once, to pay for the sort."""
-        credit, most = self._size / _HITS_A_TURNOVER, _IDLE_TURNOVERS * _HITS_A_TURNOVER
+        credit, most = self._size / _MOST_CREDITED, _MOST_CREDITED
         entries = [
             (used_at + credit * (hits if hits < most else most), host, token)
             for host, table in self._tables.items()
