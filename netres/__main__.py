@@ -1,0 +1,3 @@
+from netres.cli.main import main
+
+raise SystemExit(main())

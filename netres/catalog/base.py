@@ -1,0 +1,123 @@
+"""The contract of a catalog connection.
+
+Both databases take the same SQL, with `?` for a parameter. Values come back as the same Python
+types: bytes for a blob, an aware datetime for a timestamp, and a string for JSON.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, Literal, Self
+
+from netres.errors import NetresError
+
+Row = tuple[Any, ...]
+
+_MOST_PARAMETERS = 30_000  # SQLite takes 32,766 in one statement
+
+
+class NoCollection(NetresError):
+    def __init__(self, location: str) -> None:
+        super().__init__(
+            f"there is no collection in {location}: run a crawl first, "
+            "or set NETRES_HOME or NETRES_DATABASE_URL to where it is"
+        )
+
+
+class Catalog(ABC):
+    """Blocking, and for one thread at a time.
+
+    A server out of reach is Unavailable, and the next call connects again. A full disk is a
+    StoreError.
+    """
+
+    dialect: Literal["sqlite", "postgres"]
+    location: str  # for display; holds no password
+
+    @abstractmethod
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        """Run one statement. Outside a transaction it commits at once."""
+
+    @abstractmethod
+    def script(self, sql: str) -> None:
+        """Run several statements that have no parameters."""
+
+    @abstractmethod
+    def now(self) -> float:
+        """Unix time by the database's clock, which all workers share."""
+
+    @abstractmethod
+    def has_table(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def exclusive(self, shared: bool) -> AbstractContextManager[None]:
+        """Hold the collection for a crawl, or refuse. Only workers on a Redis can share it."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _begin(self) -> None: ...
+
+    @abstractmethod
+    def _end(self, commit: bool) -> None: ...
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and one at a time in the whole collection.
+
+        So writers cannot deadlock, a `limit` is exact, and revisions commit in order.
+        """
+        try:
+            self._begin()
+            yield
+            self._end(commit=True)
+        except BaseException:
+            self._end(commit=False)
+            raise
+
+    def one(self, sql: str, parameters: Sequence[Any] = ()) -> Row | None:
+        found = self.rows(sql, parameters)
+        return found[0] if found else None
+
+    def value(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
+        row = self.one(sql, parameters)
+        return row[0] if row else None
+
+    def among(self, sql: str, values: Sequence[Any], parameters: Sequence[Any] = ()) -> list[Row]:
+        """Run a statement that has `IN ({each})`, in as many parts as it takes."""
+        return self._expand(sql, "?", 1, values, parameters)
+
+    def batch(self, sql: str, rows: Sequence[Row], parameters: Sequence[Any] = ()) -> list[Row]:
+        """Run a statement that has `VALUES {each}`, in as many parts as it takes."""
+        if not rows:
+            return []
+        width = len(rows[0])
+        flat = [value for row in rows for value in row]
+        return self._expand(sql, f"({','.join('?' * width)})", width, flat, parameters)
+
+    def _expand(
+        self, sql: str, unit: str, width: int, flat: Sequence[Any], parameters: Sequence[Any]
+    ) -> list[Row]:
+        head, _, tail = sql.partition("{each}")
+        before, step = head.count("?"), _MOST_PARAMETERS // width * width
+        found: list[Row] = []
+        for start in range(0, len(flat), step):
+            part = flat[start : start + step]
+            found += self.rows(
+                head + ",".join([unit] * (len(part) // width)) + tail,
+                [*parameters[:before], *part, *parameters[before:]],
+            )
+        return found
+
+    def _taken(self) -> NetresError:
+        return NetresError(
+            f"another crawl is running in {self.location}: wait for it, use another collection, "
+            "or give every worker NETRES_DATABASE_URL and the same REDIS_URL"
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,154 @@
+"""The catalog in PostgreSQL."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg2
+from psycopg2 import errorcodes, extensions
+
+from netres.catalog.base import Catalog, Row
+from netres.config import server_name
+from netres.errors import NetresError, StoreError, Unavailable
+
+# Advisory locks belong to one database; the number spells "netres".
+_WRITE_LOCK = 0x6E6574726573
+_CRAWL_LOCK = _WRITE_LOCK + 1
+_LOCK_TRIES = 10
+
+_OPTIONS = {
+    "application_name": "netres",
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 30_000,
+    "client_encoding": "UTF8",
+}
+# A worker that stalls inside a commit must not keep the write lock from the others.
+_SESSION = "SET TIME ZONE 'UTC'; SET jit = off; SET idle_in_transaction_session_timeout = '60s'"
+
+_BYTES = extensions.new_type(
+    psycopg2.BINARY.values,
+    "BYTES",
+    lambda text, _: text if text is None else bytes.fromhex(text[2:]),
+)
+_JSON_TEXT = extensions.new_type((114, 3802), "JSON_TEXT", lambda text, _: text)
+
+
+class PostgresCatalog(Catalog):
+    dialect = "postgres"
+
+    def __init__(self, url: str) -> None:
+        self.location = server_name(url)
+        try:
+            self._options: dict[str, Any] = _OPTIONS | extensions.parse_dsn(url)
+        except psycopg2.Error:
+            self._options = {}
+        # A password's bare "@" or "/" would spill into the host, which messages repeat.
+        spilled = "@" in self._options.get("host", "") + self._options.get("dbname", "")
+        if spilled or not self._options:
+            raise NetresError(
+                "NETRES_DATABASE_URL is not a PostgreSQL address: give "
+                "postgresql://user:password@host:port/database, with the password percent-encoded"
+            )
+        self._cursor: extensions.cursor | None = None
+        self._held = ""  # the statement that took the crawl lock, to take it again after an outage
+        if self.value("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
+            raise NetresError(
+                f"{self.location} cannot hold Chinese text: create it with ENCODING 'UTF8'"
+            )
+
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        if parameters:
+            sql = sql.replace("%", "%%").replace("?", "%s")
+        try:
+            cursor = self._cursor or self._connect()
+            cursor.execute(sql, parameters or None)
+            return cursor.fetchall() if cursor.description else []
+        except psycopg2.Error as error:
+            raise self._explained(error) from None
+
+    def script(self, sql: str) -> None:
+        self.rows(sql)
+
+    def now(self) -> float:
+        return float(self.value("SELECT date_part('epoch', clock_timestamp())"))
+
+    def has_table(self, name: str) -> bool:
+        return bool(
+            self.rows(
+                "SELECT 1 FROM pg_tables WHERE tablename = ? AND schemaname = current_schema()",
+                [name],
+            )
+        )
+
+    @contextmanager
+    def exclusive(self, shared: bool) -> Iterator[None]:
+        lock = f"SELECT pg_try_advisory_lock{'_shared' if shared else ''}({_CRAWL_LOCK})"
+        for _ in range(_LOCK_TRIES):  # the server may not have noticed a killed worker yet
+            if self.value(lock):
+                break
+            time.sleep(0.1)
+        else:
+            raise self._taken()
+        self._held = lock
+        try:
+            yield
+        finally:
+            self._held = ""
+            self.close()
+
+    def close(self) -> None:
+        if self._cursor:
+            self._cursor.connection.close()
+            self._cursor = None
+
+    def _connect(self) -> extensions.cursor:
+        connection = psycopg2.connect(**self._options)
+        connection.autocommit = True
+        extensions.register_type(_BYTES, connection)
+        extensions.register_type(_JSON_TEXT, connection)
+        cursor = connection.cursor()
+        cursor.execute(f"{_SESSION}; SET bytea_output = 'hex'; {self._held or 'SELECT true'}")
+        if cursor.fetchone() != (True,):
+            connection.close()
+            raise self._taken()
+        self._cursor = cursor
+        return cursor
+
+    def _begin(self) -> None:
+        self.rows(
+            f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+        )
+
+    def _end(self, commit: bool) -> None:
+        if commit:
+            self.rows("COMMIT")
+        elif self._cursor:
+            with suppress(Unavailable):
+                self.rows("ROLLBACK")
+
+    def _explained(self, error: psycopg2.Error) -> Exception:
+        cause = str(error).strip().partition("\n")[0].rpartition("failed: ")[2]
+        cause = " ".join(cause.removeprefix("FATAL:").split())
+        if error.pgcode == errorcodes.DISK_FULL:
+            return StoreError(f"the disk of {self.location} is full: free some space")
+        if error.pgcode in (
+            errorcodes.INSUFFICIENT_PRIVILEGE,
+            errorcodes.READ_ONLY_SQL_TRANSACTION,
+        ):
+            return NetresError(
+                f"{self.location} refused ({cause}): use a role that may write to it"
+            )
+        away = isinstance(error, psycopg2.OperationalError | psycopg2.InterfaceError)
+        if error.pgcode == errorcodes.PROGRAM_LIMIT_EXCEEDED or not (
+            away or self._cursor is None or self._cursor.connection.closed
+        ):
+            return error
+        self.close()
+        return Unavailable(
+            f"cannot reach PostgreSQL at {self.location} ({cause}): "
+            "start it, or correct NETRES_DATABASE_URL"
+        )

@@ -1,0 +1,110 @@
+"""The catalog in one SQLite file."""
+
+import fcntl
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from netres.catalog.base import Catalog, NoCollection, Row
+from netres.errors import NetresError, StoreError, Unavailable
+
+_OLDEST = (3, 35)  # RETURNING
+_BUSY_SECONDS = 30
+
+sqlite3.register_adapter(datetime, lambda time: time.astimezone(UTC).isoformat(" ", "seconds"))
+sqlite3.register_converter("TIMESTAMPTZ", lambda text: datetime.fromisoformat(text.decode()))
+
+
+class SqliteCatalog(Catalog):
+    dialect = "sqlite"
+
+    def __init__(self, path: Path, create: bool) -> None:
+        self.location = str(path)
+        self._path = path
+        if sqlite3.sqlite_version_info < _OLDEST:
+            raise NetresError(
+                f"SQLite {sqlite3.sqlite_version} is too old: use a Python with 3.35 or later, "
+                "or set NETRES_DATABASE_URL"
+            )
+        try:
+            if create:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            elif not path.is_file():
+                raise NoCollection(str(path.parent))
+            self._connection = sqlite3.connect(
+                path,
+                timeout=_BUSY_SECONDS,
+                isolation_level=None,
+                detect_types=sqlite3.PARSE_DECLTYPES,
+                check_same_thread=False,
+            )
+        except (OSError, sqlite3.Error) as error:
+            raise self._refusal(error) from None
+        # FULL: an old file is deleted after the commit that replaced it, so that commit must last.
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "cache_size = -32000"):
+            self.rows(f"PRAGMA {pragma}")
+
+    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        try:
+            return self._connection.execute(sql, parameters).fetchall()
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+            if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+                raise Unavailable(
+                    f"{self.location} is locked: close the program that is writing to it"
+                ) from None
+            if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
+                raise
+            raise self._refusal(error) from None
+
+    def script(self, sql: str) -> None:
+        # executescript() would commit the open transaction.
+        statement = ""
+        for line in sql.splitlines(keepends=True):
+            statement += line
+            if sqlite3.complete_statement(statement):
+                self.rows(statement)
+                statement = ""
+
+    def now(self) -> float:
+        return time.time()
+
+    def has_table(self, name: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM sqlite_master WHERE name = ?", [name]))
+
+    @contextmanager
+    def exclusive(self, shared: bool) -> Iterator[None]:
+        try:
+            file = self._path.with_suffix(".lock").open("a")
+        except OSError as error:
+            raise self._refusal(error) from None
+        with file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise self._taken() from None
+            yield
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _begin(self) -> None:
+        self.rows("BEGIN IMMEDIATE")
+
+    def _end(self, commit: bool) -> None:
+        if commit:
+            self.rows("COMMIT")
+        else:
+            with suppress(sqlite3.Error):  # a full disk has rolled back already
+                self._connection.rollback()
+
+    def _refusal(self, error: Exception) -> StoreError:
+        cause = error.strerror if isinstance(error, OSError) else error
+        return StoreError(
+            f"cannot use the catalog {self.location} ({cause}): check its folder's free space "
+            "and permissions, or set NETRES_HOME to another"
+        )

@@ -1,0 +1,100 @@
+"""Reads the command line and runs one command."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from netres.errors import NetresError
+from netres.terminal import plain
+
+# Each is a module of this package with `add_arguments(parser)` and `run(args, config) -> int`.
+COMMANDS = {
+    "crawl": "run a spider: webpage, focused, quiz, pdf, doc, ppt, combined or site",
+    "demo": "crawl a small built-in web, with no network",
+    "status": "show the counts, crawls, workers and hosts",
+    "why": "say what became of a URL",
+    "inspect": "show what netres reads in a saved page or document",
+    "verify": "check that every row has its whole file",
+    "search": "search the collection's text",
+    "top": "list the pages with the highest PageRank",
+    "export": "write the collection as JSON Lines, CSV, Parquet or WARC",
+    "serve": "run the dashboard",
+    "retry": "queue failed and blocked URLs again",
+    "forget": "make the crawls forget a URL, so that it is fetched again",
+    "reset": "drop a crawl's queue and history; its items stay",
+    "import-seen": "list URLs that a crawl must never fetch",
+    "move": "copy a SQLite collection into PostgreSQL, ids kept",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return _run(list(sys.argv[1:] if argv is None else argv))
+    except NetresError as error:
+        print(f"netres: {plain(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `netres search x | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+def _run(argv: list[str]) -> int:
+    if argv[:1] == ["crawl"]:  # its options are Scrapy's
+        from netres.cli.crawl import crawl
+
+        return crawl(argv[1:])
+    parser = _parser(argv[0] if argv else "")
+    args = parser.parse_args(argv)
+    if args.command is None:
+        parser.print_help()
+        return 0
+    from netres.config import Config
+
+    args.settings = dict(args.settings)
+    return int(args.run(args, Config.read(args.settings)))
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"netres: {plain(message)}: see `{self.prog} --help`\n")
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="netres",
+        description="Collect web pages, solved questions and course documents.",
+        epilog="Start with `netres demo`, or `netres crawl webpage -a seeds=URL`.",
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = import_module(f"netres.cli.{name.replace('-', '_')}")
+            module.add_arguments(command)
+            command.add_argument(
+                "-s",
+                dest="settings",
+                metavar="NAME=VALUE",
+                type=_pair,
+                action="append",
+                default=[],
+                help="a setting, such as NETRES_HOME",
+            )
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("give NAME=VALUE")
+    return name, value

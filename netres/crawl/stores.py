@@ -1,0 +1,47 @@
+"""Pairs a catalog with its file store, so that no row is written for a file that is elsewhere."""
+
+from netres.catalog import Catalog
+from netres.config import Config
+from netres.errors import NetresError
+from netres.files import FileStore, open_store
+
+
+def store_for_reading(config: Config, catalog: Catalog) -> FileStore:
+    """The collection's store. With no FILES_STORE, it may be wherever the crawl put it."""
+    collection, recorded = catalog.rows("SELECT id, store FROM collection")[0]
+    store = open_store(config.store_location)
+    if recorded in (None, store.location) or store.read_mark() == collection:
+        return store
+    if config.files_store:
+        raise _elsewhere(store, recorded)
+    return open_store(recorded)
+
+
+def store_for_writing(config: Config, catalog: Catalog) -> FileStore:
+    """Refuses a store that is not this collection's. The first worker chooses it."""
+    store = open_store(config.store_location)
+    with catalog.transaction():
+        collection, recorded = catalog.rows("SELECT id, store FROM collection")[0]
+        mark = store.read_mark()
+        if mark != collection and catalog.rows("SELECT 1 FROM workers LIMIT 1"):
+            raise _elsewhere(store, recorded)
+        if mark not in (None, collection) and next(store.paths(), None):
+            raise NetresError(
+                f"the file store {store.location} holds another collection's files: "
+                "use that collection's catalog, or set FILES_STORE to an empty place"
+            )
+        store.write_mark(collection)  # also proves that it can be written
+        catalog.rows("UPDATE collection SET store = ?", [store.location])
+    return store
+
+
+def _elsewhere(store: FileStore, recorded: str) -> NetresError:
+    if store.location == recorded:
+        return NetresError(
+            f"the file store {recorded} does not hold this collection's files: mount the shared "
+            "disk there, or if they are lost run `netres verify --repair`"
+        )
+    return NetresError(
+        f"the file store {store.location} is not this collection's: "
+        f"set FILES_STORE to {recorded}, or to where that is on this machine"
+    )

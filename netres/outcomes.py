@@ -1,0 +1,59 @@
+"""What can become of a URL, and the types that an item can have."""
+
+from enum import StrEnum
+
+DOCUMENT_TYPES = ("pdf", "doc", "ppt")
+MEDIA_TYPES = ("image", "video")
+PAGE_TYPES = ("webpage", "quiz", *DOCUMENT_TYPES, *MEDIA_TYPES)
+
+
+class Outcome(StrEnum):
+    QUEUED = "queued"
+    STORED = "stored"
+    FOLLOWED = "followed"
+    REDIRECTED = "redirected"
+    KEYWORD_MISS = "keyword_miss"
+    UNSOLVED = "unsolved"
+    WRONG_TYPE = "wrong_type"
+    ROBOTS = "robots"
+    BLOCKED = "blocked"
+    OUT_OF_SCOPE = "out_of_scope"
+    SKIPPED_SUFFIX = "skipped_suffix"
+    TOO_DEEP = "too_deep"
+    TOO_LARGE = "too_large"
+    TRAP = "trap"
+    PRIVATE_ADDRESS = "private_address"
+    HTTP_ERROR = "http_error"
+    FAILED = "failed"
+    GONE = "gone"
+    IMPORTED = "imported"
+    UNKNOWN = "unknown"
+
+
+MEANINGS = {
+    Outcome.QUEUED: "waiting to be fetched",
+    Outcome.STORED: "in the collection",
+    Outcome.FOLLOWED: "read for its links only",
+    Outcome.REDIRECTED: "leads to another URL",
+    Outcome.KEYWORD_MISS: "its text did not match the keywords",
+    Outcome.UNSOLVED: "a question with no accepted answer",
+    Outcome.WRONG_TYPE: "not a type that this crawl collects",
+    Outcome.ROBOTS: "barred by robots.txt",
+    Outcome.BLOCKED: "the site refused us or served a captcha",
+    Outcome.OUT_OF_SCOPE: "outside the crawl's scope",
+    Outcome.SKIPPED_SUFFIX: "its suffix is skipped",
+    Outcome.TOO_DEEP: "too many links from a seed",
+    Outcome.TOO_LARGE: "past a size limit",
+    Outcome.TRAP: "part of an endless run of like pages",
+    Outcome.PRIVATE_ADDRESS: "a private address that no seed names",
+    Outcome.HTTP_ERROR: "the server answered with an error",
+    Outcome.FAILED: "could not be fetched or read",
+    Outcome.GONE: "collected once, now removed from its site",
+    Outcome.IMPORTED: "listed as never to be fetched",
+    Outcome.UNKNOWN: "no crawl has met it",
+}
+
+# The server gave us what the URL holds, whatever we then did with it.
+READ = frozenset(
+    {Outcome.STORED, Outcome.FOLLOWED, Outcome.KEYWORD_MISS, Outcome.UNSOLVED, Outcome.WRONG_TYPE}
+)

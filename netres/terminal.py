@@ -1,0 +1,11 @@
+"""Makes crawled text safe to print."""
+
+import re
+
+# Control characters start escape sequences, and the bidirectional ones reorder a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+
+
+def plain(text: object) -> str:
+    """One line that a terminal shows and does not obey."""
+    return _UNSAFE.sub(" ", str(text))
