@@ -1,0 +1,1 @@
+"""What to fetch next and when: the contract in `base`, kept by `local` and by `redis`."""

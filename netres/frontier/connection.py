@@ -1,0 +1,109 @@
+"""Connecting to Redis, and its failures as one-line errors that never show a password."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from redis import Redis, exceptions
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from netres.config import server_name
+from netres.errors import NetresError, Unavailable
+
+TIMEOUT = 5.0
+
+_MEMORY = "is out of memory. Raise its maxmemory."
+_REPLICA = "is a read-only replica. Point REDIS_URL at the primary."
+_REFUSALS = {
+    "OOM": _MEMORY,
+    "READONLY": _REPLICA,
+    "MASTERDOWN": _REPLICA,
+    "MISCONF": "cannot save its data, and refuses writes. Free some space on its disk.",
+    "BUSY": "is busy with a long script. Wait for it, or end it with SCRIPT KILL.",
+    "NOREPLICAS": "has too few replicas to take writes. Start them.",
+}
+_CODE = re.compile(rf"\b({'|'.join(_REFUSALS)})\b")
+
+
+def connect(url: str, params: Mapping[str, Any] = {}) -> Redis:
+    """A client that has answered a ping. `params` are scrapy-redis' REDIS_PARAMS."""
+    from scrapy.settings import BaseSettings
+    from scrapy_redis.connection import get_redis_from_settings
+
+    options = {
+        "socket_timeout": TIMEOUT,
+        "socket_connect_timeout": TIMEOUT,
+        **params,
+        # A script whose reply was lost may have run, and must not run twice.
+        "retry": Retry(NoBackoff(), 0),
+        "retry_on_timeout": False,
+        "decode_responses": False,
+    }
+    try:
+        _check_url(url)
+        settings = BaseSettings({"REDIS_URL": url, "REDIS_PARAMS": options})
+        client: Redis = get_redis_from_settings(settings)
+        with reaching(client):
+            client.ping()
+    except (ValueError, TypeError):
+        raise NetresError(
+            f"REDIS_URL ({server_name(url)}) or REDIS_PARAMS is not valid. Write "
+            "redis://:PASSWORD@HOST:PORT/DB, with the password percent-encoded."
+        ) from None
+    except exceptions.RedisError:
+        raise NetresError(
+            f"The server at {server_name(url)} does not answer as a Redis with that database. "
+            "Check the port and the database number in REDIS_URL."
+        ) from None
+    return client
+
+
+@contextmanager
+def reaching(client: Redis) -> Iterator[None]:
+    """Turns the failures that may pass into Unavailable, and a refused login into NetresError."""
+    try:
+        yield
+    except (exceptions.AuthenticationError, exceptions.NoPermissionError):
+        raise NetresError(
+            f"Redis at {_address(client)} refused access. Check the user and password in REDIS_URL."
+        ) from None
+    except exceptions.RedisError as error:
+        trouble = _trouble(error)
+        if trouble is None:
+            raise
+        raise Unavailable(f"Redis at {_address(client)} {trouble}") from None
+
+
+def _check_url(url: str) -> None:
+    parts = urlsplit(url)
+    if parts.scheme == "unix" and parts.path:
+        return
+    # redis-py would fall back on localhost or database 0, or take part of a password for the host.
+    if not parts.hostname or parts.fragment or not re.fullmatch(r"/?\d*/?", parts.path):
+        raise ValueError
+    if "@" in parts.query.partition("=")[0]:
+        raise ValueError
+
+
+def _trouble(error: exceptions.RedisError) -> str | None:
+    match error:
+        case exceptions.BusyLoadingError():
+            return "is still loading its data. Wait for it."
+        case exceptions.TimeoutError():
+            return "did not answer in time. Check that it is running and not overloaded."
+        case exceptions.ConnectionError():
+            return "is out of reach. Start it, or correct REDIS_URL."
+        case exceptions.OutOfMemoryError():
+            return _MEMORY
+        case exceptions.ReadOnlyError() | exceptions.MasterDownError():
+            return _REPLICA
+    code = _CODE.search(str(error))
+    return _REFUSALS[code[1]] if code else None
+
+
+def _address(client: Redis) -> str:
+    where = client.connection_pool.connection_kwargs
+    return str(where.get("path") or f"{where.get('host')}:{where.get('port', 6379)}")

@@ -1,0 +1,74 @@
+"""What the local frontier tells the next process, should this one be killed: who held what.
+
+It must survive a kill, not a power cut, so there is no fsync. Without it a poison page only gets
+a few more tries.
+"""
+
+import json
+import os
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from netres.errors import StoreError
+from netres.frontier.base import DEATHS_IN_COMPANY
+
+
+class Losses(NamedTuple):
+    """Leases that an id has lost."""
+
+    in_company: int = 0
+    alone: int = 0
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def recover(self) -> dict[int, Losses] | None:
+        """Each id's losses, the last process's leases included. None if there is no journal."""
+        try:
+            text = self._path.read_bytes()
+        except OSError:
+            return None
+        try:
+            leased, alone, known = json.loads(text)
+            losses = {int(id): Losses(int(a), int(b)) for id, a, b in known}
+            for id in map(int, leased):
+                in_company, deaths = losses.get(id, Losses())
+                if id == alone:
+                    losses[id] = Losses(DEATHS_IN_COMPANY, deaths + 1)
+                else:
+                    losses[id] = Losses(in_company + 1, deaths)
+        except (ValueError, TypeError, OverflowError, RecursionError):
+            return {}
+        return losses
+
+    def save(
+        self, leased: Collection[int], alone: int | None, losses: Mapping[int, Losses]
+    ) -> None:
+        try:
+            if leased or losses:
+                known = [(id, *counts) for id, counts in losses.items()]
+                self._write(json.dumps([list(leased), alone, known]).encode())
+            else:
+                self._path.unlink(missing_ok=True)
+        except OSError as error:
+            raise StoreError(
+                f"Cannot write {self._path}: {error.strerror}. Free some space or make the folder "
+                "writable, then run the same command to resume."
+            ) from None
+
+    def _write(self, text: bytes) -> None:
+        try:
+            file = os.open(self._path, os.O_WRONLY | os.O_CREAT, 0o666)
+        except FileNotFoundError:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            file = os.open(self._path, os.O_WRONLY | os.O_CREAT, 0o666)
+        try:
+            # Padded over the old text: truncating first would leave a moment with no journal.
+            text = text.ljust(os.fstat(file).st_size)
+            while text:
+                text = text[os.write(file, text) :]
+        finally:
+            os.close(file)

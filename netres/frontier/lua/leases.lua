@@ -1,0 +1,109 @@
+-- Who holds what, and the dealing of new leases.
+
+local WORKERS, LEASES = crawl_key(crawl, 'workers'), crawl_key(crawl, 'leases')
+local ALONE, HELD = crawl_key(crawl, 'alone'), crawl_key(crawl, 'held:')
+
+local function hold(id, name, priority)
+  write(LEASES, id, me, priority)
+  call('HSET', HELD .. me, id, name)
+  if priority == SUSPECT then call('HSET', ALONE, me, id) end
+end
+
+-- Ends a worker's turn and its lease. Returns the lease's priority, unless it has passed on.
+local function let_go(worker, id, name)
+  close_turn(load_host(name), worker, id)
+  touched[name] = true
+  call('HDEL', HELD .. worker, id)
+  local owner, priority = read(LEASES, id)
+  if owner ~= worker then return nil end
+  call('HDEL', LEASES, id)
+  if priority == SUSPECT then call('HDEL', ALONE, worker) end
+  return priority
+end
+
+local function each_held(worker, visit)
+  local held = call('HGETALL', HELD .. worker)
+  for i = 1, #held, 2 do visit(tonumber(held[i]), held[i + 1]) end
+end
+
+local function give_back(worker, id, name, died)
+  local priority = let_go(worker, id, name)
+  if not priority then return end
+  if died then
+    local company, deaths = losses_of(id)
+    if priority == SUSPECT then deaths = deaths + 1 else company = company + 1 end
+    set_losses(id, company, deaths)
+  end
+  enqueue(id, name, priority)
+end
+
+local function dismiss(worker, died)
+  call('ZREM', WORKERS, worker)
+  each_held(worker, function(id, name) give_back(worker, id, name, died) end)
+end
+
+local function reclaim(id, name, alone, deaths)
+  local owner = read(LEASES, id)
+  if owner then
+    -- Noted even if it is another's now, so that this worker's turn ends when the worker does.
+    call('HSET', HELD .. me, id, name)
+    return
+  end
+  local priority = withdraw(id, name)
+  -- The worker lives, so the loss that was counted against this id was none.
+  if alone then
+    set_losses(id, DEATHS_IN_COMPANY, deaths)
+  elseif priority then
+    local company, others = losses_of(id)
+    if others == 0 then set_losses(id, company - 1, 0) end
+  end
+  hold(id, name, alone and SUSPECT or math.min(priority or 0, MAX_PRIORITY))
+end
+
+local function lease(host, rank)
+  local id, priority = rank % ID_SPAN, priority_of(rank)
+  local _, deaths = losses_of(id)
+  call('ZREM', QUEUE .. host.name, id)
+  hold(id, host.name, priority)
+  open_turn(host, id)
+  local failing_for = host.failures > 0 and now - host.failing_since or 0
+  return {id, host.name, gap(host), failing_for, priority == SUSPECT, deaths}
+end
+
+-- A host that was served sits out until every host with as good a priority has been served too.
+-- Returns the leases, whether to drain, and whether it gave up with hosts left to look at.
+local function deal(want, floor)
+  local leases, sitting_out, stale = {}, nil, 0
+  floor = math.min(floor, SUSPECT)
+  while stale < BATCH do
+    local name, rank = first(READY)
+    local priority = name and priority_of(rank)
+    if sitting_out and (not name or priority < sitting_out) then
+      file_touched()
+      sitting_out = nil
+    elseif not name or priority < floor or (#leases >= want and priority ~= SUSPECT) then
+      break
+    else
+      local host = load_host(name)
+      local _, head = first(QUEUE .. name)
+      if head ~= rank or next_turn(host) > now then -- another crawl has used it meanwhile
+        file_host(name)
+        stale = stale + 1
+      elseif priority == SUSPECT and call('EXISTS', HELD .. me) == 1 then
+        return leases, true, false
+      elseif #leases >= want then
+        break
+      else
+        leases[#leases + 1] = lease(host, rank)
+        call('ZREM', READY, name)
+        touched[name] = true
+        if priority == SUSPECT then break end
+        local _, following = first(QUEUE .. name)
+        if following and next_turn(host) == now then
+          sitting_out = math.max(sitting_out or -SUSPECT, priority_of(following))
+        end
+      end
+    end
+  end
+  return leases, false, stale >= BATCH
+end

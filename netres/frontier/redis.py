@@ -1,0 +1,102 @@
+"""The frontier that workers share. Each method is one call of the script in lua/ (Redis 6.2+).
+
+Under `netres:COLLECTION:`, shared by all crawls:
+
+    host:HOST     its clock, failures, open turns and line of crawls; expires after an idle day
+    troubled      zset: resting or failing host -> end of its rest
+    crawls        set of crawl ids, so that a pardon wakes the host in each
+
+Under `netres:COLLECTION:crawl:ID:`, where a rank orders by priority and then by id:
+
+    queue:HOST    zset: id -> rank
+    ready         zset: host whose turn has come -> rank of its head
+    timers        zset: any other host with a queue -> when to look again (inf: when a turn ends)
+    waiting       zset: id -> when it joins its host's queue
+    entries       hash: waiting id -> priority, host
+    workers       zset: worker -> when its leases and turns run out; other crawls read it too
+    leases        hash: id -> worker, priority
+    held:WORKER   hash: id -> host
+    alone         hash: worker -> the suspect that it holds
+    losses        hash: id -> leases lost in company, and alone
+"""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from redis import Redis
+
+from netres.frontier.base import (
+    DEATHS_IN_COMPANY,
+    LONGEST_BACK_OFF,
+    MAX_PRIORITY,
+    Exchange,
+    Frontier,
+    Grant,
+    HostState,
+    Lease,
+    Politeness,
+)
+from netres.frontier.connection import reaching
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=list).encode
+
+
+@cache
+def _source() -> str:
+    folder = files("netres.frontier") / "lua"
+    constants = f"local {MAX_PRIORITY=} local {DEATHS_IN_COMPANY=} local {LONGEST_BACK_OFF=}\n"
+    parts = ("hosts", "queue", "leases", "verbs")
+    return constants + "".join((folder / f"{part}.lua").read_text("utf-8") for part in parts)
+
+
+class RedisFrontier(Frontier):
+    def __init__(
+        self,
+        client: Redis,
+        collection: str,
+        crawl_id: int,
+        worker: str,
+        politeness: Politeness,
+        lease_seconds: float,
+    ) -> None:
+        self._client = client
+        self._script = client.register_script(_source())
+        paces = (politeness.default, dict(politeness.hosts))
+        self._caller = _encode((f"netres:{collection}:", crawl_id, worker, lease_seconds, *paces))
+
+    def join(self, held: Sequence[Lease] = (), fetching: Sequence[int] = ()) -> None:
+        self._call("join", held, fetching)
+
+    def exchange(self, exchange: Exchange) -> Grant:
+        said = (exchange.turns, exchange.released, exchange.added, exchange.want, exchange.floor)
+        answer = self._call("exchange", *said)
+        if not answer:
+            return Grant(lost=True)
+        leases, wake_in, drain, empty = answer
+        return Grant([Lease(*lease) for lease in leases], wake_in, drain, empty)
+
+    def expire(self, workers: Sequence[str]) -> None:
+        self._call("expire", workers)
+
+    def rest(self, host: str, seconds: float) -> None:
+        self._call("rest", host, seconds)
+
+    def pardon(self, host: str) -> None:
+        self._call("pardon", host)
+
+    def troubled_hosts(self, most: int = 100) -> list[HostState]:
+        return [HostState(*state) for state in self._call("troubled_hosts", most)]
+
+    def leave(self) -> None:
+        self._call("leave")
+
+    def clear(self) -> None:
+        while self._call("clear"):
+            pass
+
+    def _call(self, *request: object) -> Any:
+        with reaching(self._client):
+            return json.loads(self._script((), (self._caller, _encode(request))))
