@@ -1,0 +1,92 @@
+"""The passage of a text that best shows a query's words, and where they are in it."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from netres.reports.search.terms import WORD, Word, normal, stems
+
+_LENGTH = 200
+_LEAD = 40
+_WINDOW = 2000
+_MOST_WINDOWS = 8  # that are read closely, which is slow
+
+Span = tuple[int, int, Word]
+
+
+def snippet(text: str, query: Sequence[Word]) -> tuple[str, list[list[int]]]:
+    """One line of `text`, and the [start, end) of each query word in it, in code points."""
+    window, spans = _best_window(" ".join(text.split()), query)
+
+    def shown(first: Span) -> int:
+        return len(
+            {w for at, to, w in spans if at >= first[0] and to <= first[0] + _LENGTH - _LEAD}
+        )
+
+    anchor = max(spans[:200], key=shown)[0] if spans else 0
+    start = max(0, anchor - _LEAD)
+    if start:
+        start = window.find(" ", start, anchor) + 1 or start
+    end = start + _LENGTH
+    if end < len(window) and (space := window.rfind(" ", end - 20, end)) > 0:
+        end = space
+    head, tail = "…" if start else "", "…" if end < len(window) else ""
+    marks: list[list[int]] = []
+    for at, to, _ in spans:
+        if start <= at < end:
+            at, to = at - start + len(head), min(to, end) - start + len(head)
+            if marks and at <= marks[-1][1]:
+                marks[-1][1] = max(to, marks[-1][1])
+            else:
+                marks.append([at, to])
+    return head + window[start:end] + tail, marks
+
+
+def _best_window(text: str, query: Sequence[Word]) -> tuple[str, list[Span]]:
+    # A stem's last letter may not be the word's: "studi" is from "study".
+    hints = [w.text if w.unspaced or len(w.text) < 3 else w.text[:-1] for w in query]
+    best: tuple[str, list[Span]] = (text[:_WINDOW], [])
+    most = tries = 0
+    for start in range(0, len(text), _WINDOW):
+        window = text[start : start + _WINDOW + _LENGTH]
+        if start:
+            window = "…" + text[start - _LEAD : start] + window
+        rough = normal(window)
+        likely = sum(
+            hint in rough.replace(" ", "") if word.unspaced else _has_word(word, hint, rough)
+            for word, hint in zip(query, hints, strict=True)
+        )
+        if likely > most:
+            spans, tries = _spans(window, query), tries + 1
+            if (found := len({word for _, _, word in spans})) > most:
+                best, most = (window, spans), found
+            if most == len(query) or tries == _MOST_WINDOWS:
+                break
+    return best
+
+
+def _has_word(word: Word, hint: str, text: str) -> bool:
+    return hint in text and word.text in stems(
+        [w for w in WORD.findall(text) if w.startswith(hint)]
+    )
+
+
+def _spans(window: str, query: Sequence[Word]) -> list[Span]:
+    """Folding changes lengths, so each folded character remembers where it came from."""
+    parts = [_normal_char(char) for char in window]
+    origins = [at for at, part in enumerate(parts) for _ in part]
+    folded = "".join(parts)
+    wanted = {word.text: word for word in query if not word.unspaced}
+    words = list(WORD.finditer(folded))
+    stemmed = zip(words, stems([found[0] for found in words]), strict=True)
+    matches = [(found, wanted[stem]) for found, stem in stemmed if stem in wanted]
+    for word in query:
+        if word.unspaced:
+            matches += [(found, word) for found in re.finditer(" ?".join(word.text), folded)]
+    spans = [(origins[found.start()], origins[found.end() - 1] + 1, w) for found, w in matches]
+    return sorted(spans, key=lambda span: span[:2])
+
+
+@lru_cache(maxsize=20_000)
+def _normal_char(char: str) -> str:
+    return char if char == " " else normal(char)
