@@ -40,7 +40,7 @@ local function load_host(name)
     crawl_delay = s[6],
     served = s[7], -- the crawl that had the last turn
     turns = s[8], -- {crawl, worker, id, sent}
-    claims = s[9], -- {crawl, until}: the crawls in line for a turn
+    claims = s[9], -- {crawl, until, its limit of turns}: the crawls in line
   }
   for i = #host.turns, 1, -1 do
     local turn = host.turns[i]
@@ -96,7 +96,7 @@ local function find_claim(host)
 end
 
 local function open_turn(host, id)
-  table.insert(host.turns, {crawl, me, id, false})
+  if not find_turn(host, me, id) then table.insert(host.turns, {crawl, me, id, false}) end
   local place = find_claim(host)
   if place then table.remove(host.claims, place) end
   host.served, host.changed = crawl, true
@@ -162,11 +162,15 @@ local function next_turn(host)
 
   local place = find_claim(host)
   local ahead = place and place - 1 or #host.claims
-  blocked = blocked or #host.turns + ahead >= limit or (spaced and ahead > 0)
+  -- Those behind keep to the strictest limit ahead, or a gentler crawl would never find room.
+  -- With a gap, the limit is one: a request from behind would start the gap again.
+  local room = limit
+  for i = 1, ahead do room = math.min(room, spaced and 1 or host.claims[i][3]) end
+  blocked = blocked or #host.turns + ahead >= room
   local due = math.max(host.rest_until, spaced and host.sent_at + gap(host) or 0,
     blocked and now + POLL or now)
   if due > now and (blocked or place or host.served ~= crawl) then
-    host.claims[place or #host.claims + 1] = {crawl, due + CLAIM_GRACE}
+    host.claims[place or #host.claims + 1] = {crawl, due + CLAIM_GRACE, spaced and 1 or limit}
     host.changed = true
   end
   return due
