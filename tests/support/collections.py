@@ -7,6 +7,8 @@ import json
 import secrets
 from datetime import UTC, datetime
 
+import pytest
+
 from netres.catalog import open_catalog
 from netres.catalog.texts import save_texts
 from netres.config import Config
@@ -124,3 +126,10 @@ def file_row(url, pagetype, title, body, path):
         "content_key": digest.digest()[:16],
         "gone_at": None,
     }
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def builder(request, tmp_path):
+    url = request.getfixturevalue("database_url") if request.param == "postgres" else ""
+    with Builder(tmp_path / "home", url) as made:
+        yield made
