@@ -1,5 +1,7 @@
 """An item's text without the menus around it."""
 
+import warnings
+
 from netres.catalog import Catalog
 from netres.files import FileStore
 from netres.reports.items import Item, item_page, item_text
@@ -28,7 +30,8 @@ def main_text(catalog: Catalog, store: FileStore, item: Item) -> str:
 def _article(markup: str) -> str | None:
     if len(markup) > _MOST_CHARS or markup.count("<") > _MOST_TAGS:
         return None
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # that its downloader lacks SOCKS support
+        import trafilatura
 
     try:
         return trafilatura.extract(markup, fast=True, include_comments=False)

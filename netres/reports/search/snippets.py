@@ -10,13 +10,14 @@ _LENGTH = 200
 _LEAD = 40
 _WINDOW = 2000
 _MOST_WINDOWS = 8  # that are read closely, which is slow
+_PATIENCE = 100_000  # characters to read on for a passage with more of the words
 
 Span = tuple[int, int, Word]
 
 
 def snippet(text: str, query: Sequence[Word]) -> tuple[str, list[list[int]]]:
     """One line of `text`, and the [start, end) of each query word in it, in code points."""
-    window, spans = _best_window(" ".join(text.split()), query)
+    window, spans = _best_window(text, query)
 
     def shown(first: Span) -> int:
         return len(
@@ -45,27 +46,29 @@ def snippet(text: str, query: Sequence[Word]) -> tuple[str, list[list[int]]]:
 def _best_window(text: str, query: Sequence[Word]) -> tuple[str, list[Span]]:
     # A stem's last letter may not be the word's: "studi" is from "study".
     hints = [w.text if w.unspaced or len(w.text) < 3 else w.text[:-1] for w in query]
-    best: tuple[str, list[Span]] = (text[:_WINDOW], [])
-    most = tries = 0
+    best: tuple[str, list[Span]] = (" ".join(text[: 10 * _WINDOW].split()), [])
+    most = tries = found_at = 0
     for start in range(0, len(text), _WINDOW):
+        if most and start - found_at > _PATIENCE:
+            break
         window = text[start : start + _WINDOW + _LENGTH]
         if start:
             window = "…" + text[start - _LEAD : start] + window
         rough = normal(window)
-        likely = sum(
-            hint in rough.replace(" ", "") if word.unspaced else _has_word(word, hint, rough)
-            for word, hint in zip(query, hints, strict=True)
-        )
+        likely = sum(_has_word(word, hint, rough) for word, hint in zip(query, hints, strict=True))
         if likely > most:
+            window = " ".join(window.split())
             spans, tries = _spans(window, query), tries + 1
             if (found := len({word for _, _, word in spans})) > most:
-                best, most = (window, spans), found
+                best, most, found_at = (window, spans), found, start
             if most == len(query) or tries == _MOST_WINDOWS:
                 break
     return best
 
 
 def _has_word(word: Word, hint: str, text: str) -> bool:
+    if word.unspaced:
+        return hint in text.replace(" ", "")
     return hint in text and word.text in stems(
         [w for w in WORD.findall(text) if w.startswith(hint)]
     )
