@@ -1,0 +1,85 @@
+"""Every route of the dashboard."""
+
+import time
+from functools import partial
+from importlib.resources import files
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from netres.dashboard.access import SESSION_SECONDS, Access, Guard
+from netres.dashboard.crawls import Crawls
+from netres.dashboard.items import Items
+from netres.dashboard.messages import Refusal, json_body, reply, reply_to_error
+from netres.dashboard.metrics import Metrics
+from netres.errors import NetresError
+
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+
+
+def make_app(crawls: Crawls, access: Access) -> ASGIApp:
+    handlers = dict.fromkeys((NetresError, HTTPException, Exception), reply_to_error)
+    app = Starlette(routes=routes(crawls, access), exception_handlers=handlers)
+    app.router.redirect_slashes = False
+    return Guard(app, access)
+
+
+def routes(crawls: Crawls, access: Access) -> list[Route]:
+    items = Items(crawls.config, crawls.connections, crawls.upkeep)
+    folder = files("netres.dashboard") / "static"
+    static = partial(_static, {file.name: file.read_bytes() for file in folder.iterdir()})
+    return [
+        Route("/", static),
+        Route("/static/{name}", static),
+        Route("/healthz", _health),
+        Route("/metrics", Metrics(crawls).serve),
+        Route("/api/session", partial(_sign_in, access), methods=["POST"]),
+        Route("/api/terms", crawls.terms),
+        Route("/api/status", crawls.status),
+        Route("/api/rates", crawls.rates),
+        Route("/api/hosts", crawls.hosts),
+        Route("/api/why", crawls.why),
+        Route("/api/crawls", crawls.start, methods=["POST"]),
+        Route("/api/crawls/{name}/urls", crawls.urls),
+        Route("/api/crawls/{name}/pause", crawls.pause, methods=["POST"]),
+        Route("/api/crawls/{name}/resume", crawls.resume, methods=["POST"]),
+        Route("/api/crawls/{name}/stop", crawls.stop, methods=["POST"]),
+        Route("/api/crawls/{name}/retry", crawls.retry, methods=["POST"]),
+        Route("/api/top", items.top),
+        Route("/api/search", items.search),
+        Route("/api/items", items.browse),
+        Route("/api/items/{id}", items.item),
+        Route("/api/items/{id}/file", items.file),
+    ]
+
+
+async def _static(contents: dict[str, bytes], request: Request) -> Response:
+    name = request.path_params.get("name", "index.html")
+    if name not in contents:
+        raise HTTPException(404)
+    return Response(contents[name], media_type=_TYPES.get(name.rpartition(".")[2]))
+
+
+async def _health(_: Request) -> Response:
+    return PlainTextResponse("ok\n")
+
+
+async def _sign_in(access: Access, request: Request) -> Response:
+    token = (await json_body(request)).get("token")
+    response = reply({})
+    if access.token:
+        if not isinstance(token, str) or not access.is_token(token.strip()):
+            raise Refusal(401, "that is not the token: give the dashboard's NETRES_TOKEN")
+        response.set_cookie(
+            access.cookie,
+            access.session(int(time.time()) + SESSION_SECONDS),
+            max_age=SESSION_SECONDS,
+            secure=request.headers.get("origin", "").startswith("https:"),
+            httponly=True,
+            samesite="strict",
+        )
+    return response

@@ -1,0 +1,104 @@
+"""Starts crawls as processes that outlive the dashboard, and learns how they ended."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import IO
+
+from netres.dashboard.form import Command
+from netres.errors import NetresError
+from netres.terminal import plain
+
+_MOST_RUNNING = 32
+_MOST_ENDED = 20
+_TAIL_BYTES = 16_384
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    pid: int
+    crawl: str
+    spider: str
+    state: str = "running"  # or "ended" or "failed"
+    error: str | None = None
+
+
+class Launcher:
+    """Thread-safe."""
+
+    def __init__(self, settings: Mapping[str, str]) -> None:
+        # Through the environment, because anyone can read a command line.
+        self._environment = {**os.environ, **settings}
+        self._environment.pop("NETRES_TOKEN", None)
+        self._launches: list[Launch] = []
+        self._lock = threading.Lock()
+
+    def launches(self) -> list[Launch]:
+        """Oldest first."""
+        with self._lock:
+            return list(self._launches)
+
+    def start(self, command: Command, unless_running: bool = False) -> Launch:
+        with self._lock:
+            running = [one for one in self._launches if one.state == "running"]
+            for launch in running:
+                if unless_running and launch.crawl == command.crawl:
+                    return launch
+            if len(running) >= _MOST_RUNNING:
+                raise NetresError(
+                    f"the dashboard runs {len(running)} workers already: stop a crawl"
+                )
+            try:
+                # A file and not a pipe, which would break when the dashboard exits.
+                output = tempfile.TemporaryFile()  # noqa: SIM115  # _watch closes it
+                process = self._spawn(command, output)
+            except (OSError, ValueError) as error:
+                raise NetresError(
+                    f"cannot start a worker ({error}): run `netres crawl {command.spider}` yourself"
+                ) from None
+            launch = Launch(process.pid, command.crawl, command.spider)
+            # A new try takes the place of the crawl's old failures.
+            ended = [x for x in self._launches if x.state != "running" and x.crawl != launch.crawl]
+            self._launches = [*ended[-_MOST_ENDED:], *running, launch]
+        threading.Thread(target=self._watch, args=[launch, process, output], daemon=True).start()
+        return launch
+
+    def _spawn(self, command: Command, output: IO[bytes]) -> subprocess.Popen[bytes]:
+        words = [sys.executable, "-m", "netres", "crawl", command.spider]
+        for argument in (f"crawl={command.crawl}", *command.arguments):
+            words += ["-a", argument]
+        return subprocess.Popen(
+            words,
+            env=self._environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=output,
+            start_new_session=True,
+        )
+
+    def _watch(self, launch: Launch, process: subprocess.Popen[bytes], output: IO[bytes]) -> None:
+        with output:
+            code = process.wait()
+            output.seek(max(0, output.seek(0, os.SEEK_END) - _TAIL_BYTES))
+            lines = output.read().decode(errors="replace").split("\n")
+        ended = replace(launch, state="ended")
+        if code:
+            ended = replace(launch, state="failed", error=_cause(launch, code, lines))
+        with self._lock:
+            self._launches = [ended if one is launch else one for one in self._launches]
+
+
+def _cause(launch: Launch, code: int, lines: list[str]) -> str:
+    if code < 0:
+        return f"its worker was killed by signal {-code}: resume it, and nothing is lost"
+    for line in reversed(lines):
+        if line.startswith("netres: "):
+            return plain(line.removeprefix("netres: ")).strip()
+    return (
+        f"its worker ended with status {code}: run "
+        f"`netres crawl {launch.spider} -a crawl={launch.crawl}` in a terminal to see why"
+    )

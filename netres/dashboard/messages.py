@@ -1,0 +1,79 @@
+"""Reads a request's values, and writes replies and errors as JSON."""
+
+import json
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from netres.catalog.base import NoCollection
+from netres.config import read_number
+from netres.errors import NetresError, StoreError, Unavailable
+from netres.terminal import plain
+
+Json = dict[str, Any]
+
+_MOST_BODY_BYTES = 1 << 20
+
+
+class Refusal(NetresError):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+    def reply(self) -> Response:
+        response = reply({"error": plain(self)}, self.status)
+        if self.status == 401:
+            response.headers["WWW-Authenticate"] = "Bearer"
+        return response
+
+
+def reply(value: object, status: int = 200) -> Response:
+    """In ASCII, which can also spell the lone surrogates that crawled JSON may hold."""
+    return Response(json.dumps(value), status, media_type="application/json")
+
+
+async def reply_to_error(_: Request, error: Exception) -> Response:
+    match error:
+        case Refusal():
+            return error.reply()
+        case NoCollection():
+            return reply({"error": plain(error), "collection": False}, 404)
+        case Unavailable() | StoreError():
+            return Refusal(503, str(error)).reply()
+        case NetresError():
+            return Refusal(400, str(error)).reply()
+        case HTTPException():
+            response = Refusal(error.status_code, f"{error.detail}: see docs/dashboard.md").reply()
+            response.headers.update(error.headers or {})
+            return response
+    return Refusal(500, "the dashboard failed: see the output of `netres serve`").reply()
+
+
+def text(request: Request, name: str) -> str:
+    """A value of the path or the query; '' if there is none."""
+    return plain(request.path_params.get(name) or request.query_params.get(name, "")).strip()
+
+
+def number(request: Request, name: str, default: int, least: int = 0, most: int = 2**53) -> int:
+    given = text(request, name)
+    return min(most, int(read_number(name, given[:40], least))) if given else default
+
+
+async def json_body(request: Request) -> Json:
+    # A page of another site cannot send this type without asking first.
+    if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
+        raise Refusal(415, "the body is not JSON: send `Content-Type: application/json`")
+    body = bytearray()
+    try:
+        async for part in request.stream():
+            body += part
+            if len(body) > _MOST_BODY_BYTES:
+                raise Refusal(413, "the body is over 1 MB: send less")
+        value = json.loads(body)
+    except (ValueError, RecursionError, ClientDisconnect):
+        value = None
+    if not isinstance(value, dict):
+        raise Refusal(400, "the body is not a JSON object: send one")
+    return value
