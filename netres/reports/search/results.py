@@ -11,7 +11,7 @@ from netres.reports.search.snippets import snippet
 from netres.reports.search.tables import matching
 from netres.reports.search.terms import Word, read_query
 
-_CANDIDATES = 1000  # from each level
+_CANDIDATES = 1000  # at most, from one level
 _MEASURED_WORDS = 6
 _MOST_RESULTS = 2**31
 
@@ -42,10 +42,10 @@ def search(
 
 def _ranked(catalog: Catalog, query: list[Word], selection: Selection, most: int) -> list[int]:
     revisions: set[int] = set()
-    for level in range(len(LEVELS)):
+    for level in reversed(range(len(LEVELS))):
         found = matching(catalog, clauses(query, selection, level), most)
         revisions.update(found)
-        if len(found) < most:  # these are all, so they include the higher levels
+        if len(found) == most:  # enough, and a lower level would add only lighter matches
             break
     rows = catalog.among(
         "SELECT f.id, e.weights FROM fileinfo f JOIN search_entries e "
