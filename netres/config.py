@@ -57,7 +57,7 @@ class Config:
     @classmethod
     def read(cls, settings: Mapping[str, Any] | None = None) -> Self:
         """From `settings`, else from the environment, else the default."""
-        values = {}
+        values: dict[str, Any] = {}
         for one in fields(cls):
             name = one.metadata["name"]
             raw = (settings or {}).get(name)

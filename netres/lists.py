@@ -54,6 +54,11 @@ def read_seeds(value: str) -> list[Url]:
     return list(seeds.values())
 
 
+def read_url(text: str, where: str = "URL") -> Url:
+    """One URL as a person types it."""
+    return _url(text.strip(), where)
+
+
 def read_words(value: str) -> list[str]:
     """The words and phrases in `value`, or in the file that it names: distinct, in order."""
     path = _named_file(value, "words")

@@ -1,0 +1,76 @@
+"""Applies a crawl's rules to a link."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from netres.outcomes import DOCUMENT_TYPES, MEDIA_TYPES, Outcome
+from netres.rules.addresses import is_private_host
+from netres.rules.rules import Rules
+from netres.rules.scope import Scope
+from netres.rules.suffixes import promises, type_by_suffix
+from netres.rules.traps import repeats_itself
+from netres.web.urls import Url
+
+
+class Role(StrEnum):
+    """How a URL came to have its `visited` row, and so which rules apply to it."""
+
+    SEED = "seed"
+    LINK = "link"
+    FREE = "free"  # a link that scope, depth and suffix do not apply to
+    LEAF = "leaf"  # out of scope, but it may be a wanted file: fetched and never walked
+    STEP = "step"  # carries its parent's work on, so it is reopened only when asked for again
+    DERIVED = "derived"  # an item read from another URL's reply; never fetched
+    REJECTED = "rejected"  # a rule kept it out, so it is not "seen": a later link may open it
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    detail: str
+
+
+PRIVATE = Verdict(
+    Outcome.PRIVATE_ADDRESS, "no seed names this private host (NETRES_ALLOW_PRIVATE=1 allows it)"
+)
+
+
+class Judge:
+    def __init__(self, rules: Rules, scope: Scope, allow_private: bool, max_url_bytes: int) -> None:
+        self.rules = rules
+        self.scope = scope
+        self.file_types = frozenset(rules.types) & {*DOCUMENT_TYPES, *MEDIA_TYPES}
+        # May a link out of scope be fetched at all?
+        self.takes_offsite = rules.offsite == "documents" and bool(self.file_types)
+        self._skip = frozenset(suffix for suffix in rules.skip if "." not in suffix)
+        self._long_skip = tuple(f".{suffix}" for suffix in rules.skip if "." in suffix)  # tar.gz
+        self._allow_private = allow_private
+        self._max_url_bytes = max_url_bytes
+
+    def may_be_private(self, host: str) -> bool:
+        return self._allow_private or self.scope.names(host)
+
+    def check(self, url: Url, role: Role, depth: int) -> Verdict | None:
+        if role in (Role.LINK, Role.LEAF):
+            return self.rejects(url, depth, is_file=role is Role.LEAF)
+        return self.refuses(url)
+
+    def refuses(self, url: Url) -> Verdict | None:
+        """The rules that bind every URL, a seed too."""
+        if len(url.href) > self._max_url_bytes:
+            return Verdict(Outcome.TOO_LARGE, f"the URL is over {self._max_url_bytes:,} bytes")
+        if not self.may_be_private(url.host) and is_private_host(url.host):
+            return PRIVATE
+        return None
+
+    def rejects(self, url: Url, depth: int, is_file: bool = False) -> Verdict | None:
+        """`is_file`: something says that it is a wanted file, so it may be out of scope."""
+        if not (is_file and self.takes_offsite) and url not in self.scope:
+            return Verdict(Outcome.OUT_OF_SCOPE, "it is outside the seeds' scope")
+        skipped = url.suffix in self._skip or url.path.lower().endswith(self._long_skip)
+        if skipped and not promises(url, "", self.file_types):
+            return Verdict(Outcome.SKIPPED_SUFFIX, f"links to .{url.suffix} are not followed")
+        if self.rules.depth is not None and depth > self.rules.depth:
+            return Verdict(Outcome.TOO_DEEP, f"it is {depth} links from a seed")
+        if repeats_itself(url) and type_by_suffix(url) not in self.file_types:
+            return Verdict(Outcome.TRAP, "its path repeats itself")
+        return self.refuses(url)
