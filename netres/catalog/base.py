@@ -33,6 +33,7 @@ class Catalog(ABC):
 
     dialect: Literal["sqlite", "postgres"]
     location: str  # for display; holds no password
+    NOW: str  # SQL for Unix time by the database's clock, which all workers share
 
     @abstractmethod
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
@@ -41,10 +42,6 @@ class Catalog(ABC):
     @abstractmethod
     def script(self, sql: str) -> None:
         """Run several statements that have no parameters."""
-
-    @abstractmethod
-    def now(self) -> float:
-        """Unix time by the database's clock, which all workers share."""
 
     @abstractmethod
     def has_table(self, name: str) -> bool: ...
@@ -75,6 +72,9 @@ class Catalog(ABC):
         except BaseException:
             self._end(commit=False)
             raise
+
+    def now(self) -> float:
+        return float(self.value(f"SELECT {self.NOW}"))
 
     def one(self, sql: str, parameters: Sequence[Any] = ()) -> Row | None:
         found = self.rows(sql, parameters)

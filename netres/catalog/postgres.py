@@ -17,7 +17,7 @@ _WRITE_LOCK = 0x6E6574726573
 _CRAWL_LOCK = _WRITE_LOCK + 1
 _LOCK_TRIES = 10
 
-_OPTIONS = {
+_OPTIONS: dict[str, Any] = {
     "application_name": "netres",
     "connect_timeout": 5,
     "keepalives_idle": 10,
@@ -32,13 +32,14 @@ _SESSION = "SET TIME ZONE 'UTC'; SET jit = off; SET idle_in_transaction_session_
 _BYTES = extensions.new_type(
     psycopg2.BINARY.values,
     "BYTES",
-    lambda text, _: text if text is None else bytes.fromhex(text[2:]),
+    lambda text, _: text if text is None else bytes.fromhex(str(text)[2:]),
 )
 _JSON_TEXT = extensions.new_type((114, 3802), "JSON_TEXT", lambda text, _: text)
 
 
 class PostgresCatalog(Catalog):
     dialect = "postgres"
+    NOW = "date_part('epoch', statement_timestamp())"
 
     def __init__(self, url: str) -> None:
         self.location = server_name(url)
@@ -72,9 +73,6 @@ class PostgresCatalog(Catalog):
 
     def script(self, sql: str) -> None:
         self.rows(sql)
-
-    def now(self) -> float:
-        return float(self.value("SELECT date_part('epoch', clock_timestamp())"))
 
     def has_table(self, name: str) -> bool:
         return bool(
@@ -110,7 +108,7 @@ class PostgresCatalog(Catalog):
         connection.autocommit = True
         extensions.register_type(_BYTES, connection)
         extensions.register_type(_JSON_TEXT, connection)
-        cursor = connection.cursor()
+        cursor: extensions.cursor = connection.cursor()
         cursor.execute(f"{_SESSION}; SET bytea_output = 'hex'; {self._held or 'SELECT true'}")
         if cursor.fetchone() != (True,):
             connection.close()

@@ -3,25 +3,13 @@
 import json
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 from netres.outcomes import Outcome
+from netres.rules.judge import Role
 from netres.web.urls import Url
 
 Json = dict[str, Any]
-
-
-class Role(StrEnum):
-    """How a URL came to have its `visited` row."""
-
-    SEED = "seed"
-    LINK = "link"
-    FREE = "free"  # a link that scope, depth and suffix do not apply to
-    LEAF = "leaf"  # out of scope, but it may be a wanted file: fetched and never walked
-    STEP = "step"  # carries its parent's work on, so it is reopened only when asked for again
-    DERIVED = "derived"  # an item read from another URL's reply; never fetched
-    REJECTED = "rejected"  # a rule kept it out, so it is not "seen": a later link may open it
 
 
 class Link(NamedTuple):
@@ -41,7 +29,7 @@ class Memory(NamedTuple):
 
     etag: str = ""
     modified: str = ""
-    checksum: str = ""  # of its content; empty after damage, so that the file is replaced
+    checksum: str = ""  # of its content, to tell whether it has changed
     interval: float = 0.0  # seconds between looks
     listing: bool = False  # it lists what the crawl collects, so every pass reads it
     likeness: str = ""  # see netres.rules.traps
@@ -56,6 +44,12 @@ class Memory(NamedTuple):
         return cls(*json.loads(text)) if text else cls()
 
 
+class HostStanding(NamedTuple):
+    verdict: str | None = None  # see HostNote
+    detail: str | None = None
+    rest: float = 0.0  # seconds left of what it asked for
+
+
 @dataclass(frozen=True, slots=True)
 class Task:
     """An open `visited` row, as it was when it was leased."""
@@ -67,13 +61,14 @@ class Task:
     depth: int
     priority: int
     anchor: str
-    data: Json
+    data: Json  # "at": a later URL to fetch for this row, after a redirect or for a further page
     attempts: int
     wait: float  # seconds until its next try is due
     previous: Outcome | None
     memory: Memory
     referrer: str | None
     referrer_memory: Memory
+    host: HostStanding
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +107,7 @@ class Result:
 
     task: Task
     url: Url  # the one that answered; not the task's in a redirect cycle
-    outcome: Outcome | None = None  # QUEUED: try again after `wait`
+    outcome: Outcome | None = None  # QUEUED: go on after `wait`, with `data`
     detail: str = ""
     wait: float = 0.0
     attempts: int = 0

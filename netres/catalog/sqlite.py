@@ -2,7 +2,6 @@
 
 import fcntl
 import sqlite3
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -21,6 +20,7 @@ sqlite3.register_converter("TIMESTAMPTZ", lambda text: datetime.fromisoformat(te
 
 class SqliteCatalog(Catalog):
     dialect = "sqlite"
+    NOW = "((julianday('now') - 2440587.5) * 86400)"
 
     def __init__(self, path: Path, create: bool) -> None:
         self.location = str(path)
@@ -69,9 +69,6 @@ class SqliteCatalog(Catalog):
             if sqlite3.complete_statement(statement):
                 self.rows(statement)
                 statement = ""
-
-    def now(self) -> float:
-        return time.time()
 
     def has_table(self, name: str) -> bool:
         return bool(self.rows("SELECT 1 FROM sqlite_master WHERE name = ?", [name]))

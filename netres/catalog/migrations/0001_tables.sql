@@ -33,11 +33,13 @@ CREATE TABLE fileinfo (
     content_key $blob NOT NULL,           -- of the text, or of the bytes if there is none
     duplicate_of BIGINT,
     gone_at TIMESTAMPTZ,
+    damaged INTEGER NOT NULL DEFAULT 0,   -- 1: its file failed `verify --repair` and awaits a fetch
     pagerank DOUBLE PRECISION,
     revision BIGINT NOT NULL UNIQUE       -- rises, in commit order, when a row is new, changed or gone
 );
-CREATE INDEX fileinfo_content ON fileinfo (content_key, id);
-CREATE INDEX fileinfo_sha256 ON fileinfo (sha256);
+CREATE INDEX fileinfo_first_content ON fileinfo (content_key) WHERE duplicate_of IS NULL;
+CREATE INDEX fileinfo_first_bytes ON fileinfo (sha256) WHERE duplicate_of IS NULL;
+CREATE INDEX fileinfo_duplicates ON fileinfo (duplicate_of) WHERE duplicate_of IS NOT NULL;
 
 -- Extracting a document's text is slow, so it is kept. A page's is read again from its file.
 CREATE TABLE document_texts (
@@ -62,6 +64,7 @@ CREATE TABLE crawls (
     epoch BIGINT NOT NULL DEFAULT 0,      -- rises to make workers empty their LRU and reconcile
     seeds BIGINT NOT NULL DEFAULT 0,      -- rises to make workers read the seeds again
     passes INTEGER NOT NULL DEFAULT 1,
+    opened_at DOUBLE PRECISION NOT NULL DEFAULT 0,  -- of the current pass
     limit_left BIGINT                     -- items that this run may still store; NULL: any number
 );
 
@@ -71,8 +74,10 @@ CREATE TABLE seeds (
     url TEXT NOT NULL,
     kind TEXT NOT NULL,                   -- 'given', 'built_in', or 'redirect': where one led
     scope TEXT NOT NULL,                  -- its reach, unless the crawl's rules name one
+    version BIGINT NOT NULL,              -- the crawl's `seeds` when it was added
     PRIMARY KEY (crawl_id, key)
 );
+CREATE INDEX seeds_version ON seeds (crawl_id, version);
 
 -- A worker's token starts the unique part of its files' names. An ended worker cannot commit.
 CREATE TABLE workers (
@@ -96,7 +101,7 @@ CREATE TABLE visited (
     host TEXT NOT NULL,
     outcome TEXT NOT NULL,                -- a row is open while this is 'queued'
     detail TEXT,
-    role TEXT NOT NULL,                   -- see netres.catalog.records.Role
+    role TEXT NOT NULL,                   -- see netres.rules.judge.Role
     parent_id BIGINT,
     anchor TEXT,
     depth INTEGER NOT NULL DEFAULT 0,
@@ -109,12 +114,14 @@ CREATE TABLE visited (
     previous TEXT,                        -- the outcome of its last successful read
     memory TEXT,                          -- JSON from that read: see netres.catalog.records.Memory
     target $blob,                         -- the key of the URL that it redirects to
+    lastmod DOUBLE PRECISION,             -- by a sitemap
     checked_at DOUBLE PRECISION,
     due_at DOUBLE PRECISION,              -- when a pass reopens it; 0: always, NULL: never
     UNIQUE (key, crawl_id)
 );
 CREATE INDEX visited_open ON visited (crawl_id, priority, id) WHERE outcome = 'queued';
 CREATE INDEX visited_hits ON visited (crawl_id, host, hits) WHERE hits > 0;
+CREATE INDEX visited_rejected ON visited (crawl_id, host) WHERE role = 'rejected';
 
 -- What a crawl has learned about a host.
 CREATE TABLE hosts (
@@ -122,7 +129,8 @@ CREATE TABLE hosts (
     host TEXT NOT NULL,
     errors BIGINT NOT NULL DEFAULT 0,     -- failed requests
     refusals INTEGER NOT NULL DEFAULT 0,  -- in a row
-    verdict TEXT,                         -- for this run: 'blocked', 'failed' or 'quota'
+    verdict TEXT,                         -- 'blocked', 'failed' or 'quota'
+    verdict_until DOUBLE PRECISION NOT NULL DEFAULT 0,  -- or until the next run, if that is sooner
     detail TEXT,                          -- its last trouble
     rest_until DOUBLE PRECISION NOT NULL DEFAULT 0,  -- as it asked; outlives Redis and the run
     PRIMARY KEY (crawl_id, host)
@@ -133,7 +141,11 @@ CREATE TABLE robots (
     status INTEGER,                       -- NULL until it has been read
     body $blob,
     fetched_at DOUBLE PRECISION NOT NULL DEFAULT 0,
-    fetcher TEXT                          -- the worker that is fetching it now
+    fetcher TEXT,                         -- the worker that is fetching it now
+    trouble TEXT,                         -- why the last try failed
+    failing_since DOUBLE PRECISION,
+    retry_at DOUBLE PRECISION NOT NULL DEFAULT 0,
+    given_up INTEGER NOT NULL DEFAULT 0   -- 1: until `retry_at`, the origin's URLs fail
 );
 
 -- The pages that a host serves for any unknown path.

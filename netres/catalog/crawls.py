@@ -1,0 +1,131 @@
+"""A crawl's own row, its seeds, and its passes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from netres.catalog.base import Catalog
+from netres.errors import NetresError
+from netres.rules.rules import Rules
+from netres.rules.scope import Seed
+from netres.web.urls import Url, parse
+
+# Raising the generation voids any lease on the row.
+REOPEN = "outcome = 'queued', generation = generation + 1, attempts = 0, not_before = 0"
+
+
+class Crawl(NamedTuple):
+    id: int
+    name: str
+    spider: str
+    rules: Rules
+    passes: int
+    opened_at: float
+
+
+class Pulse(NamedTuple):
+    """The part of a crawl that changes while workers run."""
+
+    state: str
+    epoch: int
+    seeds: int
+    limit_left: int | None
+
+
+def stored_url(text: str) -> Url:
+    url = parse(text)
+    if url is None:
+        raise NetresError(f"the catalog holds {text[:200]!r}, which is no URL: correct that row")
+    return url
+
+
+def all_crawls(catalog: Catalog) -> list[Crawl]:
+    rows = catalog.rows("SELECT id, name, spider, rules, passes, opened_at FROM crawls ORDER BY id")
+    return [Crawl(*row[:3], Rules.load(row[3]), *row[4:]) for row in rows]  # type: ignore[call-arg]
+
+
+def find_crawl(catalog: Catalog, name: str) -> Crawl | None:
+    return next((crawl for crawl in all_crawls(catalog) if crawl.name == name), None)
+
+
+def named_crawl(catalog: Catalog, name: str) -> Crawl:
+    crawl = find_crawl(catalog, name)
+    if crawl is None:
+        names = ", ".join(crawl.name for crawl in all_crawls(catalog)) or "none yet"
+        raise NetresError(f"there is no crawl named {name!r}; the crawls here: {names}")
+    return crawl
+
+
+def create_crawl(catalog: Catalog, name: str, spider: str, rules: Rules) -> Crawl:
+    catalog.rows(
+        "INSERT INTO crawls (name, spider, rules, opened_at) VALUES (?, ?, ?, ?)",
+        [name, spider, rules.dump(), catalog.now()],
+    )
+    return named_crawl(catalog, name)
+
+
+def read_pulse(catalog: Catalog, crawl_id: int) -> Pulse:
+    row = catalog.one("SELECT state, epoch, seeds, limit_left FROM crawls WHERE id = ?", [crawl_id])
+    if row is None:
+        raise NetresError("this crawl was reset while the worker was away: start it again")
+    return Pulse(*row)
+
+
+def raise_epoch(catalog: Catalog, crawl_id: int) -> None:
+    catalog.rows("UPDATE crawls SET epoch = epoch + 1 WHERE id = ?", [crawl_id])
+
+
+def save_seeds(catalog: Catalog, crawl_id: int, seeds: Sequence[Seed]) -> None:
+    if not seeds:
+        return
+    version = catalog.value(
+        "UPDATE crawls SET seeds = seeds + 1 WHERE id = ? RETURNING seeds", [crawl_id]
+    )
+    distinct = {seed.url.key: seed for seed in seeds}
+    catalog.batch(
+        "INSERT INTO seeds VALUES {each} ON CONFLICT (crawl_id, key) DO UPDATE "
+        "SET kind = excluded.kind, version = excluded.version WHERE excluded.kind = 'given'",
+        [(crawl_id, key, s.url.href, s.kind, s.scope, version) for key, s in distinct.items()],
+    )
+
+
+def load_seeds(catalog: Catalog, crawl_id: int, after: int = -1) -> list[Seed]:
+    rows = catalog.rows(
+        "SELECT url, scope, kind FROM seeds WHERE crawl_id = ? AND version > ?", [crawl_id, after]
+    )
+    return [Seed(stored_url(url), scope, kind) for url, scope, kind in rows]
+
+
+def drop_seeds(catalog: Catalog, crawl_id: int, seeds: Sequence[Seed]) -> None:
+    keys = [seed.url.key for seed in seeds]
+    for table in ("seeds", "visited"):
+        catalog.among(
+            f"DELETE FROM {table} WHERE crawl_id = ? AND key IN ({{each}})", keys, [crawl_id]
+        )
+
+
+def open_pass(catalog: Catalog, crawl_id: int, everything: bool) -> None:
+    """Reopen what is due. Fetches are conditional, so an unchanged page costs no body."""
+    now = catalog.now()
+    catalog.rows(
+        f"UPDATE visited SET {REOPEN} WHERE crawl_id = ? AND outcome <> 'queued' AND due_at <= ?",
+        [crawl_id, 1e18 if everything else now],
+    )
+    catalog.rows(
+        "UPDATE crawls SET passes = passes + 1, epoch = epoch + 1, opened_at = ? WHERE id = ?",
+        [now, crawl_id],
+    )
+
+
+def change_rules(catalog: Catalog, crawl_id: int, rules: Rules) -> None:
+    """Forget what the old rules made of each URL, so that a pass reads them all in full."""
+    catalog.rows("UPDATE crawls SET rules = ? WHERE id = ?", [rules.dump(), crawl_id])
+    catalog.rows("DELETE FROM visited WHERE crawl_id = ? AND role = 'rejected'", [crawl_id])
+    catalog.rows(
+        "UPDATE visited SET memory = NULL WHERE crawl_id = ? AND memory IS NOT NULL", [crawl_id]
+    )
+
+
+def delete_crawl(catalog: Catalog, crawl_id: int) -> None:
+    for table in ("visited", "tallies", "seeds", "hosts"):
+        catalog.rows(f"DELETE FROM {table} WHERE crawl_id = ?", [crawl_id])
+    catalog.rows("DELETE FROM crawls WHERE id = ?", [crawl_id])

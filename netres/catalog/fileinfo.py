@@ -1,0 +1,193 @@
+"""Writes `fileinfo`: one row a URL, which keeps its first id."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from netres.catalog.base import Catalog
+from netres.catalog.records import Record, Task
+from netres.catalog.texts import save_texts
+
+
+class Existing(NamedTuple):
+    id: int
+    key: bytes
+    pagetype: str
+    sha256: str
+    path: str
+    content_key: bytes
+    question: str | None
+    keywords: str | None
+    duplicate_of: int | None
+    gone_at: datetime | None
+    damaged: int
+
+    def keeps_its_file(self, record: Record) -> bool:
+        if self.pagetype == "quiz" and record.pagetype == "webpage":
+            return True
+        return (self.sha256, self.pagetype, self.damaged) == (record.sha256, record.pagetype, 0)
+
+
+@contextmanager
+def writing(catalog: Catalog, now: float) -> Iterator["FileInfoWriter"]:
+    """Inside a transaction."""
+    first = catalog.value("SELECT revision FROM collection")
+    writer = FileInfoWriter(catalog, first, datetime.fromtimestamp(now, UTC))
+    yield writer
+    if writer.revision != first:
+        catalog.rows("UPDATE collection SET revision = ?", [writer.revision])
+
+
+class FileInfoWriter:
+    def __init__(self, catalog: Catalog, revision: int, now: datetime) -> None:
+        self.revision = revision
+        self.unused_paths: list[str] = []  # to delete once the transaction has committed
+        self._catalog = catalog
+        self._now = now
+
+    def find(self, keys: Sequence[bytes]) -> dict[bytes, Existing]:
+        sql = f"SELECT {', '.join(Existing._fields)} FROM fileinfo WHERE key IN ({{each}})"
+        return {row[1]: Existing(*row) for row in self._catalog.among(sql, keys)}
+
+    def insert(self, new: Sequence[tuple[Record, Task]]) -> None:
+        """Rows for URLs that have none, one record a URL."""
+        if not new:
+            return
+        rows: list[dict[str, Any]] = [
+            {"url": record.url.href, "key": record.url.key, "host": record.url.host}
+            | {"referrer": task.referrer, "anchor": task.anchor or None}
+            | self._columns(record)
+            | {"revision": self._next_revision()}
+            for record, task in new
+        ]
+        firsts = self._firsts([record for record, _ in new])
+        # A duplicate of a row in this batch waits until that row has its id.
+        later, ready = [], []
+        claimed: set[bytes | str] = set()
+        for row in rows:
+            row["duplicate_of"] = firsts.get(row["sha256"]) or firsts.get(row["content_key"])
+            marks = {row["sha256"], row["content_key"]}
+            if row["duplicate_of"] is None and marks & claimed:
+                later.append(row)
+            elif row["duplicate_of"] is None:
+                claimed |= marks
+            ready.append(tuple(row.values()))
+        ids: dict[bytes, int] = dict(
+            self._catalog.batch(
+                f"INSERT INTO fileinfo ({', '.join(rows[0])}) VALUES {{each}} RETURNING key, id",
+                ready,
+            )
+        )
+        for row in later:
+            first = next(
+                ids[one["key"]]
+                for one in rows
+                if one["duplicate_of"] is None
+                and (one["sha256"] == row["sha256"] or one["content_key"] == row["content_key"])
+            )
+            row["duplicate_of"] = first
+            self._set(ids[row["key"]], {"duplicate_of": first})
+        save_texts(self._catalog, {ids[r.url.key]: r.text for r, _ in new if r.text})
+
+    def update(self, old: Existing, record: Record) -> None:
+        if old.keeps_its_file(record):
+            self.unused_paths.append(record.path)
+            self._refresh(old, record)
+            return
+        self.unused_paths.append(old.path)
+        changes = self._columns(record) | {"gone_at": None, "damaged": 0}
+        if record.content_key != old.content_key:
+            self._hand_over(old.id)
+            firsts = {k: id_ for k, id_ in self._firsts([record]).items() if id_ != old.id}
+            changes["duplicate_of"] = firsts.get(record.sha256) or firsts.get(record.content_key)
+        self._revise(old.id, changes)
+        self._catalog.rows("DELETE FROM document_texts WHERE id = ?", [old.id])
+        save_texts(self._catalog, {old.id: record.text} if record.text else {})
+
+    def confirm(self, rows: Sequence[Existing]) -> None:
+        """The server says that these have not changed."""
+        self._catalog.among(
+            "UPDATE fileinfo SET fetched_at = ? WHERE id IN ({each})",
+            [row.id for row in rows],
+            [self._now],
+        )
+
+    def mark_gone(self, row: Existing) -> None:
+        if row.gone_at is None:
+            self._revise(row.id, {"gone_at": self._now})
+
+    def delete(self, row: Existing) -> None:
+        self._hand_over(row.id)
+        for table in ("fileinfo", "document_texts"):
+            self._catalog.rows(f"DELETE FROM {table} WHERE id = ?", [row.id])
+        self.unused_paths.append(row.path)
+
+    def _refresh(self, old: Existing, record: Record) -> None:
+        """The file stays. What was read from it may differ: other keywords, further answers."""
+        changes: dict[str, Any] = {"gone_at": None} if old.gone_at else {}
+        if old.pagetype == record.pagetype:
+            if json.loads(old.question or "null") != record.question:
+                changes["question"] = _json(record.question)
+            if record.keywords and json.loads(old.keywords or "[]") != [*record.keywords]:
+                changes["keywords"] = _json(record.keywords)
+        if changes:
+            self._revise(old.id, changes | {"fetched_at": self._now})
+        else:
+            self.confirm([old])
+
+    def _hand_over(self, id_: int) -> None:
+        """The row no longer holds what its duplicates do: the oldest of them takes its place."""
+        rows = self._catalog.rows("SELECT id FROM fileinfo WHERE duplicate_of = ?", [id_])
+        heirs = sorted(row[0] for row in rows)
+        for heir in heirs:
+            self._revise(heir, {"duplicate_of": None if heir == heirs[0] else heirs[0]})
+
+    def _firsts(self, records: Sequence[Record]) -> dict[bytes | str, int]:
+        """The id of the first row that has each of these contents, by text and by bytes."""
+        firsts: dict[bytes | str, int] = {}
+        for column in ("content_key", "sha256"):
+            firsts.update(
+                self._catalog.among(
+                    f"SELECT {column}, id FROM fileinfo "
+                    f"WHERE duplicate_of IS NULL AND {column} IN ({{each}})",
+                    [getattr(record, column) for record in records],
+                )
+            )
+        return firsts
+
+    def _columns(self, record: Record) -> dict[str, Any]:
+        return {
+            "pagetype": record.pagetype,
+            "title": record.title,
+            "content_type": record.content_type,
+            "size": record.size,
+            "sha256": record.sha256,
+            "path": record.path,
+            "last_modified": record.last_modified,
+            "fetched_at": self._now,
+            "original_name": record.original_name,
+            "encoding": record.encoding,
+            "question": _json(record.question),
+            "keywords": _json(record.keywords),
+            "flag": record.flag,
+            "content_key": record.content_key,
+        }
+
+    def _revise(self, id_: int, changes: dict[str, Any]) -> None:
+        self._set(id_, changes | {"revision": self._next_revision()})
+
+    def _set(self, id_: int, changes: dict[str, Any]) -> None:
+        assignments = ", ".join(f"{column} = ?" for column in changes)
+        self._catalog.rows(
+            f"UPDATE fileinfo SET {assignments} WHERE id = ?", [*changes.values(), id_]
+        )
+
+    def _next_revision(self) -> int:
+        self.revision += 1
+        return self.revision
+
+
+def _json(value: object) -> str | None:
+    return json.dumps(value, ensure_ascii=False) if value else None

@@ -1,0 +1,115 @@
+"""What the catalog knows of hosts: their troubles, and their robots.txt."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from netres.catalog.base import Catalog
+from netres.catalog.records import HostNote
+
+_REFUSALS_TO_BLOCK = 5
+# A long run asks again after this many seconds. A new run always does.
+_VERDICT_SECONDS = 3600
+_GIVEN_UP_SECONDS = 600
+_ROBOTS_SECONDS = 86_400  # RFC 9309
+
+
+class RobotsRow(NamedTuple):
+    status: int | None
+    body: bytes | None
+    fresh_for: float  # seconds; 0 or less: it must be fetched
+    trouble: str | None
+    retry_in: float
+    given_up: bool
+
+
+def note_hosts(
+    catalog: Catalog,
+    crawl_id: int,
+    notes: Sequence[tuple[str, HostNote]],
+    answered: Collection[str],
+    now: float,
+) -> None:
+    catalog.among(
+        "UPDATE hosts SET refusals = 0 WHERE crawl_id = ? AND refusals > 0 AND host IN ({each})",
+        list(answered),
+        [crawl_id],
+    )
+    for host, note in notes:
+        refusals, rest_until = catalog.rows(
+            "INSERT INTO hosts (crawl_id, host, errors, refusals, detail) VALUES (?, ?, 1, ?, ?) "
+            "ON CONFLICT (crawl_id, host) DO UPDATE SET errors = hosts.errors + 1, "
+            "refusals = hosts.refusals + excluded.refusals, detail = excluded.detail "
+            "RETURNING refusals, rest_until",
+            [crawl_id, host, int(note.refused), note.detail],
+        )[0]
+        where = "WHERE crawl_id = ? AND host = ?"
+        if note.rest and now + note.rest > rest_until:
+            catalog.rows(
+                f"UPDATE hosts SET rest_until = ? {where}", [now + note.rest, crawl_id, host]
+            )
+        if verdict := note.verdict or (refusals >= _REFUSALS_TO_BLOCK and "blocked"):
+            catalog.rows(
+                f"UPDATE hosts SET verdict = ?, verdict_until = ?, refusals = 0 {where}",
+                [verdict, now + _VERDICT_SECONDS, crawl_id, host],
+            )
+
+
+def pardon_hosts(catalog: Catalog, crawl_id: int) -> None:
+    """Give every host another try. A rest that a host asked for still holds."""
+    catalog.rows(
+        "UPDATE hosts SET verdict = NULL, refusals = 0 "
+        "WHERE crawl_id = ? AND (verdict IS NOT NULL OR refusals > 0)",
+        [crawl_id],
+    )
+    catalog.rows(
+        "UPDATE robots SET given_up = 0, failing_since = NULL, retry_at = 0 "
+        "WHERE failing_since IS NOT NULL"
+    )
+
+
+def read_robots_row(catalog: Catalog, origin: str) -> RobotsRow | None:
+    row = catalog.one(
+        f"SELECT status, body, fetched_at - {catalog.NOW}, trouble, retry_at - {catalog.NOW}, "
+        "given_up FROM robots WHERE origin = ?",
+        [origin],
+    )
+    return RobotsRow(*row[:2], row[2] + _ROBOTS_SECONDS, *row[3:]) if row else None  # type: ignore[call-arg]
+
+
+def claim_robots(catalog: Catalog, origin: str, token: str) -> bool:
+    """Whether this worker is the one to fetch it."""
+    now = catalog.now()
+    return bool(
+        catalog.rows(
+            "INSERT INTO robots (origin, fetcher) VALUES (?, ?) ON CONFLICT (origin) DO UPDATE "
+            "SET fetcher = excluded.fetcher WHERE robots.fetched_at <= ? AND robots.retry_at <= ? "
+            "AND NOT EXISTS (SELECT 1 FROM workers WHERE token = robots.fetcher "
+            "AND token <> excluded.fetcher AND ended = 0 AND alive_until > ?) RETURNING 1",
+            [origin, token, now - _ROBOTS_SECONDS, now, now],
+        )
+    )
+
+
+def release_robots(catalog: Catalog, origin: str) -> None:
+    catalog.rows("UPDATE robots SET fetcher = NULL WHERE origin = ?", [origin])
+
+
+def save_robots(catalog: Catalog, origin: str, status: int, body: bytes) -> None:
+    catalog.rows(
+        f"UPDATE robots SET status = ?, body = ?, fetched_at = {catalog.NOW}, fetcher = NULL, "
+        "trouble = NULL, failing_since = NULL, retry_at = 0, given_up = 0 WHERE origin = ?",
+        [status, body, origin],
+    )
+
+
+def fail_robots(catalog: Catalog, origin: str, trouble: str, patience: float) -> None:
+    """Try again after as long as it has been failing, and give up once that is `patience`."""
+    now = catalog.now()
+    since = catalog.value("SELECT failing_since FROM robots WHERE origin = ?", [origin]) or now
+    given_up = now - since >= patience
+    wait = _GIVEN_UP_SECONDS if given_up else max(1.0, min(now - since, since + patience - now))
+    catalog.rows(
+        "UPDATE robots SET fetcher = NULL, trouble = ?, failing_since = ?, retry_at = ?, "
+        "given_up = ? WHERE origin = ?",
+        [trouble, since, now + wait, int(given_up), origin],
+    )

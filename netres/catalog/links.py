@@ -1,0 +1,195 @@
+"""Gives links their `visited` rows. Of two workers that meet a URL, exactly one wins it."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from netres.catalog.base import Catalog, Row
+from netres.catalog.crawls import REOPEN, save_seeds
+from netres.catalog.records import Json, Link
+from netres.frontier.base import Entry
+from netres.outcomes import Outcome
+from netres.rules.judge import Role
+from netres.rules.scope import Seed, without_www
+
+# Enough of an overlong URL to recognise it by.
+_LONGEST_KEPT = 8000
+
+
+class Found(NamedTuple):
+    link: Link
+    parent_id: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Merit:
+    """What makes a link to a known URL worth more than the one that the URL was queued by."""
+
+    shorter_path: bool = False  # the crawl has a depth
+    higher_priority: bool = False  # the crawl goes best first
+    pass_began: float = 0.0
+
+    def may_count(self, link: Link) -> bool:
+        return (
+            self.shorter_path
+            or self.higher_priority
+            or link.modified is not None
+            or link.role in (Role.SEED, Role.STEP)
+        )
+
+
+class _Known(NamedTuple):
+    id: int
+    key: bytes
+    outcome: str
+    role: str
+    depth: int
+    priority: int
+    lastmod: float | None
+    checked_at: float | None
+
+
+def dump_data(data: Json | None) -> str | None:
+    return json.dumps(data, separators=(",", ":")) if data else None
+
+
+def best_of_each(found: Iterable[Found]) -> dict[bytes, Found]:
+    """One link for each URL, in the order found."""
+    best: dict[bytes, Found] = {}
+    for one in found:
+        rival = best.setdefault(one.link.url.key, one)
+        if rival is not one and _rank(one.link) < _rank(rival.link):
+            best[one.link.url.key] = one
+    return best
+
+
+def seen_keys(catalog: Catalog, crawl_id: int, keys: Sequence[bytes]) -> list[bytes]:
+    """The last word on the Bloom filter's "maybe"."""
+    rows = catalog.among("SELECT key, crawl_id, role FROM visited WHERE key IN ({each})", keys)
+    return [key for key, owner, role in rows if owner == crawl_id and role != Role.REJECTED]
+
+
+def add_links(catalog: Catalog, crawl_id: int, found: Iterable[Found], merit: Merit) -> list[Entry]:
+    """Inside a transaction. Returns the rows that the frontier must now have."""
+    links = best_of_each(found)
+    won = catalog.batch(
+        "INSERT INTO visited (crawl_id, key, url, host, outcome, detail, role, parent_id, anchor, "
+        "depth, priority, data, lastmod) VALUES {each} ON CONFLICT DO NOTHING RETURNING id, key",
+        [_new_row(crawl_id, one) for one in links.values()],
+    )
+    entries = []
+    for id_, key in won:
+        link = links.pop(key).link
+        if link.outcome is Outcome.QUEUED:
+            entries.append(Entry(id_, link.url.host, link.priority))
+    lost = [key for key, one in links.items() if one.link.outcome is Outcome.QUEUED]
+    for *row, owner in catalog.among(
+        f"SELECT {', '.join(_Known._fields)}, crawl_id FROM visited WHERE key IN ({{each}})", lost
+    ):
+        known = _Known(*row)
+        if owner == crawl_id and known.outcome != Outcome.IMPORTED:
+            entries += _meet_again(catalog, known, links[known.key], merit)
+    return entries
+
+
+def add_seeds(
+    catalog: Catalog, crawl_id: int, seeds: Sequence[Seed], found: Sequence[Found], merit: Merit
+) -> list[Entry]:
+    """Inside a transaction. `found` are the seeds' own links."""
+    save_seeds(catalog, crawl_id, seeds)
+    entries = add_links(catalog, crawl_id, found, merit)
+    # The scope has grown. What it kept out on these hosts is judged again when it is leased.
+    sites = {without_www(seed.url.host) for seed in seeds}
+    rows = catalog.among(
+        f"UPDATE visited SET {REOPEN}, role = 'link' WHERE crawl_id = ? AND role = 'rejected' "
+        "AND host IN ({each}) AND outcome IN ('out_of_scope', 'private_address') "
+        "RETURNING id, host, priority",
+        [*sites, *(f"www.{site}" for site in sites)],
+        [crawl_id],
+    )
+    return entries + [Entry(*row) for row in rows]
+
+
+def add_hits(catalog: Catalog, crawl_id: int, hits: Mapping[bytes, int]) -> None:
+    catalog.batch(
+        "UPDATE visited SET hits = hits + v.column2 FROM (VALUES {each}) AS v "
+        "WHERE key = v.column1 AND crawl_id + 0 = ?",
+        list(hits.items()),
+        [crawl_id],
+    )
+
+
+def most_hit(
+    catalog: Catalog, crawl_id: int, hosts: Collection[str], most: int
+) -> dict[str, list[tuple[bytes, int]]]:
+    sql = (
+        "SELECT key, hits FROM visited WHERE crawl_id = ? AND host = ? AND hits > 0 "
+        "AND role <> 'rejected' ORDER BY hits DESC LIMIT ?"
+    )
+    return {host: catalog.rows(sql, [crawl_id, host, most]) for host in hosts}
+
+
+def _rank(link: Link) -> tuple[bool, bool, int, int, bool]:
+    rejected, ordinary = link.outcome is not Outcome.QUEUED, link.role is not Role.SEED
+    return rejected, ordinary, link.depth, -link.priority, link.modified is None
+
+
+def _new_row(crawl_id: int, found: Found) -> Row:
+    link, url = found.link, found.link.url
+    role = link.role if link.outcome is Outcome.QUEUED else Role.REJECTED
+    return (
+        crawl_id,
+        url.key,
+        url.href[:_LONGEST_KEPT] if role is Role.REJECTED else url.href,
+        url.host[:255],
+        link.outcome.value,
+        link.detail or None,
+        role.value,
+        found.parent_id,
+        link.anchor or None,
+        link.depth,
+        link.priority,
+        dump_data(link.data),
+        link.modified,
+    )
+
+
+def _meet_again(catalog: Catalog, known: _Known, found: Found, merit: Merit) -> list[Entry]:
+    link, is_open = found.link, known.outcome == Outcome.QUEUED
+    entry = Entry(known.id, link.url.host, link.priority)
+
+    def update(changes: str, *values: object) -> None:
+        catalog.rows(f"UPDATE visited SET {changes} WHERE id = ?", [*values, known.id])
+
+    if known.role == Role.REJECTED or (link.role is Role.STEP and not is_open):
+        update(
+            f"{REOPEN}, url = ?, role = ?, parent_id = ?, anchor = ?, depth = ?, priority = ?, "
+            "data = ?, detail = NULL, memory = NULL",
+            *(link.url.href, link.role.value, found.parent_id, link.anchor or None),
+            *(link.depth, link.priority, dump_data(link.data)),
+        )
+        return [entry]
+    entries = []
+    if link.role is Role.SEED and known.role != Role.SEED:
+        # As a link it may have been fetched and not walked, so it is read again in full.
+        walked = known.role == Role.LINK
+        update("role = 'seed', due_at = 0" + ("" if walked else f", {REOPEN}, memory = NULL"))
+        entries = [] if walked else [entry]
+    if merit.shorter_path and link.depth < known.depth:
+        update(f"{REOPEN}, depth = ?, parent_id = ?, memory = NULL", link.depth, found.parent_id)
+        entries = [entry]
+    if merit.higher_priority and is_open and link.priority > known.priority:
+        update("priority = ?, data = coalesce(?, data)", link.priority, dump_data(link.data))
+        entries = [entry]
+    if link.modified is not None and link.modified != known.lastmod:
+        update("lastmod = ?", link.modified)
+        checked = known.checked_at or 0.0
+        if (
+            not is_open
+            and checked < merit.pass_began
+            and link.modified > (known.lastmod or checked)
+        ):
+            update(REOPEN)
+            entries = [entry]
+    return entries

@@ -1,0 +1,102 @@
+"""Reads the open `visited` rows, which the frontier mirrors."""
+
+import json
+from collections.abc import Collection, Sequence
+
+from netres.catalog.base import Catalog
+from netres.catalog.crawls import Pulse, stored_url
+from netres.catalog.records import HostStanding, Memory, Task
+from netres.frontier.base import MAX_PRIORITY, Entry
+from netres.outcomes import Outcome
+from netres.rules.judge import Role
+
+_TASKS = """
+SELECT v.id, v.generation, v.url, v.role, v.depth, v.priority, v.anchor, v.data, v.attempts,
+       v.not_before, v.previous, v.memory, p.url, p.memory,
+       h.verdict, h.verdict_until, h.detail, h.rest_until, v.outcome, v.crawl_id,
+       {now}, c.state, c.epoch, c.seeds, c.limit_left
+FROM visited v CROSS JOIN crawls c
+LEFT JOIN visited p ON p.id = v.parent_id
+LEFT JOIN hosts h ON h.crawl_id = v.crawl_id AND h.host = v.host
+WHERE v.id IN ({{each}}) AND c.id = ?
+"""
+
+# Hosts whose rows stay open for a later run: a spent quota, or a wait that is too long.
+_SET_ASIDE = """
+SELECT host FROM hosts
+WHERE crawl_id = ? AND ((verdict = 'quota' AND verdict_until > ?) OR rest_until > ?)
+"""
+
+
+def read_tasks(
+    catalog: Catalog, crawl_id: int, ids: Sequence[int]
+) -> tuple[dict[int, Task], Pulse | None]:
+    """Those of the rows that are still open, and the crawl's pulse at that same moment."""
+    tasks, pulse = {}, None
+    for row in catalog.among(_TASKS.format(now=catalog.NOW), ids, [crawl_id]):
+        id_, generation, url, role, depth, priority, anchor, data, attempts = row[:9]
+        not_before, previous, memory, referrer, referrer_memory = row[9:14]
+        verdict, verdict_until, detail, rest_until, outcome, owner, now = row[14:21]
+        pulse = Pulse(*row[21:])
+        if outcome != Outcome.QUEUED or owner != crawl_id:
+            continue
+        host = HostStanding()
+        if rest_until is not None:
+            host = HostStanding(verdict if verdict_until > now else None, detail, rest_until - now)
+        tasks[id_] = Task(
+            id=id_,
+            generation=generation,
+            url=stored_url(url),
+            role=Role(role),
+            depth=depth,
+            priority=priority,
+            anchor=anchor or "",
+            data=json.loads(data) if data else {},
+            attempts=attempts,
+            wait=not_before - now,
+            previous=Outcome(previous) if previous else None,
+            memory=Memory.load(memory),
+            referrer=referrer,
+            referrer_memory=Memory.load(referrer_memory),
+            host=host,
+        )
+    return tasks, pulse
+
+
+def open_entries(catalog: Catalog, crawl_id: int, after: Entry | None, most: int) -> list[Entry]:
+    """The next open rows, by falling priority and then falling id."""
+    now = catalog.now()
+    last = (after.priority, after.id) if after else (MAX_PRIORITY + 1, 0)
+    rows = catalog.rows(
+        "SELECT id, host, priority, not_before FROM visited "
+        "WHERE crawl_id = ? AND outcome = 'queued' AND (priority, id) < (?, ?) "
+        "ORDER BY priority DESC, id DESC LIMIT ?",
+        [crawl_id, *last, most],
+    )
+    return [Entry(id_, host, priority, max(0.0, due - now)) for id_, host, priority, due in rows]
+
+
+def set_aside_hosts(catalog: Catalog, crawl_id: int, longest_wait: float) -> set[str]:
+    now = catalog.now()
+    return {host for (host,) in catalog.rows(_SET_ASIDE, [crawl_id, now, now + longest_wait])}
+
+
+def has_open_rows(catalog: Catalog, crawl_id: int, but: Collection[str] = ()) -> bool:
+    """Whether any host has some, those in `but` apart."""
+    rows = catalog.rows(
+        "SELECT host FROM tallies WHERE crawl_id = ? AND outcome = 'queued' AND n > 0 LIMIT ?",
+        [crawl_id, len(but) + 1],
+    )
+    return any(host not in but for (host,) in rows)
+
+
+def nth_priority(catalog: Catalog, crawl_id: int, n: int, but: Sequence[str]) -> int:
+    """Of the open rows that are due, not counting the hosts in `but`."""
+    rows = catalog.among(
+        "SELECT priority FROM visited WHERE crawl_id = ? AND outcome = 'queued' "
+        f"AND not_before <= {catalog.NOW} AND host NOT IN ({{each}}) "
+        "ORDER BY priority DESC LIMIT 1 OFFSET ?",
+        ["", *but],
+        [crawl_id, n - 1],
+    )
+    return int(rows[0][0]) if rows else -MAX_PRIORITY

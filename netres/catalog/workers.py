@@ -1,0 +1,103 @@
+"""The workers of a collection.
+
+Ending a worker fences it: it can commit no file that it has written. So a file that has no row,
+and whose name bears an ended worker's token, is an orphan for good.
+"""
+
+import os
+import secrets
+import socket
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from netres.catalog.base import Catalog
+
+TOKEN_LENGTH = 6
+
+
+class WorkerRow(NamedTuple):
+    token: str
+    crawl_id: int
+    machine: str
+    pid: int
+    started_at: float
+    alive_until: float
+    fetched: int
+    stored: int
+
+
+def register(catalog: Catalog, crawl_id: int, seconds: float) -> str:
+    """A token that no worker of this collection has had."""
+    now = catalog.now()
+    while True:
+        token = catalog.value(
+            "INSERT INTO workers (token, crawl_id, machine, pid, started_at, alive_until) "
+            "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING token",
+            [
+                secrets.token_hex(TOKEN_LENGTH // 2),
+                crawl_id,
+                _machine(),
+                os.getpid(),
+                now,
+                now + seconds,
+            ],
+        )
+        if token:
+            return str(token)
+
+
+def heartbeat(catalog: Catalog, token: str, until: float, fetched: int, stored: int) -> bool:
+    """False if the worker has been ended."""
+    return bool(
+        catalog.rows(
+            "UPDATE workers SET alive_until = ?, fetched = fetched + ?, stored = stored + ? "
+            "WHERE token = ? AND ended = 0 RETURNING 1",
+            [until, fetched, stored, token],
+        )
+    )
+
+
+def leave(catalog: Catalog, token: str, tidy: bool) -> None:
+    catalog.rows("UPDATE workers SET ended = 1, tidy = ? WHERE token = ?", [int(tidy), token])
+
+
+def unended(catalog: Catalog) -> list[WorkerRow]:
+    columns = ", ".join(WorkerRow._fields)
+    rows = catalog.rows(f"SELECT {columns} FROM workers WHERE ended = 0 ORDER BY started_at")
+    return [WorkerRow(*row) for row in rows]
+
+
+def living(catalog: Catalog) -> list[WorkerRow]:
+    now = catalog.now()
+    return [row for row in unended(catalog) if row.alive_until > now and not _is_gone(row)]
+
+
+def end_the_dead(catalog: Catalog, everyone: bool = False) -> list[str]:
+    """Inside a transaction. Taking a live worker for dead costs it only its uncommitted pages."""
+    alive = set() if everyone else {row.token for row in living(catalog)}
+    dead = [row.token for row in unended(catalog) if row.token not in alive]
+    catalog.among("UPDATE workers SET ended = 1 WHERE token IN ({each})", dead)
+    return dead
+
+
+def _is_gone(row: WorkerRow) -> bool:
+    """A process on this machine need not be waited for."""
+    if row.machine != _machine():
+        return False
+    try:
+        os.kill(row.pid, 0)
+    except ProcessLookupError:
+        return True
+    except PermissionError:
+        pass
+    return False
+
+
+@cache
+def _machine() -> str:
+    """The host name, and after a slash what sets containers' process ids apart."""
+    with suppress(OSError):
+        return f"{socket.gethostname()}/{Path('/proc/self/ns/pid').stat().st_ino}"
+    return socket.gethostname()
