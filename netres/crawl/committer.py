@@ -1,0 +1,135 @@
+"""A worker's writes: sifts a batch's links, commits it, and does the small chores between."""
+
+import json
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+from netres.catalog import links, workers
+from netres.catalog.links import Found
+from netres.catalog.records import Link, Result
+from netres.crawl.commit import Commit, Committed
+from netres.crawl.joining import seed_link
+from netres.errors import NetresError, Unavailable
+from netres.files import FileStore
+from netres.frontier.base import Entry
+from netres.lists import read_url
+from netres.outcomes import Outcome
+from netres.rules.judge import Role
+from netres.rules.scope import Seed
+from netres.terminal import plain
+
+if TYPE_CHECKING:
+    from netres.frontier.inbox import Inbox
+
+logger = logging.getLogger("netres")
+
+_MOST_PUSHED = 1000
+_MOST_LOADED = 500  # of a returning host's most-hit URLs
+
+
+class Sieve(Protocol):
+    """What netres needs of DUPEFILTER_CLASS."""
+
+    maybes: int
+    false_maybes: int
+
+    def sift(
+        self, fingerprints: Sequence[bytes], confirm: Callable[[list[bytes]], list[bytes]]
+    ) -> set[bytes]: ...
+
+
+@dataclass(slots=True)
+class Chores:
+    hits: Mapping[bytes, int] = field(default_factory=dict)
+    new_hosts: Sequence[str] = ()
+    links: Sequence[Link] = ()  # that no page led to, such as a spider's start requests
+
+
+@dataclass(slots=True)
+class ChoresDone:
+    entries: list[Entry]
+    most_hit: dict[str, list[tuple[bytes, int]]]
+
+
+@dataclass(slots=True)
+class Committer:
+    """Blocking, and for one thread."""
+
+    commit: Commit
+    store: FileStore
+    sieve: Sieve
+    reaching_sieve: Callable[[], AbstractContextManager[None]]
+    inbox: "Inbox | None"
+    seed_scope: str
+    token: str
+    tidy: bool = True  # no file of this worker can be left without a row
+    _doubtful: bool = False
+
+    def write(self, results: Sequence[Result]) -> Committed:
+        catalog, crawl_id, merit = self.commit.catalog, self.commit.crawl_id, self.commit.merit
+        keys = [
+            link.url.key
+            for result in results
+            for link in result.links
+            if link.outcome is Outcome.QUEUED and not merit.may_count(link)
+        ]
+        seen: set[bytes] = set()
+        # The filter only saves work: with Redis away, the insert decides alone.
+        with suppress(Unavailable), self.reaching_sieve():
+            if keys:
+                seen = self.sieve.sift(
+                    keys, lambda maybes: links.seen_keys(catalog, crawl_id, maybes)
+                )
+        try:
+            done = self.commit.apply(self.token, results, seen, self._doubtful)
+        except BaseException:
+            self._doubtful, self.tidy = True, False
+            raise
+        self._doubtful, self.token = False, done.token
+        for path in done.unused_paths:
+            try:
+                self.store.delete(path)
+            except NetresError:
+                self.tidy = False
+        return done
+
+    def do(self, chores: Chores) -> ChoresDone:
+        commit, catalog = self.commit, self.commit.catalog
+        pushed = []
+        with suppress(Unavailable):
+            pushed = self.inbox.peek(_MOST_PUSHED) if self.inbox else []
+        seeds = [seed for entry in pushed if (seed := self._read_pushed(entry))]
+        found = [Found(link, None) for link in (*chores.links, *map(seed_link, seeds))]
+        seeds += [Seed(one.url, self.seed_scope) for one in chores.links if one.role is Role.SEED]
+        entries = []
+        if found or chores.hits:
+            with catalog.transaction():
+                entries = links.add_seeds(catalog, commit.crawl_id, seeds, found, commit.merit)
+                links.add_hits(catalog, commit.crawl_id, chores.hits)
+        if self.inbox:
+            with suppress(Unavailable):  # only now: a seed that is read twice does no harm
+                self.inbox.remove(pushed)
+        until = catalog.now() + commit.config.lease_seconds
+        if not workers.heartbeat(catalog, self.token, until, 0, 0):
+            self.write([])  # registers anew
+        most_hit = links.most_hit(catalog, commit.crawl_id, chores.new_hosts, _MOST_LOADED)
+        return ChoresDone(entries, most_hit)
+
+    def _read_pushed(self, entry: bytes) -> Seed | None:
+        """A URL, or scrapy-redis' JSON object with one."""
+        try:
+            text = entry.decode("utf-8-sig").strip()
+            if text.startswith("{"):
+                request = json.loads(text)
+                if str(request.get("method", "GET")).upper() != "GET":
+                    raise ValueError("only GET is supported")
+                text = str(request.get("url"))
+            return Seed(read_url(text, "start_urls"), self.seed_scope)
+        except (ValueError, RecursionError) as error:
+            logger.warning("Dropped a pushed seed: start_urls: %s", plain(error))
+        except NetresError as error:
+            logger.warning("Dropped a pushed seed: %s", plain(error))
+        return None

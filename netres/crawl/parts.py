@@ -1,0 +1,126 @@
+"""Opens all that a worker needs, or says in one line why it cannot."""
+
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, nullcontext, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from netres.catalog import Catalog, open_catalog, workers
+from netres.catalog.base import NoCollection
+from netres.config import Config
+from netres.crawl.arguments import Order
+from netres.crawl.commit import Commit
+from netres.crawl.committer import Committer, Sieve
+from netres.crawl.dispatcher import Dispatcher
+from netres.crawl.frontiers import bloom_key, collection_id, journal_path
+from netres.crawl.joining import Joined, check_new_crawl, join
+from netres.crawl.stores import store_for_writing
+from netres.errors import StoreError
+from netres.files import FileStore
+from netres.frontier.base import Frontier, Politeness
+from netres.rules.judge import Judge
+from netres.rules.scope import Scope
+from netres.seen.bloom import Bloom, LocalBloom, check_size
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What Scrapy's settings add to the config."""
+
+    politeness: Politeness
+    agent: str  # as robots.txt names it
+    sieve: Callable[[Bloom], Sieve]
+    inbox_key: str = "%(name)s:start_urls"
+    redis_params: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    joined: Joined
+    judge: Judge
+    dispatcher: Dispatcher
+    committer: Committer
+    store: FileStore
+    spool: Path
+    closer: ExitStack
+
+    @property
+    def catalog(self) -> Catalog:
+        """The committer's connection."""
+        return self.committer.commit.catalog
+
+
+def open_parts(order: Order, config: Config, setup: Setup) -> Parts:
+    check_size(config.bloom_capacity, config.bloom_error_rate)
+    with ExitStack() as stack:
+        client = None
+        if config.redis_url:
+            from netres.frontier.connection import connect, reaching
+
+            client = stack.enter_context(connect(config.redis_url, setup.redis_params))
+        try:
+            catalog = stack.enter_context(open_catalog(config))
+        except NoCollection:
+            check_new_crawl(order)  # so that a refused command leaves nothing behind
+            catalog = stack.enter_context(open_catalog(config, create=True))
+        stack.enter_context(catalog.exclusive(shared=client is not None))
+        store = store_for_writing(config, catalog)
+        joined = join(catalog, order, config)
+        crawl, collection = joined.crawl, collection_id(catalog)
+        sizes = config.bloom_capacity, config.bloom_error_rate
+        frontier: Frontier
+        bloom: Bloom
+        inbox = None
+        if client is None:
+            from netres.frontier.local import LocalFrontier
+
+            frontier = LocalFrontier(setup.politeness, journal_path(config, collection, crawl))
+            bloom = LocalBloom(*sizes)
+        else:
+            from netres.frontier.inbox import Inbox
+            from netres.frontier.redis import RedisFrontier
+            from netres.seen.redis_bloom import RedisBloom
+
+            frontier = RedisFrontier(
+                client, collection, crawl.id, joined.token, setup.politeness, config.lease_seconds
+            )
+            bloom = RedisBloom(client, bloom_key(collection, crawl), *sizes)
+            if order.wait:
+                inbox = Inbox(client, setup.inbox_key % {"name": crawl.name})
+        scope = Scope(crawl.rules.scope, order.brief.domains)
+        judge = Judge(crawl.rules, scope, config.allow_private, config.max_url_bytes)
+        reader = stack.enter_context(open_catalog(config))
+        dispatcher = Dispatcher(reader, frontier, joined, judge, config, setup.agent)
+        committer = Committer(
+            Commit(catalog, crawl.id, joined.merit, config),
+            store,
+            setup.sieve(bloom),
+            nullcontext if client is None else partial(reaching, client),
+            inbox,
+            order.brief.scope,
+            joined.token,
+        )
+        spool = _spool_folder(config, catalog, store)
+        return Parts(joined, judge, dispatcher, committer, store, spool, stack.pop_all())
+
+
+def _spool_folder(config: Config, catalog: Catalog, store: FileStore) -> Path:
+    """On the store's own disk if it has one, so that a finished download is only renamed."""
+    root = config.folder if "://" in store.location else Path(store.location)
+    folder = root / ".spool"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        left = list(folder.iterdir())
+    except OSError as error:
+        raise StoreError(
+            f"cannot write downloads to {folder} ({error.strerror}): "
+            "fix its permissions, or set NETRES_HOME to another folder"
+        ) from None
+    running = tuple(row.token for row in workers.unended(catalog))
+    for file in left:
+        if not file.name.startswith(running):
+            with suppress(OSError):
+                file.unlink()
+    return folder

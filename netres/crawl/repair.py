@@ -1,0 +1,157 @@
+"""Checks that rows and files agree, and mends what does not. Safe during a crawl."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from netres.catalog import Catalog, crawls, workers
+from netres.catalog.crawls import REOPEN
+from netres.config import Config
+from netres.crawl.stores import store_for_reading
+from netres.files import FileStore
+from netres.outcomes import PAGE_TYPES
+from netres.web.filenames import unique_part
+
+_BATCH = 2000
+
+
+class Damage(NamedTuple):
+    id: int
+    url: str
+    path: str
+    problem: str  # "missing" or "damaged"
+
+
+@dataclass(slots=True)
+class Report:
+    checked: int = 0
+    problems: list[Damage] = field(default_factory=list)
+    orphans: list[str] = field(default_factory=list)
+    requeued: dict[str, int] = field(default_factory=dict)  # by crawl
+    stranded: list[str] = field(default_factory=list)  # damaged, and no crawl knows them
+
+
+def verify(
+    catalog: Catalog, config: Config, repair: bool, advance: Callable[[int], None] = lambda _: None
+) -> Report:
+    store, report = store_for_reading(config, catalog), Report()
+    for rows in _file_rows(catalog):
+        for id_, url, path, size, sha256 in rows:
+            problem = _problem(store, path, size, sha256)
+            # A crawl may have replaced the file since the row was read.
+            if problem and catalog.value("SELECT path FROM fileinfo WHERE id = ?", [id_]) == path:
+                report.problems.append(Damage(id_, url, path, problem))
+        report.checked += len(rows)
+        advance(len(rows))
+    if not repair:
+        dead = _tokens(catalog) - {row.token for row in workers.living(catalog)}
+        report.orphans = find_orphans(catalog, store, dead)
+        return report
+    if store.read_mark() is None and store.location == catalog.value(
+        "SELECT store FROM collection"
+    ):
+        store.write_mark(catalog.value("SELECT id FROM collection"))
+    _requeue(catalog, report)
+    report.orphans = sweep(catalog, store, strays=True)
+    return report
+
+
+def needs_sweep(catalog: Catalog) -> bool:
+    alive = {row.token for row in workers.living(catalog)}
+    return any(t not in alive for (t,) in catalog.rows("SELECT token FROM workers WHERE tidy = 0"))
+
+
+def sweep(catalog: Catalog, store: FileStore, strays: bool = False) -> list[str]:
+    """Delete the files that have no row and can never get one.
+
+    `strays` are those that netres did not name. They count only inside its own folders, since
+    the store may be a folder that holds other things too.
+    """
+    with catalog.transaction():
+        workers.end_the_dead(catalog)
+        untidy = catalog.rows("SELECT token FROM workers WHERE ended = 1 AND tidy = 0")
+        dead = _tokens(catalog) - {row.token for row in workers.unended(catalog)}
+    orphans = [path for path in find_orphans(catalog, store, dead) if strays or unique_part(path)]
+    for path in orphans:
+        store.delete(path)
+    with catalog.transaction():
+        catalog.among("UPDATE workers SET tidy = 1 WHERE token IN ({each})", [t for (t,) in untidy])
+    return orphans
+
+
+def find_orphans(catalog: Catalog, store: FileStore, dead: Collection[str]) -> list[str]:
+    """Files with no row, but for those of workers that were not `dead` before this call."""
+    # Hashes keep this small. A collision only spares an orphan.
+    in_rows = {hash(row[2]) for rows in _file_rows(catalog) for row in rows}
+    ours = tuple(f"{pagetype}/" for pagetype in PAGE_TYPES)
+    rowless = [p for p in store.paths() if hash(p) not in in_rows and p.startswith(ours)]
+    spared = tuple(_tokens(catalog).difference(dead))
+    return sorted(path for path in rowless if not (unique_part(path) or "").startswith(spared))
+
+
+def _tokens(catalog: Catalog) -> set[str]:
+    return {token for (token,) in catalog.rows("SELECT token FROM workers")}
+
+
+def _file_rows(catalog: Catalog) -> Iterator[list[tuple[int, str, str, int, str]]]:
+    last = 0
+    while rows := catalog.rows(
+        "SELECT id, url, path, size, sha256 FROM fileinfo WHERE id > ? ORDER BY id LIMIT ?",
+        [last, _BATCH],
+    ):
+        yield rows
+        last = rows[-1][0]
+
+
+def _problem(store: FileStore, path: str, size: int, sha256: str) -> str | None:
+    digest, length = hashlib.sha256(), 0
+    try:
+        with store.open(path) as file:
+            while chunk := file.read(1 << 20):
+                digest.update(chunk)
+                length += len(chunk)
+    except FileNotFoundError:
+        return "missing"
+    return None if (length, digest.hexdigest()) == (size, sha256) else "damaged"
+
+
+def _requeue(catalog: Catalog, report: Report) -> None:
+    names = {crawl.id: crawl.name for crawl in crawls.all_crawls(catalog)}
+    problems = iter(report.problems)
+    while batch := list(islice(problems, _BATCH)):
+        with catalog.transaction():
+            touched = set()
+            for damage in batch:
+                key = catalog.value(
+                    "UPDATE fileinfo SET damaged = 1 WHERE id = ? AND path = ? RETURNING key",
+                    [damage.id, damage.path],
+                )
+                crawl_ids = _reopen(catalog, key) if key else []
+                report.stranded += [damage.url] * (bool(key) and not crawl_ids)
+                for name in (names[crawl_id] for crawl_id in crawl_ids):
+                    report.requeued[name] = report.requeued.get(name, 0) + 1
+                touched.update(crawl_ids)
+            for crawl_id in touched:
+                crawls.raise_epoch(catalog, crawl_id)
+
+
+def _reopen(catalog: Catalog, key: bytes) -> list[int]:
+    """In every crawl that has read it, to be fetched in full. Returns those crawls."""
+    rows = catalog.rows(
+        "SELECT crawl_id, id, role, parent_id FROM visited WHERE key = ? "
+        "AND (outcome IN ('stored', 'queued', 'gone') OR previous IS NOT NULL)",
+        [key],
+    )
+    for _, id_, role, parent_id in rows:
+        restart = ""
+        # An item that came out of another reply is had again from the start of that chain.
+        while role in ("derived", "step") and parent_id:
+            parent = catalog.one(
+                "SELECT id, role, parent_id FROM visited WHERE id = ?", [parent_id]
+            )
+            id_, role, parent_id = parent or (id_, "", None)
+            restart = ", data = NULL" if role == "seed" else ""
+        catalog.rows(f"UPDATE visited SET {REOPEN}, memory = NULL{restart} WHERE id = ?", [id_])
+    return [row[0] for row in rows]

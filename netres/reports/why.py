@@ -1,0 +1,115 @@
+"""What became of a URL, and why."""
+
+from typing import Any
+
+from netres.catalog import Catalog
+from netres.catalog.crawls import Crawl, all_crawls, load_seeds
+from netres.config import Config
+from netres.lists import read_url
+from netres.outcomes import MEANINGS, Outcome
+from netres.rules.judge import Judge
+from netres.rules.scope import Scope
+from netres.web.sharing import direct_url
+from netres.web.urls import Url
+
+Json = dict[str, Any]
+
+_MOST_HOPS = 30
+# With several crawls, the answer is the one that tells the most.
+_TELLING = (Outcome.GONE, Outcome.STORED, Outcome.QUEUED)
+
+
+def why(catalog: Catalog, config: Config, text: str, crawl: str | None = None) -> Json:
+    url = read_url(text)
+    crawls = {one.id: one for one in all_crawls(catalog) if crawl in (None, one.name)}
+    answers = _answers(catalog, url, crawls)
+    for pdf in (False, True):  # a link to a shared file is queued as the file's own URL
+        answers = answers or _answers(catalog, direct_url(url, pdf), crawls)
+    row = catalog.one(
+        "SELECT id, pagetype, title, path, referrer, gone_at FROM fileinfo WHERE key = ?", [url.key]
+    )
+    if answers:
+        answer = answers[0]
+    elif row:
+        answer = _answer(Outcome.GONE if row[5] else Outcome.STORED, referrer=row[4])
+    else:
+        answer = _by_the_rules(catalog, config, url, list(crawls.values()))
+    item = dict(zip(("id", "pagetype", "title", "path"), row, strict=False)) if row else None
+    return {"url": url.href, **answer, "item": item, "crawls": answers}
+
+
+def urls_with_outcome(
+    catalog: Catalog, crawl_id: int, outcome: str, after: int = 0, most: int = 100
+) -> list[Json]:
+    rows = catalog.rows(
+        "SELECT id, url, detail FROM visited WHERE id > ? AND crawl_id + 0 = ? AND outcome = ? "
+        "ORDER BY id LIMIT ?",
+        [after, crawl_id, outcome, most],
+    )
+    return [{"id": id_, "url": url, "detail": detail or ""} for id_, url, detail in rows]
+
+
+def end_of_redirects(catalog: Catalog, crawl_id: int, key: bytes) -> tuple[str, str, str, int]:
+    """The URL, outcome, detail and failed tries of the row that this one leads to."""
+    found = ("", Outcome.UNKNOWN.value, "", 0)
+    for _ in range(_MOST_HOPS):
+        row = catalog.one(
+            "SELECT url, outcome, detail, attempts, target FROM visited "
+            "WHERE key = ? AND crawl_id = ?",
+            [key, crawl_id],
+        )
+        if row is None:
+            break
+        found, key = (row[0], row[1], row[2] or MEANINGS[row[1]], row[3]), row[4]
+        if row[1] != Outcome.REDIRECTED:
+            break
+    return found
+
+
+def _answers(catalog: Catalog, url: Url, crawls: dict[int, Crawl]) -> list[Json]:
+    rows = catalog.rows(
+        "SELECT v.crawl_id, v.outcome, v.detail, p.url, v.role FROM visited v "
+        "LEFT JOIN visited p ON p.id = v.parent_id WHERE v.key = ? ORDER BY v.id DESC",
+        [url.key],
+    )
+    rows.sort(key=lambda row: (*(row[1] != one for one in _TELLING), row[4] == "rejected"))
+    answers = []
+    for crawl_id, outcome, detail, referrer, _ in rows:
+        if crawl_id not in crawls:
+            continue
+        if outcome == Outcome.REDIRECTED:
+            _, last, last_detail, _ = end_of_redirects(catalog, crawl_id, url.key)
+            detail = f"{detail}; in the end {last}: {last_detail}"
+        answers.append(_answer(Outcome(outcome), detail, referrer, crawls[crawl_id].name))
+    return answers
+
+
+def _by_the_rules(catalog: Catalog, config: Config, url: Url, crawls: list[Crawl]) -> Json:
+    """For a URL with no row: the newest crawl's verdict, if no crawl would take it."""
+    answer = _answer(Outcome.UNKNOWN)
+    for crawl in crawls:
+        scope = Scope(crawl.rules.scope)
+        for seed in load_seeds(catalog, crawl.id):
+            scope.add(seed)
+        judge = Judge(crawl.rules, scope, config.allow_private, config.max_url_bytes)
+        verdict = judge.rejects(url, depth=0)
+        if verdict is None:
+            return _answer(Outcome.UNKNOWN, "no page that was read links to it")
+        answer = _answer(
+            Outcome.UNKNOWN, f"no crawl has met it, and in {crawl.name} {verdict.detail}"
+        )
+    return answer
+
+
+def _answer(
+    outcome: Outcome,
+    detail: str | None = None,
+    referrer: str | None = None,
+    crawl: str | None = None,
+) -> Json:
+    return {
+        "outcome": outcome.value,
+        "detail": detail or MEANINGS[outcome],
+        "referrer": referrer,
+        "crawl": crawl,
+    }
