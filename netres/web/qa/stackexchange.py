@@ -15,7 +15,7 @@ from netres.web.qa.apiquestion import ApiQuestion, Json, api_question
 from netres.web.qa.text import one_line
 from netres.web.urls import Url, parse
 
-_HOST = "api.stackexchange.com"
+HOST = "api.stackexchange.com"
 _LAST_PAGE = 25  # the next one is refused without a key
 _LOOK_BACK = 28 * 86400  # an answer is often accepted weeks after the question was asked
 _PAUSE = 60.0  # seconds, when the API refuses without saying for how long
@@ -36,7 +36,7 @@ class Step:
 
 
 def is_api(url: Url) -> bool:
-    return url.host == _HOST
+    return url.host == HOST
 
 
 def site_name(name: str) -> str:
@@ -55,7 +55,7 @@ def search_urls(sites: Sequence[str], keywords: Sequence[str], tags: Sequence[st
         for keyword in keywords or [""]
     ]
     queries = (urlencode({k: v for k, v in search.items() if v}) for search in searches)
-    return [f"https://{_HOST}/2.3/search/advanced?{query}" for query in queries]
+    return [f"https://{HOST}/2.3/search/advanced?{query}" for query in queries]
 
 
 def step(url: Url, status: int, body: bytes, state: Json) -> Step:

@@ -1,0 +1,25 @@
+"""`scrapy crawl`."""
+
+import argparse
+
+from scrapy import Spider
+from scrapy.commands import crawl
+
+from netres.engine.running import run_crawl
+from netres.errors import NetresError
+
+
+class Command(crawl.Command):
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        self.exitcode = run_crawl(self, lambda: self._spider(args), opts.spargs)
+
+    def _spider(self, args: list[str]) -> type[Spider]:
+        assert self.crawler_process
+        loader = self.crawler_process.spider_loader
+        names = sorted(loader.list())
+        if len(args) > 1:
+            raise NetresError(f"unexpected {args[1]!r}: give arguments as -a NAME=VALUE")
+        if not args or args[0] not in names:
+            cause = f"there is no spider named {args[0]!r}" if args else "no spider is named"
+            raise NetresError(f"{cause}: use {', '.join(names)}")
+        return loader.load(args[0])

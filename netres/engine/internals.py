@@ -1,0 +1,59 @@
+"""Every private name of Scrapy that netres uses. tests/engine/test_internals.py holds each."""
+
+from collections.abc import Callable
+
+from scrapy import Request
+from scrapy.commands import BaseRunSpiderCommand
+from scrapy.core.downloader import Downloader
+from scrapy.core.engine import ExecutionEngine
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.spiders import Spider
+
+
+class SlotlessDownloader(Downloader):
+    """Sends a request at once. The frontier has kept the host's delay, for all workers."""
+
+    async def _enqueue_request(self, request: Request) -> Response:
+        return await self.handlers.download_request_async(request)
+
+
+def wake(engine: ExecutionEngine) -> None:
+    """After an empty next_request() the engine would sleep for 5 s."""
+    if engine._slot:
+        engine._slot.nextcall.schedule()
+
+
+def on_request_done(engine: ExecutionEngine, callback: Callable[[Request], None]) -> None:
+    """Call back once for each request, after its items have left the pipelines."""
+    assert engine._slot
+    remove = engine._slot.remove_request
+
+    def remove_request(request: Request) -> None:
+        try:
+            callback(request)
+        finally:
+            remove(request)
+
+    engine._slot.remove_request = remove_request  # type: ignore[method-assign]
+
+
+def on_closing(engine: ExecutionEngine, callback: Callable[[], None]) -> None:
+    """Call back before the engine starts to wait for the requests under way."""
+    assert engine._slot
+    close = engine._slot.close
+
+    async def closing() -> None:
+        callback()
+        await close()
+
+    engine._slot.close = closing  # type: ignore[method-assign]
+
+
+def create_crawler(command: BaseRunSpiderCommand, spider: type[Spider]) -> Crawler:
+    return command._create_crawler(spider)
+
+
+def is_crawlspider_errback(request: Request) -> bool:
+    """CrawlSpider gives every request one, which does nothing unless a rule names an errback."""
+    return getattr(request.errback, "__name__", "") == "_errback"

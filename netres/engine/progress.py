@@ -1,0 +1,144 @@
+"""What a crawl says: where it is at its start, how it goes, and what came of it."""
+
+import asyncio
+import logging
+import sys
+import time
+from collections import deque
+from contextlib import suppress
+from typing import TextIO
+
+from scrapy.settings import BaseSettings
+
+from netres.catalog import Catalog, workers
+from netres.crawl.repair import needs_sweep, sweep
+from netres.crawl.worker import Worker
+from netres.errors import NetresError
+from netres.reports.status import outcomes
+from netres.reports.summary import by_type, summary, unread_seeds
+from netres.terminal import plain
+
+_LIVE_SECONDS, _LINE_SECONDS = 0.5, 10.0
+_RATE_SECONDS = 10.0
+_ENDINGS = {
+    "finished": "finished",
+    "paused": "can go no further today; the same command resumes it",
+    "limit": "stopped at its limit; the same command collects more",
+}
+_INTERRUPTED = "stopped; the same command resumes it"
+
+
+class Progress:
+    def __init__(self, settings: BaseSettings) -> None:
+        feeds_stdout = any(str(uri).startswith("stdout:") for uri in settings.getdict("FEEDS"))
+        self._out = sys.stderr if feeds_stdout else sys.stdout
+        self._log_file = bool(settings["LOG_FILE"])
+        self._live = sys.stderr.isatty()
+        self._began = time.monotonic()
+        self._marks = deque([(self._began, 0)])
+        self._task: asyncio.Task[None] | None = None
+
+    def start(self, worker: Worker) -> None:
+        parts, joined = worker.parts, worker.parts.joined
+        rules = joined.crawl.rules.differences(worker.order.brief.rules)
+        name = " ".join([joined.crawl.name, *rules])
+        self._say(f"{joined.verb} the crawl {name}", sys.stderr)
+        self._say(f"  catalog  {parts.catalog.location}", sys.stderr)
+        self._say(f"  files    {parts.store.location}", sys.stderr)
+        self._task = asyncio.create_task(self._show(worker))
+
+    async def finish(self, worker: Worker) -> NetresError | None:
+        """Leave the crawl and sum it up. Returns why it did not do its job, if it did not."""
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+        failure = worker.failure
+        try:
+            lines, unread = await worker.with_catalog(self._conclude, worker)
+            for line in lines:
+                self._say(line, self._out)
+            failure = failure or (NetresError(unread) if unread else None)
+        except NetresError as error:
+            failure = failure or (None if worker.ended else error)
+        finally:
+            await asyncio.to_thread(worker.parts.closer.close)
+        return failure
+
+    def report(self, failure: NetresError) -> None:
+        self._say(f"netres: {failure}", sys.stderr)
+
+    def _conclude(self, catalog: Catalog, worker: Worker) -> tuple[list[str], str | None]:
+        parts, ending = worker.parts, worker.ended
+        crawl = parts.joined.crawl
+        workers.leave(catalog, parts.committer.token, parts.committer.tidy)
+        unread = None
+        if ending == "finished":
+            if needs_sweep(catalog):
+                sweep(catalog, parts.store)
+            unread = unread_seeds(catalog, crawl, worker.order.seeds)
+            ending = "paused" if "queued" in outcomes(catalog, crawl.id) else ending
+        if unread and len(worker.order.seeds) == 1:  # its one line says it all
+            return [], unread
+        seconds = time.monotonic() - self._began
+        headline = (
+            f"After {seconds:,.0f} s the crawl {crawl.name} {_ENDINGS.get(ending, _INTERRUPTED)}."
+        )
+        return [headline, *summary(catalog, crawl, worker.stored)], unread
+
+    async def _show(self, worker: Worker) -> None:
+        if not self._live:
+            said = ""
+            while True:
+                await asyncio.sleep(_LINE_SECONDS)
+                line = await self._line(worker)
+                if line != said:
+                    self._say(said := line, sys.stderr)
+        from rich.console import Console
+        from rich.live import Live
+        from rich.text import Text
+
+        with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
+            # Live moves sys.stderr above its line; the log's handlers hold the old one.
+            for handler in logging.root.handlers:
+                if isinstance(handler, logging.StreamHandler) and handler.stream is sys.__stderr__:
+                    handler.setStream(_CurrentStderr())
+            while True:
+                live.update(Text(await self._line(worker)), refresh=True)
+                await asyncio.sleep(_LIVE_SECONDS)
+
+    async def _line(self, worker: Worker) -> str:
+        if worker.outages.cause:
+            return plain(f"waiting: {worker.outages.cause}")
+        tally: dict[str, int] = {}
+        with suppress(NetresError):
+            tally = await worker.with_catalog(outcomes, worker.parts.joined.crawl.id)
+        errors = sum(tally.get(name, 0) for name in ("failed", "blocked", "http_error"))
+        state = "paused | " if worker.pulse.state == "paused" else ""
+        return (
+            f"{state}stored {by_type(worker.stored)} | queued {tally.get('queued', 0):,} | "
+            f"{self._rate(worker.outcomes.total()):,.1f} URLs/s | errors {errors:,}"
+        )
+
+    def _rate(self, done: int) -> float:
+        now = time.monotonic()
+        self._marks.append((now, done))
+        while len(self._marks) > 2 and now - self._marks[0][0] > _RATE_SECONDS:
+            self._marks.popleft()
+        since, then = self._marks[0]
+        return (done - then) / max(now - since, 1e-3)
+
+    def _say(self, text: str, stream: TextIO) -> None:
+        line = plain(text).encode(stream.encoding or "utf-8", "backslashreplace")
+        with suppress(OSError):  # a closed pipe is no reason to stop a crawl
+            print(line.decode(stream.encoding or "utf-8"), file=stream, flush=True)
+        if self._log_file:  # as under scrapyd, where nobody sees the terminal
+            record = {"name": "netres", "msg": plain(text), "levelno": logging.WARNING}
+            logging.root.handle(logging.makeLogRecord(record | {"levelname": "INFO"}))
+
+
+class _CurrentStderr:
+    def write(self, text: str) -> int:
+        return sys.stderr.write(text)
+
+    def flush(self) -> None:
+        sys.stderr.flush()

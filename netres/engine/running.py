@@ -1,0 +1,38 @@
+"""Runs one crawl for a Scrapy command, and gives its exit status."""
+
+import gc
+import sys
+from collections.abc import Callable, Mapping
+
+from scrapy import Spider
+from scrapy.commands import BaseRunSpiderCommand
+
+from netres.config import Config
+from netres.engine.internals import create_crawler
+from netres.engine.setup import read_slots
+from netres.errors import NetresError
+from netres.frontier.base import Pace
+from netres.terminal import plain
+
+
+def run_crawl(
+    command: BaseRunSpiderCommand,
+    find_spider: Callable[[], type[Spider]],
+    arguments: Mapping[str, str],
+) -> int:
+    process = command.crawler_process
+    assert process and command.settings
+    try:
+        # Scrapy reads some of these itself, and would answer a bad one with a traceback.
+        Config.read(command.settings)
+        read_slots(command.settings, Pace(0, 1))
+        crawler = create_crawler(command, find_spider())
+    except NetresError as error:
+        print(f"netres: {plain(error)}", file=sys.stderr)
+        return 1
+    process.crawl(crawler, **arguments)
+    # What is imported by now lasts as long as the process, so the collector need not walk it.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+    process.start()
+    return int(process.bootstrap_failed or bool(crawler.stats.get_value("netres/failure")))

@@ -1,0 +1,59 @@
+"""Puts an item's file durably in the store, under a name that is never used again."""
+
+import asyncio
+import hashlib
+from pathlib import Path
+
+from scrapy.crawler import Crawler
+
+from netres.crawl.visit import Visit
+from netres.engine.scheduler import closing
+from netres.errors import NetresError, Unavailable
+from netres.files import FileStore
+from netres.items import FileInfo
+from netres.web.filenames import store_path
+from pipelines.base import Pipeline, url_of
+
+_RETRY_SECONDS = 1.0
+
+
+class FilesPipeline(Pipeline):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._closing = False
+        crawler.signals.connect(self._stop_waiting, closing)
+
+    async def process(self, item: FileInfo, visit: Visit) -> None:
+        worker, url = self.worker, url_of(item, visit)
+        while True:
+            name = item.original_name or ""
+            item.path = store_path(item.pagetype, url, item._suffix, worker.unique(), name)
+            try:
+                await asyncio.get_running_loop().run_in_executor(
+                    None, _put, worker.parts.store, item
+                )
+                break
+            except NetresError as error:
+                worker.parts.committer.tidy = False
+                if self._closing or not isinstance(error, Unavailable):
+                    self.stop(error)
+                worker.outages.began("files", error)
+                await asyncio.sleep(_RETRY_SECONDS)
+        worker.outages.ended("files")
+        item._content = None
+
+    def _stop_waiting(self) -> None:
+        self._closing = True
+
+
+def _put(store: FileStore, item: FileInfo) -> None:
+    content = item._content
+    assert content is not None
+    if isinstance(content, Path):
+        item.size = content.stat().st_size
+        if not item.sha256:
+            with content.open("rb") as file:
+                item.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    else:
+        item.size, item.sha256 = len(content), hashlib.sha256(content).hexdigest()
+    store.put(item.path, content)

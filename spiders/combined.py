@@ -1,0 +1,34 @@
+"""Pages, questions, documents and media in one pass, each under its own type."""
+
+from collections.abc import Iterator
+
+from netres.crawl.sifter import Links
+from netres.crawl.visit import Visit
+from netres.outcomes import MEDIA_TYPES
+from netres.rules.suffixes import type_by_suffix
+from netres.web.page import Page
+from spiders.base import Output, page_item
+from spiders.courses import course_rank, without_sorting
+from spiders.questions import QuestionSpider
+
+
+class CombinedSpider(QuestionSpider):
+    name = "combined"
+    types = ("webpage", "quiz", "pdf", "doc", "ppt")
+    refuses = ("sites", "tags")
+
+    def read(self, page: Page, visit: Visit) -> Iterator[Output]:
+        types, file_types = visit.judge.rules.types, visit.judge.file_types
+        reading = self.reading(page, visit)
+        if reading is None:
+            return
+        if reading.question and "quiz" in types:
+            yield from self.question_item(reading, page, visit)
+        elif "webpage" in types:
+            yield page_item(page)
+        if reading.is_list or any(type_by_suffix(url) in file_types for url in page.links):
+            visit.remember(listing=True)
+        yield Links(without_sorting(page.links), page, course_rank if file_types else None)
+        if file_types.intersection(MEDIA_TYPES):
+            shown = [url for url in page.media() if type_by_suffix(url) in (None, *file_types)]
+            yield Links(shown, embedded=True)

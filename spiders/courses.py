@@ -1,0 +1,57 @@
+"""What `pdf`, `doc` and `ppt` share: walk course sites, and take the course material first."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.resources import files
+from urllib.parse import unquote
+
+from netres.config import Config
+from netres.crawl.arguments import Brief
+from netres.crawl.sifter import Links
+from netres.crawl.visit import Visit
+from netres.errors import NetresError
+from netres.lists import read_url
+from netres.rules.rules import Rules
+from netres.rules.scope import Seed
+from netres.rules.suffixes import type_by_suffix
+from netres.web.page import Page
+from netres.web.urls import Url
+from spiders.base import Collector, Output
+
+_MATERIAL = re.compile(
+    r"lecture|handout|notes|slides|publication|课件|讲义|下载|課件|講義|下載", re.I
+)
+# The column headings of Apache's and nginx's folder listings, which only sort the same page.
+_SORTING = re.compile(r"C=[NMSD](?:(?:;|&|%3B)O=[AD])?|[NMSD]=[AD]")
+
+
+def course_rank(url: Url, anchor: str) -> int:
+    material = _MATERIAL.search(anchor) or _MATERIAL.search(unquote(url.path))
+    return 20 * bool(material) + 10 * bool(type_by_suffix(url))
+
+
+def without_sorting(urls: list[Url]) -> list[Url]:
+    return [url for url in urls if not (url.query and _SORTING.fullmatch(url.query))]
+
+
+def university_seeds(rules: Rules) -> list[Seed]:
+    starts = tomllib.loads((files("spiders") / "universities.toml").read_text("utf-8"))
+    if unknown := [name for name in rules.sites if name not in starts]:
+        raise NetresError(f"unknown university {unknown[0]!r}: use {', '.join(starts)}")
+    urls = (url for name in rules.sites or starts for url in starts[name])
+    return [Seed(read_url(url), "prefix", "built_in") for url in urls]
+
+
+class CourseSpider(Collector):
+    refuses = ("types", "tags")
+
+    def brief(self, config: Config) -> Brief:
+        return replace(super().brief(config), built_in=university_seeds)
+
+    def read(self, page: Page, visit: Visit) -> Iterator[Output]:
+        yield Links(without_sorting(page.links), page, course_rank)
+
+    def rank_unseen(self, url: Url) -> int:
+        return course_rank(url, "")

@@ -1,0 +1,73 @@
+"""Solved questions, from the sites in profiles/ or from any seeds."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from scrapy.http import Response
+
+from netres.config import Config
+from netres.crawl.arguments import Brief
+from netres.crawl.sifter import Links
+from netres.crawl.visit import Reply, Visit
+from netres.engine.requests import visit_of
+from netres.errors import NetresError
+from netres.frontier.base import Pace
+from netres.rules.rules import Rules
+from netres.rules.scope import Seed
+from netres.web.page import Page
+from netres.web.qa import stackexchange, wanders
+from netres.web.urls import Url
+from spiders import stackexchange_api
+from spiders.base import Output
+from spiders.questions import QuestionSpider
+
+
+class QuizSpider(QuestionSpider):
+    name = "quiz"
+    types = ("quiz",)
+    refuses = ("types",)
+
+    def brief(self, config: Config) -> Brief:
+        return replace(super().brief(config), built_in=self._built_in)
+
+    def parse(self, response: Response, **_: Any) -> Iterator[Output]:
+        visit = visit_of(response)
+        return stackexchange_api.read(visit) if self.is_api(visit.url) else super().parse(response)
+
+    def read(self, page: Page, visit: Visit) -> Iterator[Output]:
+        reading = self.reading(page, visit)
+        if reading is None:
+            return
+        if reading.mismatch:
+            self.mismatched(reading, visit)
+        elif reading.question:
+            yield from self.question_item(reading, page, visit)
+        if reading.links is None:  # no profile knows the site, so its lists must be found
+            yield Links([url for url in page.links if not wanders(url)], page)
+        else:
+            visit.sitemaps = ()  # its lists name the solved questions; a sitemap names all pages
+            yield Links(reading.links, page)
+
+    def read_other(self, reply: Reply, visit: Visit) -> Iterable[Output]:
+        links = self.profiles.read_json_list(reply.body, visit.url)
+        return super().read_other(reply, visit) if links is None else [Links(links)]
+
+    def rank_unseen(self, url: Url) -> int | None:
+        return None if wanders(url) else 0
+
+    def paces(self) -> dict[str, Pace]:
+        return stackexchange_api.PACES
+
+    def is_api(self, url: Url) -> bool:
+        return stackexchange.is_api(url)
+
+    def signed(self, url: Url) -> str:
+        return stackexchange_api.signed(url, self.settings.get("NETRES_STACKEXCHANGE_KEY"))
+
+    def _built_in(self, rules: Rules) -> list[Seed]:
+        profiles = self.profiles.select(rules.sites)
+        urls = [url for one in profiles for url in one.start_urls(rules.keywords, rules.tags)]
+        if not urls:
+            raise NetresError(f"{', '.join(rules.sites)} can be on any host: give -a seeds instead")
+        return [Seed(url, "host", "built_in") for url in urls]

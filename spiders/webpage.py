@@ -1,0 +1,19 @@
+"""Pages, breadth first."""
+
+from collections.abc import Iterator
+
+from netres.crawl.sifter import Links
+from netres.crawl.visit import Visit
+from netres.rules.suffixes import NON_PAGES
+from netres.web.page import Page
+from spiders.base import Collector, Output, page_item
+
+
+class WebpageSpider(Collector):
+    name = "webpage"
+    types = ("webpage",)
+    skip = (*NON_PAGES, "aspx")
+
+    def read(self, page: Page, visit: Visit) -> Iterator[Output]:
+        yield page_item(page)
+        yield Links(page.links, page)
