@@ -1,0 +1,50 @@
+"""`netres status`."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any
+
+from netres.catalog import open_catalog
+from netres.cli.output import add_json_flag, print_json, print_table
+from netres.config import Config
+from netres.reports.status import resting_hosts, status
+from netres.reports.summary import by_type
+from netres.terminal import plain
+
+_TABLES = {
+    "crawls": ("name", "spider", "state", "workers", "queued", "failed"),
+    "workers": ("id", "crawl", "machine", "pid", "seconds", "fetched", "stored"),
+    "busiest_hosts": ("host", "crawl", "queued"),
+    "blocked_hosts": ("host", "crawl", "lost", "errors", "detail"),
+    "resting_hosts": ("host", "resting", "failures"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace, config: Config) -> int:
+    with open_catalog(config) as catalog:
+        found: dict[str, Any] = status(catalog) | {"resting_hosts": resting_hosts(catalog, config)}
+    if args.json:
+        print_json(found)
+        return 0
+    print(f"{sum(found['counts'].values()):,} items: {by_type(found['counts'])}")
+    print(plain(f"  catalog  {found['catalog']}"))
+    print(plain(f"  files    {found['files'] or 'none yet'}"))
+    for name, columns in _TABLES.items():
+        _section(name.replace("_", " ").capitalize(), columns, found[name][:20])
+    return 0
+
+
+def _section(title: str, columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:
+    if rows:
+        print(f"\n{title}")
+        print_table(columns, [[_cell(name, row[name]) for name in columns] for row in rows])
+
+
+def _cell(name: str, value: object) -> object:
+    if name == "pid":
+        return str(value)
+    return f"{value:.0f} s" if name == "resting" else value

@@ -1,0 +1,55 @@
+"""`netres verify`."""
+
+import argparse
+import sys
+
+from netres.catalog import open_catalog
+from netres.cli.output import add_json_flag, print_json
+from netres.config import Config
+from netres.crawl.repair import Report, verify
+from netres.reports.status import counts
+from netres.terminal import plain
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--repair", action="store_true", help="queue missing and damaged files, and remove orphans"
+    )
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace, config: Config) -> int:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    with open_catalog(config) as catalog, bar:
+        task = bar.add_task("Checking files", total=sum(counts(catalog).values()))
+        report = verify(catalog, config, args.repair, lambda rows: bar.advance(task, rows))
+    if args.json:
+        print_json(
+            {
+                "ok": not report.problems,
+                "checked": report.checked,
+                "problems": [damage._asdict() for damage in report.problems],
+                "orphans": report.orphans,
+                "requeued": report.requeued,
+            }
+        )
+    else:
+        print("\n".join(map(plain, _lines(report, args.repair))))
+    return int(bool(report.problems))
+
+
+def _lines(report: Report, repair: bool) -> list[str]:
+    lines = [f"{one.problem}: {one.path} ({one.url})" for one in report.problems]
+    lines += [f"orphan{', removed' * repair}: {path}" for path in report.orphans]
+    lines.append(
+        f"{report.checked:,} rows checked: {len(report.problems):,} without their whole file, "
+        f"{len(report.orphans):,} orphan file(s)."
+    )
+    lines += [f"{n:,} queued again: run the crawl {name}." for name, n in report.requeued.items()]
+    lines += [f"No crawl knows {url}: crawl it as a seed." for url in report.stranded]
+    if not repair and (report.problems or report.orphans):
+        lines.append("`netres verify --repair` queues those files again and removes the orphans.")
+    return lines

@@ -1,0 +1,35 @@
+"""`netres why`."""
+
+import argparse
+
+from netres.catalog import open_catalog
+from netres.cli.output import add_json_flag, print_json
+from netres.config import Config
+from netres.reports.why import why
+from netres.terminal import plain
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url")
+    parser.add_argument("--crawl", metavar="NAME", help="ask only this crawl")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace, config: Config) -> int:
+    with open_catalog(config) as catalog:
+        found = why(catalog, config, args.url, args.crawl)
+    if args.json:
+        print_json(found)
+        return 0
+    lines = [found["url"]]
+    for answer in found["crawls"] or [found]:
+        crawl = f" (crawl {answer['crawl']})" if answer["crawl"] else ""
+        lines.append(f"  {answer['outcome']}{crawl}: {answer['detail']}")
+        lines += [f"    linked from {answer['referrer']}"] * bool(answer["referrer"])
+    if item := found["item"]:
+        lines += [
+            f"  item {item['id']}, {item['pagetype']}: {item['title']}",
+            f"    {item['path']}",
+        ]
+    print("\n".join(map(plain, lines)))
+    return 0
