@@ -3,10 +3,12 @@
 import contextlib
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from tests.support.crawls import Netres
 from tests.support.process import ROOT, MissingProgram
 from tests.support.servers import S3, Postgres, Redis
 from tests.support.web import Site
@@ -89,3 +91,24 @@ def new_site():
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+@pytest.fixture
+def local(tmp_path):
+    """A collection in the default mode."""
+    with closing(Netres(tmp_path / "local")) as netres:
+        yield netres
+
+
+@pytest.fixture
+def cluster(tmp_path, database_url, redis_url):
+    """A collection on PostgreSQL and Redis."""
+    settings = {"NETRES_DATABASE_URL": database_url, "REDIS_URL": redis_url}
+    with closing(Netres(tmp_path / "cluster", **settings)) as netres:
+        yield netres
+
+
+@pytest.fixture(params=["local", "cluster"])
+def netres(request):
+    """A collection in each mode."""
+    return request.getfixturevalue(request.param)
