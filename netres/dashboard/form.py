@@ -24,7 +24,7 @@ class Spider(NamedTuple):
 
 _COURSES = "the built-in course sites"
 SPIDERS = (
-    Spider("combined", "Pages, questions and documents in one pass", "the built-in sites"),
+    Spider("combined", "Pages, questions and documents in one pass"),
     Spider("webpage", "Pages, breadth first"),
     Spider("focused", "Pages on a topic, best link first", needs_keywords=True),
     Spider("site", "One URL and everything below it"),

@@ -15,12 +15,14 @@ from netres.dashboard.connections import Connections
 from netres.dashboard.messages import Refusal, number, reply, text
 from netres.dashboard.upkeep import Upkeep, ranks_are_stale
 from netres.errors import NetresError
-from netres.reports.items import Item, get_item, item_text, list_items
+from netres.reports.items import Item, get_item, list_items
+from netres.reports.main_text import main_text
 from netres.reports.ranking import top
 from netres.reports.search import pending, search
 
 _MOST_TEXT = 100_000
 _CHUNK = 1 << 18
+_MISSING = "the item's file is missing: run `netres verify --repair`"
 _LISTED = ("id", "url", "host", "pagetype", "title", "size", "fetched_at", "gone")
 
 
@@ -57,9 +59,11 @@ class Items:
         with self.connections.lend() as catalog:
             item = _item(catalog, request)
             try:
-                whole = item_text(catalog, store_for_reading(self.config, catalog), item)
+                whole = main_text(catalog, store_for_reading(self.config, catalog), item)
                 error = None
-            except NetresError as trouble:  # the row is still worth showing
+            except FileNotFoundError:  # the row is still worth showing
+                whole, error = "", _MISSING
+            except NetresError as trouble:
                 whole, error = "", str(trouble)
         shown = {"text": whole[:_MOST_TEXT], "text_cut": len(whole) > _MOST_TEXT, "error": error}
         return reply(item.to_json() | shown)
@@ -71,7 +75,7 @@ class Items:
         try:
             file = store.open(item.path)
         except FileNotFoundError:
-            raise Refusal(404, "the item's file is missing: run `netres verify --repair`") from None
+            raise Refusal(404, _MISSING) from None
         name = quote(item.path.rpartition("/")[2], safe="")
         headers = {
             "Content-Disposition": f"attachment; filename*=UTF-8''{name}",

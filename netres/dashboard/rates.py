@@ -3,13 +3,13 @@
 import threading
 from bisect import bisect_right
 from collections import deque
-from itertools import pairwise
 from typing import NamedTuple
 
 WEEK = 7 * 86_400
 _RECENT = 4000  # samples: over an hour, at one a second
 _OLD_STEP = 60
 _POINTS = 60
+_SHORTEST_WINDOW = 10  # seconds; commits come in bursts, so a shorter one shows only noise
 
 
 class Sample(NamedTuple):
@@ -44,12 +44,10 @@ class Rates:
             return []
         first, last, step = samples[0].time, samples[-1].time, seconds / _POINTS
         # Round times, so that the past keeps its shape from one reading to the next.
-        edges = [(last // step - n) * step for n in range(_POINTS, -1, -1)]
-        inside = [time for time in edges if first < time < last]
-        times = [*([first] if first >= edges[0] else []), *inside, last]
-        if len(times) > 2 and last - times[-2] < step / 2:  # a sliver's rate would be noise
-            del times[-2]
-        return [_rate(*pair) for pair in pairwise(_at(samples, time) for time in times)]
+        edges = [(last // step - n) * step for n in range(_POINTS - 1, -1, -1)]
+        times = [*(time for time in edges if first < time < last), last]
+        window = max(step, _SHORTEST_WINDOW)
+        return [_rate(_at(samples, max(first, t - window)), _at(samples, t)) for t in times]
 
     def lately(self, seconds: float = 30) -> Sample:
         """The rates a minute over the last `seconds`."""

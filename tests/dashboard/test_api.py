@@ -81,8 +81,11 @@ def test_items_are_indexed_ranked_and_read_with_no_step_by_the_user(serve, colle
     assert dashboard.get("/api/why", url="http://a.test/").json["item"]["id"] == page
     assert metrics(dashboard)["netres_goal_items",] == dashboard.status()["goal"] == 10
 
-    collection.store.delete(dashboard.get(f"/api/items/{pdf}").json["path"])
-    assert "verify --repair" in dashboard.get(f"/api/items/{pdf}/file").json["error"]
+    row = dashboard.get(f"/api/items/{page}").json
+    assert (row["text"], row["error"]) == ("望远镜与星云", None)
+    collection.store.delete(row["path"])
+    for path in (f"/api/items/{page}", f"/api/items/{page}/file"):
+        assert "verify --repair" in dashboard.get(path).json["error"]
 
 
 def test_outcomes_open_into_their_urls_and_hosts_show_their_trouble(serve, collection):

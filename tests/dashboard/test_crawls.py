@@ -67,7 +67,9 @@ def test_a_crawl_is_paused_resumed_stopped_and_taken_up_again(serve, site, mode,
 
 def test_a_crawl_outlives_the_dashboard(serve, site, gate):
     dashboard = serve()
-    pid = dashboard.post("/api/crawls", spider="site", seeds=site.url("/0")).json["launch"]["pid"]
+    pid = dashboard.post("/api/crawls", spider="webpage", seeds=site.url("/0")).json["launch"][
+        "pid"
+    ]
     dashboard.until(lambda: dashboard.status()["counts"]["webpage"])
     assert os.getsid(pid) == pid
     dashboard.stop()

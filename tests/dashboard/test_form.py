@@ -2,6 +2,7 @@
 
 import pytest
 
+from netres.config import Config
 from netres.dashboard.form import SPIDERS, read_form
 from netres.errors import NetresError
 from netres.lists import read_seeds, read_words
@@ -66,9 +67,15 @@ def test_a_bad_value_is_refused_with_its_remedy(form, said):
     assert "hunter2" not in str(refusal.value)
 
 
-def test_the_form_offers_every_spider():
+def test_the_form_offers_every_spider_as_it_is():
     from scrapy.settings import Settings
     from scrapy.spiderloader import SpiderLoader
 
     loader = SpiderLoader.from_settings(Settings({"SPIDER_MODULES": ["spiders"]}))
     assert {spider.name for spider in SPIDERS} == set(loader.list())
+    for spider in SPIDERS:
+        real = loader.load(spider.name)()
+        real.settings = Settings()
+        brief = real.brief(Config())
+        assert bool(spider.built_in) == bool(brief.built_in), spider.name
+        assert spider.needs_keywords == brief.best_first, spider.name

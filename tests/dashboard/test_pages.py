@@ -19,7 +19,7 @@ def test_a_crawl_is_started_watched_searched_and_read(serve, page):
     dashboard = serve()
     page.goto(dashboard.url)
     page.get_by_role("link", name="Start a crawl").click()
-    with DemoWeb(items=120, latency=0.25) as web:
+    with DemoWeb(items=120, latency=0.3) as web:
         page.get_by_label("Seeds").fill("\n".join(web.seeds))
         page.get_by_role("button", name="Start crawl").click()
         total, everything = page.locator("#total"), sum(web.expected_counts.values())

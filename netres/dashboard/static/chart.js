@@ -10,9 +10,13 @@ const SPANS = { "2 min": 120, "15 min": 900, "1 h": 3600, "24 h": 86_400, "7 d":
 let span = 120;
 
 export function rateCard() {
-  const [plot, choices] = [h("div.chart"), h("div.segments", { role: "group", "aria-label": "Span" })];
+  const [plot, choices] = [
+    h("div.chart"),
+    h("div.segments", { role: "group", "aria-label": "Span" }),
+  ];
   const update = loader(plot, () => get("rates", { seconds: span }), draw, 900);
-  const choice = ([label, value]) => h("button", { value, "aria-pressed": `${value === span}` }, label);
+  const choice = ([label, value]) =>
+    h("button", { value, "aria-pressed": `${value === span}` }, label);
   const showChoices = () => fill(choices, Object.entries(SPANS).map(choice));
   choices.addEventListener("click", (event) => {
     span = Number(event.target.value ?? span);
@@ -20,7 +24,7 @@ export function rateCard() {
     update(true);
   });
   showChoices();
-  return { node: card("Rate", choices, plot), update };
+  return { node: card("Rate a minute", choices, plot), update };
 }
 
 // The top of the scale: a round number whose half is round too.
@@ -33,17 +37,26 @@ function draw({ seconds, points }) {
   const end = points.at(-1)?.time ?? Date.now() / 1000;
   const top = ceiling(Math.max(0, ...points.flatMap((point) => [point.stored, point.fetched])));
   const x = (point) => Math.max(0, 100 - (100 * (end - point.time)) / seconds).toFixed(2);
-  const line = (name) => points.map((p) => `${x(p)} ${(100 - (100 * p[name]) / top).toFixed(2)}`).join("L");
+  const line = (name) =>
+    points.map((p) => `${x(p)} ${(100 - (100 * p[name]) / top).toFixed(2)}`).join("L");
   const style = seconds > 86_400 ? { weekday: "short", hour: "2-digit", minute: "2-digit" } : null;
   const clock = (at) => time(at * 1000, style ?? { timeStyle: seconds < 900 ? "medium" : "short" });
   const hint = (point, at) => {
     const from = at ? x(points[at - 1]) : x(point);
     const text = `${clock(point.time)}: ${rate(point.stored)} stored, ${rate(point.fetched)} fetched`;
-    return h("rect", { x: from, width: (x(point) - from).toFixed(2), height: 100 }, h("title", {}, text));
+    return h(
+      "rect",
+      { x: from, width: (x(point) - from).toFixed(2), height: 100 },
+      h("title", {}, text),
+    );
   };
   const label = `Items stored a minute; now ${rate(points.at(-1)?.stored ?? 0)}`;
   return [
-    h("div.scale", {}, [top, top / 2, 0].map((value) => h("span", {}, rate(value)))),
+    h(
+      "div.scale",
+      {},
+      [top, top / 2, 0].map((value) => h("span", {}, rate(value))),
+    ),
     h(
       "svg",
       { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label },
@@ -59,7 +72,7 @@ function draw({ seconds, points }) {
       "div.times",
       {},
       h("span", {}, clock(end - seconds)),
-      h("span", {}, h("i.key.stored"), "stored", h("i.key.fetched"), "fetched", h("span.roomy", {}, ", a minute")),
+      h("span", {}, h("i.key.stored"), "stored", h("i.key.fetched"), "fetched"),
       h("span", {}, clock(end)),
     ),
   ];

@@ -5,13 +5,17 @@ import { h } from "./dom.js";
 import { count, number, words } from "./format.js";
 import { empty, outcomeTone, pill, startLink } from "./parts.js";
 
+export const START = ["resume", "Resume", "Start a worker"];
 const STOP = ["stop", "Stop", "End its workers. It can be resumed, with nothing lost"];
 const STATES = {
   starting: { tone: "busy", actions: [] },
-  running: { tone: "good", actions: [["pause", "Pause", "Keep its workers, but fetch nothing"], STOP] },
+  running: {
+    tone: "good",
+    actions: [["pause", "Pause", "Keep its workers, but fetch nothing"], STOP],
+  },
   paused: { tone: "warn", actions: [["resume", "Resume", "Go on fetching"], STOP] },
   stopped: { label: "stopping", tone: "warn", actions: [] },
-  unfinished: { label: "stopped", tone: "warn", actions: [["resume", "Resume", "Start a worker"]] },
+  unfinished: { label: "stopped", tone: "warn", actions: [START] },
   finished: { actions: [["resume", "Update", "Look for new and changed pages"]] },
 };
 
@@ -47,7 +51,11 @@ export function crawlList({ crawls, launches, workers }, terms) {
     rows.set(name, { ...known, state: seen.has(pid) ? "stopped" : "starting" });
   }
   if (!rows.size) return empty("No crawl yet", "Start one to add to the collection.", startLink());
-  return h("ul.crawls", {}, [...rows.values()].map((crawl) => crawlRow(crawl, terms)));
+  return h(
+    "ul.crawls",
+    {},
+    [...rows.values()].map((crawl) => crawlRow(crawl, terms)),
+  );
 }
 
 function crawlRow(crawl, terms) {

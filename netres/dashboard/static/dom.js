@@ -22,11 +22,14 @@ export function fill(parent, ...children) {
 }
 
 function shown(children) {
-  return children.flat(Infinity).filter((child) => child != null && child !== false && child !== "");
+  return children
+    .flat(Infinity)
+    .filter((child) => child != null && child !== false && child !== "");
 }
 
 function set(node, name, value) {
-  if (name === "style") node.style.cssText = value; // the CSP bars the attribute
+  if (name === "style")
+    node.style.cssText = value; // the CSP bars the attribute
   else node.setAttribute(name, value);
 }
 

@@ -30,7 +30,14 @@ export function hostTable(hosts, filter) {
   if (!hosts.length) return empty("No host yet", "A crawl's seeds bring the first ones.");
   const bad = (n) => h(n ? "span.bad" : "span.muted", {}, number(n));
   return table(
-    ["Host.wide", "State", "Stored.number", "Queued.number.roomy", "Errors.number", "URLs lost.number.roomy"],
+    [
+      "Host.wide",
+      "State",
+      "Stored.number",
+      "Queued.number.roomy",
+      "Errors.number",
+      "Failed URLs.number.roomy",
+    ],
     hosts.map((one) => [
       [
         h("a", { href: pageUrl("search", { host: one.host }) }, one.host),

@@ -23,7 +23,13 @@ function draw(item) {
       "div.heading.item",
       {},
       h("h1", { dir: "auto" }, title),
-      h("div.source", {}, typeTag(item.pagetype), item.gone && pill("gone", "warn"), outside(item.url)),
+      h(
+        "div.source",
+        {},
+        typeTag(item.pagetype),
+        item.gone && pill("gone", "warn"),
+        outside(item.url),
+      ),
       h("a.button", file, `Download (${bytes(item.size)})`),
     ),
     h("div.column", {}, item.question ? question(item.question) : text(item)),
@@ -36,18 +42,30 @@ const prose = (text) => h("div.prose", { dir: "auto" }, text);
 function text(item) {
   if (item.error) return card("Text", null, empty("The file cannot be read", message(item.error)));
   const cause = item.flag ? `netres flagged the file: ${words(item.flag)}. ` : "";
-  if (!item.text) return card("Text", null, empty("No text", `${cause}Download it to see what it holds.`));
-  const cut = item.text_cut && h("footer.muted", {}, "This is the beginning. The file has the rest.");
+  if (!item.text)
+    return card("Text", null, empty("No text", `${cause}Download it to see what it holds.`));
+  const cut =
+    item.text_cut && h("footer.muted", {}, "This is the beginning. The file has the rest.");
   return card("Text", null, prose(item.text), cut);
 }
 
 function question(asked) {
   const answers = [...asked.answers].sort((a, b) => b.accepted - a.accepted);
-  const tags = asked.tags.length > 0 && h("footer", {}, asked.tags.map((tag) => h("span.pill", {}, tag)));
+  const tags =
+    asked.tags.length > 0 &&
+    h(
+      "footer",
+      {},
+      asked.tags.map((tag) => h("span.pill", {}, tag)),
+    );
   return [
     card("Question", byline(asked), prose(asked.text || asked.title), tags),
     answers.map((answer) => {
-      const node = card(answer.accepted ? "Accepted answer" : "Answer", byline(answer), prose(answer.text));
+      const node = card(
+        answer.accepted ? "Accepted answer" : "Answer",
+        byline(answer),
+        prose(answer.text),
+      );
       node.classList.toggle("accepted", answer.accepted);
       return node;
     }),
@@ -55,8 +73,16 @@ function question(asked) {
 }
 
 function byline({ votes, author, author_url: authorUrl, license }) {
-  const parts = [votes != null && count(votes, "vote"), author && outside(authorUrl, author), license];
-  return h("span.muted", {}, parts.filter(Boolean).map((part, at) => [at > 0 && " · ", part]));
+  const parts = [
+    votes != null && count(votes, "vote"),
+    author && outside(authorUrl, author),
+    license,
+  ];
+  return h(
+    "span.muted",
+    {},
+    parts.filter(Boolean).map((part, at) => [at > 0 && " · ", part]),
+  );
 }
 
 function details(item) {

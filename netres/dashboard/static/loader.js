@@ -13,10 +13,12 @@ export function loader(node, load, draw, everyMs = Infinity) {
     if (now) due = 0;
     if (busy || performance.now() < due) return;
     busy = true;
-    due = performance.now() + everyMs;
+    const began = performance.now();
+    due = began + everyMs;
     try {
       fill(node, draw(await load()));
       drawn = true;
+      if (due) due += 4 * (performance.now() - began); // a costly question is asked less often
     } catch (error) {
       if (error.status === undefined) throw error;
       const outage = error.status === 0 || error.status === 503;

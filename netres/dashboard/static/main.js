@@ -45,7 +45,9 @@ async function route() {
 function open() {
   const [, name, values] = location.hash.match(/^#?\/?([^?]*)\??(.*)/s);
   const missing = empty("There is no such page", h("a", { href: "#/" }, "Go to the overview"));
-  const [title, make] = Object.hasOwn(PAGES, name) ? PAGES[name] : ["Lost", () => ({ node: missing })];
+  const [title, make] = Object.hasOwn(PAGES, name)
+    ? PAGES[name]
+    : ["Lost", () => ({ node: missing })];
   document.title = `${title} · netres`;
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
@@ -86,8 +88,7 @@ async function beat() {
 function showPulse(trouble) {
   const running = status?.crawls.some((crawl) => crawl.state === "running");
   const paused = status?.crawls.some((crawl) => crawl.state === "paused");
-  const [tone, text] =
-    (trouble && ["bad", "Not connected"]) ||
+  const [tone, text] = (trouble && ["bad", "Not connected"]) ||
     (running && ["good", "Crawling"]) ||
     (paused && ["warn", "Paused"]) || ["", "Idle"];
   fill(document.querySelector("#pulse"), h("i.dot", { "data-tone": tone }), text);
@@ -96,7 +97,11 @@ function showPulse(trouble) {
 document.addEventListener("click", async (event) => {
   const { post: path, notice } = event.target.closest("button")?.dataset ?? {};
   if (notice) dismiss(notice);
-  if (path) await post(path).then(() => notify(null), (error) => notify(error.message));
+  if (path)
+    await post(path).then(
+      () => notify(null),
+      (error) => notify(error.message),
+    );
   if (notice || path) beat();
 });
 

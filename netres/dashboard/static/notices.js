@@ -16,7 +16,9 @@ export function dismiss(key) {
 }
 
 export function showNotices(status, trouble) {
-  const failed = (status?.launches ?? []).filter((one) => one.error && !dismissed.has(`${one.pid}`));
+  const failed = (status?.launches ?? []).filter(
+    (one) => one.error && !dismissed.has(`${one.pid}`),
+  );
   fill(
     document.querySelector("#notices"),
     trouble && status && notice("These figures are no longer live.", trouble.message),

@@ -16,7 +16,12 @@ export function overviewPage(_, terms) {
   const chart = rateCard();
   const loaders = [
     chart.update,
-    loader(hosts, () => get("hosts", { limit: 6 }), (found) => hostTable(found.hosts), 2500),
+    loader(
+      hosts,
+      () => get("hosts", { limit: 6 }),
+      (found) => hostTable(found.hosts),
+      2500,
+    ),
     loader(top, () => get("top"), topTen, 2500),
   ];
   const board = h(
@@ -61,7 +66,7 @@ function welcome() {
     "Give a crawl a few URLs to start from, and its pages, solved questions and documents ",
     "will be counted here as they arrive. To try netres with no network, run ",
     h("code", {}, "netres demo"),
-    ".",
+    " and follow its last line.",
   ];
   return empty("Nothing is collected yet", advice, startLink());
 }
@@ -125,7 +130,11 @@ function topTen({ pages, error }) {
         "li",
         { title: readable(page.url) },
         page.id ? itemLink(page) : whyLink(page.url),
-        h("span.gauge", {}, h("i", { style: `width: ${(100 * page.pagerank) / pages[0].pagerank}%` })),
+        h(
+          "span.gauge",
+          {},
+          h("i", { style: `width: ${(100 * page.pagerank) / pages[0].pagerank}%` }),
+        ),
         h("span.number", {}, page.pagerank.toPrecision(3)),
       ),
     ),
@@ -137,7 +146,13 @@ function workerTable(workers) {
   return table(
     ["Worker.wide", "Up.number", "Fetched.number", "Stored.number"],
     workers.map((one) => [
-      h("span", { title: `Process ${one.pid} on ${one.machine}` }, one.crawl, " ", h("code", {}, one.id)),
+      h(
+        "span",
+        { title: `Process ${one.pid} on ${one.machine}` },
+        one.crawl,
+        " ",
+        h("code", {}, one.id),
+      ),
       duration(one.seconds),
       number(one.fetched),
       number(one.stored),

@@ -33,7 +33,8 @@ export const message = (text) =>
     .map((part, at) => (at % 2 ? h("code", {}, part) : part));
 
 export function failure(error) {
-  if (error.empty) return empty("Nothing is collected yet", "A crawl fills this page.", startLink());
+  if (error.empty)
+    return empty("Nothing is collected yet", "A crawl fills this page.", startLink());
   if (error.status === 0 || error.status === 503) {
     return empty("This cannot be shown now", [message(error.message), " It will load by itself."]);
   }
@@ -49,7 +50,11 @@ export function outside(url, label = readable(url ?? "")) {
 export const whyLink = (url) => h("a", { href: pageUrl("why", { url }) }, readable(url));
 
 export const itemLink = (item) =>
-  h("a", { href: pageUrl("item", { id: item.id }) }, h("bdi", {}, item.title || readable(item.url)));
+  h(
+    "a",
+    { href: pageUrl("item", { id: item.id }) },
+    h("bdi", {}, item.title || readable(item.url)),
+  );
 
 export const typeTag = (type) => h("span.tag", { "data-type": type }, h("i.dot"), type);
 
@@ -66,14 +71,36 @@ export function table(columns, rows) {
   return h(
     "table",
     {},
-    h("thead", {}, h("tr", {}, parts.map(([name], at) => cell("th", at, { scope: "col" }, name)))),
-    h("tbody", {}, rows.map((row) => h("tr", {}, row.map((one, at) => cell("td", at, {}, one))))),
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        parts.map(([name], at) => cell("th", at, { scope: "col" }, name)),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      rows.map((row) =>
+        h(
+          "tr",
+          {},
+          row.map((one, at) => cell("td", at, {}, one)),
+        ),
+      ),
+    ),
   );
 }
 
 export function facts(pairs) {
   const known = pairs.filter(([, value]) => value);
-  return h("dl.facts", {}, known.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  return h(
+    "dl.facts",
+    {},
+    known.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
 }
 
 export function pager(page, values, key, next, label) {
@@ -89,4 +116,11 @@ export function finder(page, button, ...controls) {
 }
 
 export const input = (name, label, value, more) =>
-  h("input", { name, value, placeholder: label, "aria-label": label, spellcheck: "false", ...more });
+  h("input", {
+    name,
+    value,
+    placeholder: label,
+    "aria-label": label,
+    spellcheck: "false",
+    ...more,
+  });

@@ -17,8 +17,12 @@ export function searchPage(values, terms) {
     found = { rows: results ?? items, pending };
     return [
       h("header", {}, h("h2", {}, q ? "Best matches" : "Newest items")),
-      found.rows.length ? h("ol.results", {}, found.rows.map(result)) : nothing(q, type || host, pending),
-      q ? pager("search", values, "offset", next, "Next page") : pager("search", values, "before", next, "Older"),
+      found.rows.length
+        ? h("ol.results", {}, found.rows.map(result))
+        : nothing(q, type || host, pending),
+      q
+        ? pager("search", values, "offset", next, "Next page")
+        : pager("search", values, "before", next, "Older"),
     ];
   }
   const load = loader(list, () => get(q ? "search" : "items", values), draw);
@@ -31,39 +35,57 @@ export function searchPage(values, terms) {
   }
 
   const option = (name) => h("option", { value: name, selected: name === type }, TYPES[name]);
-  const types = h("select", { name: "type", "aria-label": "Type" }, h("option", { value: "" }, "All types"), terms.types.map(option));
+  const types = h(
+    "select",
+    { name: "type", "aria-label": "Type" },
+    h("option", { value: "" }, "All types"),
+    terms.types.map(option),
+  );
   const form = finder(
     "search",
     "Search",
-    input("q", "Words, in Chinese or English", q, { type: "search", "data-focus": !(q || type || host) }),
+    input("q", "Words, in Chinese or English", q, {
+      type: "search",
+      "data-focus": !(q || type || host),
+    }),
     types,
     input("host", "Host", host, { class: "short" }),
   );
   return { node: h("div.page.narrow", {}, heading("Search"), form, indexing, list), update };
 }
 
-function progress({ counts, index: { pending, error } }) {
+function progress({ counts, workers, index: { pending, error } }) {
   if (error) return h("p.notice", {}, h("span", {}, "Indexing is held up. ", message(error)));
   const total = sum(Object.values(counts));
   const done = Math.max(0, total - pending);
   const text = `Indexing: ${number(done)} of ${number(total)} items can be found`;
-  return pending > 0 && h("label.indexing", {}, h("progress", { max: total, value: done }), text);
+  if (!pending && !workers.length) return null; // in a crawl it stays, or the list would jump
+  return h("label.indexing", {}, h("progress", { max: total, value: done }), text);
 }
 
 function nothing(q, filtered, pending) {
-  if (pending) return empty("No match yet", "Items are being indexed. Matches will appear by themselves.");
+  if (pending)
+    return empty("No match yet", "Items are being indexed. Matches will appear by themselves.");
   if (filtered) return empty("Nothing matches", "Try all types and no host.");
   if (q) return empty("Nothing matches", "An item must have every word. Try fewer.");
   return empty("Nothing is collected yet", "A crawl fills this page.", startLink());
 }
 
 function result(item) {
-  const about = item.fetched_at && `${item.gone ? "gone · " : ""}${bytes(item.size)} · ${time(item.fetched_at)}`;
+  const about =
+    item.fetched_at &&
+    `${item.gone ? "gone · " : ""}${bytes(item.size)} · ${time(item.fetched_at)}`;
   return h(
     "li",
     {},
     h("h3", {}, itemLink(item)),
-    h("div.source", {}, typeTag(item.pagetype), h("span.url", {}, readable(item.url)), about && h("span.roomy", {}, about)),
+    h(
+      "div.source",
+      {},
+      typeTag(item.pagetype),
+      h("span.url", {}, readable(item.url)),
+      about && h("span.roomy", {}, about),
+    ),
     item.snippet && h("p", { dir: "auto" }, marked(item.snippet, item.marks)),
   );
 }

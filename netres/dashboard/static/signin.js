@@ -6,7 +6,13 @@ import { message } from "./parts.js";
 
 export function signInPage(signedIn) {
   const error = h("div", { role: "alert" });
-  const token = h("input", { id: "token", type: "password", autocomplete: "current-password", required: true, "data-focus": true });
+  const token = h("input", {
+    id: "token",
+    type: "password",
+    autocomplete: "current-password",
+    required: true,
+    "data-focus": true,
+  });
   const hint = h("small", {}, message("the value of `NETRES_TOKEN` where the dashboard runs"));
   const form = h(
     "form.card.form.signin",

@@ -27,7 +27,7 @@ export function startPage(_, { spiders }) {
     "form.card.form",
     {},
     h("fieldset", {}, h("legend", {}, "Spider"), h("div.choices", {}, spiders.map(choice))),
-    field("textarea", "seeds", "Seeds", { rows: 4, placeholder: "https://example.edu/courses/" }),
+    field("textarea", "seeds", "Seeds", { rows: 3, placeholder: "https://example.edu/courses/" }),
     field("input", "keywords", "Keywords", { placeholder: "algorithm, 数据结构" }),
     h(
       "div.pair",
@@ -54,7 +54,8 @@ export function startPage(_, { spiders }) {
       limit: "Stop after this many items.",
       crawl: "A name used before goes on with that crawl.",
     };
-    for (const [name, hint] of Object.entries(hints)) fill(form.querySelector(`#${name}-hint`), hint);
+    for (const [name, hint] of Object.entries(hints))
+      fill(form.querySelector(`#${name}-hint`), hint);
   }
 
   form.addEventListener("input", explain);

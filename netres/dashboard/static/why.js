@@ -16,7 +16,13 @@ export function whyPage({ url }) {
   const advice = "You will see whether it was stored, and if not, which rule or error kept it out.";
   const result = h("section.card", {}, !url && empty("Paste any URL", advice));
   const load = loader(result, () => get("why", { url }), draw, 5000);
-  const node = h("div.page.narrow", {}, heading("What became of a URL?"), whyBox(url, !url), result);
+  const node = h(
+    "div.page.narrow",
+    {},
+    heading("What became of a URL?"),
+    whyBox(url, !url),
+    result,
+  );
   return { node, update: () => url && load() };
 }
 
