@@ -71,11 +71,13 @@ def test_the_form_offers_every_spider_as_it_is():
     from scrapy.settings import Settings
     from scrapy.spiderloader import SpiderLoader
 
-    loader = SpiderLoader.from_settings(Settings({"SPIDER_MODULES": ["spiders"]}))
+    settings = Settings()
+    settings.setmodule("netres.settings")
+    loader = SpiderLoader.from_settings(settings)
     assert {spider.name for spider in SPIDERS} == set(loader.list())
     for spider in SPIDERS:
         real = loader.load(spider.name)()
-        real.settings = Settings()
+        real.settings = settings
         brief = real.brief(Config())
         assert bool(spider.built_in) == bool(brief.built_in), spider.name
         assert spider.needs_keywords == brief.best_first, spider.name
