@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from ahocorasick_rs import AhoCorasick
@@ -18,11 +18,18 @@ __all__ = ["KeywordFilter", "Keywords", "Match", "fold"]
 # Scripts whose words need no space around them: Thai, Lao, kana, Chinese and Hangul.
 _UNSPACED = "\u0e00-\u0eff\u3001-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
 _SPACE_BY_UNSPACED = re.compile(f" (?:(?=[{_UNSPACED}])|(?<=[{_UNSPACED}] ))")
+_ANY_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _WORD_CHAR = re.compile(rf"[^\W_{_UNSPACED}]")
 # c is not found in c++ or c#, though it is in c+d.
 _NAME_TAIL = re.compile(r"\+\+|#(?![a-z0-9])")
 _HAN = re.compile("[\u3400-\u9fff\U00020000-\U0002ffff]")
 _INVISIBLE = re.compile("[\0\u00ad\u200b-\u200d\u2060\ufeff\ud800-\udfff]")
+_WIDE_SPACE = re.compile("[\x85\u1680\u2028\u2029]")  # NFKC makes plain spaces of the others
+_ASCII = bytes(range(128))
+_LOWER_AND_SPACES = bytes(32 if chr(n).isspace() else n for n in _ASCII).lower() + bytes(
+    range(128, 256)
+)
+_MOST_SWAPS = 40
 
 
 def fold(text: str) -> str:
@@ -30,11 +37,44 @@ def fold(text: str) -> str:
 
     Chinese is converted a character at a time, so a word folds alike in any sentence.
     """
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
-        if _HAN.search(text):
-            text = _simplify(text)
-    return " ".join(text.casefold().split())
+    return _fold(text, simplify=True)
+
+
+def _fold(text: str, simplify: bool) -> str:
+    data = text.encode(errors="ignore")
+    # Most text has few characters that folding changes, and those are swapped one by one.
+    forms = {char: _form(char) for char in set(_beyond_ascii(data))}
+    changed = {char: form for char, form in forms.items() if form != char}
+    if None in changed.values() or len(changed) > _MOST_SWAPS:
+        data = _normalise(text).encode()
+    else:
+        for char, form in changed.items():
+            data = data.replace(char.encode(), (form or "").encode())
+    data = data.translate(_LOWER_AND_SPACES, b"\0").strip()
+    text = (b" ".join(data.split()) if b"  " in data else data).decode()
+    return _simplify(text) if simplify and _has(_HAN, text) else text
+
+
+def _normalise(text: str) -> str:
+    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
+    return _WIDE_SPACE.sub(" ", text.casefold())
+
+
+@lru_cache(maxsize=30_000)
+def _form(char: str) -> str | None:
+    """What the character folds to. None if it may combine with the one before it."""
+    first = unicodedata.normalize("NFKD", char)[0]
+    if unicodedata.category(first).startswith("M") or "\u1100" <= first <= "\u11ff":
+        return None
+    return _normalise(char)
+
+
+def _beyond_ascii(data: bytes) -> str:
+    return data.translate(None, _ASCII).decode()
+
+
+def _has(script: re.Pattern[str], text: str) -> bool:
+    return not text.isascii() and bool(script.search(_beyond_ascii(text.encode())))
 
 
 def _simplify(text: str) -> str:
@@ -60,10 +100,13 @@ def _simplified_codes() -> "NDArray[np.uint32]":
     return table
 
 
-def _comparable(text: str) -> str:
-    """Folded, less the spaces next to Chinese, which a line break may have put anywhere."""
-    text = fold(text)
-    return text if text.isascii() else _SPACE_BY_UNSPACED.sub("", text)
+def _comparable(text: str, chinese: bool = True) -> str:
+    """Folded, less the spaces next to Chinese, which a line break may have put anywhere.
+
+    With `chinese` off, Chinese is left as it is: no keyword could match it.
+    """
+    text = _fold(text, simplify=chinese)
+    return _SPACE_BY_UNSPACED.sub("", text) if chinese and _has(_ANY_UNSPACED, text) else text
 
 
 class Keywords:
@@ -79,6 +122,7 @@ class Keywords:
             (word, bool(_WORD_CHAR.match(pattern[0])), bool(_WORD_CHAR.match(pattern[-1])))
             for pattern, word in written.items()
         ]
+        self._chinese = any(map(_ANY_UNSPACED.search, written))
         self._automaton = AhoCorasick(list(written))
 
     def __len__(self) -> int:
@@ -88,7 +132,7 @@ class Keywords:
         """How often each keyword occurs, under the user's spelling. Absent ones are left out."""
         if not self._patterns:
             return {}
-        text = _comparable(text)
+        text = _comparable(text, self._chinese)
         counts: dict[str, int] = {}
         ends: dict[int, int] = {}
         for index, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
