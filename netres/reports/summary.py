@@ -10,6 +10,7 @@ from netres.reports.why import end_of_redirects
 from netres.rules.scope import Seed
 
 _MOST_HOSTS = 20
+_FETCHED = READ | {Outcome.REDIRECTED, Outcome.HTTP_ERROR, Outcome.GONE}
 _REMEDIES = {
     Outcome.ROBOTS: "choose seeds that the site allows",
     Outcome.BLOCKED: "ask the site for access, or choose other seeds",
@@ -30,10 +31,9 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
         f"  catalog  {catalog.location}",
         f"  files    {catalog.value('SELECT store FROM collection')}",
     ]
-    if crawl.rules.keywords and (judged := tally.get("stored", 0) + tally.get("keyword_miss", 0)):
-        lines.append(
-            f"Harvest rate: {tally.get('stored', 0) / judged:.1%} of {judged:,} items matched"
-        )
+    if crawl.rules.keywords and (fetched := sum(tally.get(one, 0) for one in _FETCHED)):
+        kept = tally.get(Outcome.STORED, 0)
+        lines.append(f"Harvest rate: {kept / fetched:.1%} ({kept:,} kept of {fetched:,} fetched)")
     if left_out := {name: n for name, n in tally.items() if name != Outcome.STORED}:
         lines.append("Left out of this crawl (`netres why URL` explains each):")
         lines += [

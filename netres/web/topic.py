@@ -1,0 +1,203 @@
+"""How likely a link is to lead to a topic, and when a branch is no longer worth walking."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from urllib.parse import unquote
+
+from ahocorasick_rs import AhoCorasick
+
+from netres.web.keywords import Keywords, fold
+from netres.web.page import Page
+from netres.web.urls import Url
+
+__all__ = ["SEARCH", "TUNNEL", "Scent", "Topic"]
+
+TUNNEL = 4  # off-topic pages crossed in a row
+SEARCH = 8  # the same, on a path that has not met the topic yet
+_GRACE = 2  # more of them, for a link that names the topic
+
+# What each sign adds to a link's score.
+_ANCHOR = 3.0
+_ANCHOR_STEM = 2.0
+_CONTEXT = 2.0
+_REPEATS = 0.5  # of the keywords around the links to one URL, on a log scale
+_URL = 2.0
+_HUB = 2.0
+_EXCLUDED = -6.0
+_MENU = -0.3
+_ON_TOPIC = 0.4
+_RELEVANCE = 2.0
+_TITLE = 1.0
+_SIBLING = 0.5
+_VOTES = 1.0
+_YIELD = 1.0
+_SHORT_PAGE = 1.0
+_STEP = -0.05
+
+_PROMISING = 3.0  # the score that has priority 0
+_PRIORITY_SCALE = 60
+_MOST_PRIORITY = 980  # seeds come first
+_USUAL_YIELD = 0.3
+_MOST_REMEMBERED = 100_000
+# Reading a link's surroundings can cost as much as its page is long.
+_CONTEXT_BUDGET = 10**10
+
+# Such a page names many others, so one fetch shows where the topic is.
+_HUB_NAME = re.compile(r"\b(?:index|contents|site ?map)\b|目录|索引|[网站][站点]地图")
+_HUB_CHARS = 40
+_WORD = re.compile("[a-z]+|[0-9]+")
+_LATIN = re.compile("[a-z0-9 _-]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Scent:
+    """What a fetched page tells about its links."""
+
+    page: Page
+    hits: int  # of the keywords, even if the page is not kept
+    on_topic: bool
+    relevance: float  # 0 to 1
+    titled: bool  # its title has a keyword
+    named: bool  # its URL has one
+    patience: int  # off-topic pages that may still be crossed; below 0 the branch is barren
+
+
+class Topic:
+    """Ranks links. It learns from the pages that it reads, but needs no memory to be right."""
+
+    def __init__(
+        self, keywords: Sequence[str], exclude: Sequence[str] = (), min_hits: int = 1
+    ) -> None:
+        self._keywords = Keywords(keywords)
+        self._stems = _Stems(keywords)
+        self._exclude = Keywords(exclude)
+        self._min_hits = min_hits
+        self._votes: dict[bytes, float] = {}  # by URL, from the on-topic pages that link to it
+        self._read = Counter[Hashable]()  # pages, by each trait of their URL
+        self._kept = Counter[Hashable]()
+
+    def read(self, page: Page, patience: int = SEARCH) -> Scent:
+        """`patience` is that of the page which linked here."""
+        hits = self._count(page.text)
+        wanted = hits > 0 and not self._exclude.hits(page.text)
+        on_topic = wanted and hits >= self._min_hits
+        # 30 hits in 10,000 bytes are as relevant as a page gets.
+        density = hits * 10_000 / (len(page.text.encode(errors="replace")) + 2000)
+        relevance = min(1.0, math.log(1 + density, 30)) * (1 if on_topic else 0.25 * wanted)
+        if self._votes.pop(page.url.key, None) is not None:
+            patience = max(patience, TUNNEL)
+        self._learn(page.url, on_topic)
+        titled = on_topic and self._count(page.title) > 0
+        patience = TUNNEL if on_topic else patience - 1
+        return Scent(page, hits, on_topic, relevance, titled, self._names(page.url), patience)
+
+    def rank(self, url: Url, scent: Scent) -> int | None:
+        """The priority of a link on the page, 0 or more if it is promising. None: give it up."""
+        mentions = scent.page.mentions(url)
+        anchors = list(dict.fromkeys(mention.anchor for mention in mentions))
+        words = " | ".join(anchors)
+        score = _ANCHOR if self._count(words) else _ANCHOR_STEM * self._stems.found(words)
+        if scent.hits:
+            most = _CONTEXT_BUDGET // (len(scent.page.text) * len(scent.page.links))
+            contexts = dict.fromkeys(mention.context for mention in islice(mentions, most))
+            if around := self._count(" | ".join(contexts)):
+                score = max(score, _CONTEXT) + _REPEATS * math.log1p(around)
+        named = self._names(url)
+        # Under a barren /topic/ folder, the URL has stopped being news.
+        hopeful = score > 0 or (named and not scent.named)
+        if scent.patience < (-_GRACE if hopeful else 0):
+            return None
+        score += _URL * named + _HUB * any(map(_is_hub, anchors[:3]))
+        score += _EXCLUDED * bool(self._exclude.hits(words))
+        return _priority(score + self._inherited(url, scent) + self._expected(url))
+
+    def rank_alone(self, url: Url) -> int:
+        """For a URL that no page describes, such as one in a sitemap."""
+        return _priority(_URL * self._names(url) + self._expected(url))
+
+    def _inherited(self, url: Url, scent: Scent) -> float:
+        """What the page hands down. It is spread thin over many links, and menus get none."""
+        page = scent.page
+        share = 1 / math.sqrt(1 + len(page.links) / 20)
+        score = _SHORT_PAGE * share
+        if not scent.on_topic:
+            score += _STEP * (SEARCH - scent.patience)
+        if page.in_menu(url):
+            return score + _MENU + _ON_TOPIC * scent.on_topic
+        score += (_RELEVANCE * scent.relevance + _TITLE * scent.titled) * share
+        if scent.on_topic:
+            votes = self._votes[url.key] = self._votes.get(url.key, 0) + scent.relevance * share
+            sibling = _traits(url)[0] == _traits(page.url)[0]
+            score += _ON_TOPIC + _VOTES * math.log1p(votes) + _SIBLING * scent.relevance * sibling
+        return score
+
+    def _expected(self, url: Url) -> float:
+        """How much better than usual the pages with like URLs have been."""
+        yields = [
+            (self._kept[trait] + 2 * _USUAL_YIELD) / (read + 2) - _USUAL_YIELD
+            for trait in _traits(url)
+            if (read := self._read[trait])
+        ]
+        return _YIELD * sum(yields) / len(yields) if yields else 0.0
+
+    def _learn(self, url: Url, on_topic: bool) -> None:
+        if len(self._votes) > _MOST_REMEMBERED:
+            self._votes.clear()
+        if len(self._read) > _MOST_REMEMBERED:
+            self._read.clear()
+            self._kept.clear()
+        traits = _traits(url)
+        self._read.update(traits)
+        if on_topic:
+            self._kept.update(traits)
+
+    def _count(self, text: str) -> int:
+        return sum(self._keywords.hits(text).values())
+
+    def _names(self, url: Url) -> bool:
+        text = f"{url.path} {url.query.replace('+', ' ')}"
+        try:
+            text = unquote(text, errors="strict")
+        except UnicodeDecodeError:
+            text = unquote(text, "gb18030")
+        return self._count(text) > 0 or self._stems.found(text)
+
+
+class _Stems:
+    """Latin keywords, loosely: "thread" is in "Threading", and "time zone" in /timezones.html."""
+
+    def __init__(self, keywords: Sequence[str]) -> None:
+        self._phrases: dict[str, list[set[str]]] = {}
+        for keyword in filter(_LATIN.fullmatch, map(fold, keywords)):
+            # A short word is part of too many others.
+            stems = [
+                word[: max(4, len(word) - 2)] if len(word) > 3 else f" {word} "
+                for word in _WORD.findall(keyword)
+            ]
+            for stem in stems:
+                self._phrases.setdefault(stem, []).append(set(stems))
+        self._automaton = AhoCorasick(list(self._phrases))
+
+    def found(self, text: str) -> bool:
+        words = f" {' '.join(_WORD.findall(text.lower()))} "
+        stems = set(self._automaton.find_matches_as_strings(words, overlapping=True))
+        return any(phrase <= stems for stem in stems for phrase in self._phrases[stem])
+
+
+def _traits(url: Url) -> list[Hashable]:
+    """What a URL shares with its like: its folder first, then the words of its name."""
+    folder, _, name = url.path.rpartition("/")
+    words = re.findall("[a-z]+", name.lower().removesuffix(url.suffix))
+    return [(url.host, folder), *((url.host, folder, word) for word in words[:1]), *words[1:4]]
+
+
+def _is_hub(anchor: str) -> bool:
+    return len(anchor) < _HUB_CHARS and _HUB_NAME.search(fold(anchor)) is not None
+
+
+def _priority(score: float) -> int:
+    return min(_MOST_PRIORITY, round((score - _PROMISING) * _PRIORITY_SCALE))
