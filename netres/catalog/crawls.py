@@ -83,8 +83,9 @@ def save_seeds(catalog: Catalog, crawl_id: int, seeds: Sequence[Seed]) -> None:
     distinct = {seed.url.key: seed for seed in seeds}
     catalog.batch(
         "INSERT INTO seeds VALUES {each} ON CONFLICT (crawl_id, key) DO UPDATE "
-        "SET kind = excluded.kind, version = excluded.version WHERE excluded.kind = 'given'",
-        [(crawl_id, key, s.url.href, s.kind, s.scope, version) for key, s in distinct.items()],
+        "SET url = excluded.url, kind = excluded.kind, version = excluded.version "
+        "WHERE excluded.kind = 'given'",
+        [(crawl_id, key, s.href, s.kind, s.scope, version) for key, s in distinct.items()],
     )
 
 
@@ -92,7 +93,7 @@ def load_seeds(catalog: Catalog, crawl_id: int, after: int = -1) -> list[Seed]:
     rows = catalog.rows(
         "SELECT url, scope, kind FROM seeds WHERE crawl_id = ? AND version > ?", [crawl_id, after]
     )
-    return [Seed(stored_url(url), scope, kind) for url, scope, kind in rows]
+    return [Seed.of(stored_url(url), scope, kind) for url, scope, kind in rows]
 
 
 def drop_seeds(catalog: Catalog, crawl_id: int, seeds: Sequence[Seed]) -> None:
@@ -126,6 +127,10 @@ def change_rules(catalog: Catalog, crawl_id: int, rules: Rules) -> None:
 
 
 def delete_crawl(catalog: Catalog, crawl_id: int) -> None:
-    for table in ("visited", "tallies", "seeds", "hosts"):
+    for table in ("visited", "tallies", "seeds"):
         catalog.rows(f"DELETE FROM {table} WHERE crawl_id = ?", [crawl_id])
+    # A rest that a host asked for outlives the crawl.
+    catalog.rows(
+        f"DELETE FROM hosts WHERE crawl_id = ? AND rest_until <= {catalog.NOW}", [crawl_id]
+    )
     catalog.rows("DELETE FROM crawls WHERE id = ?", [crawl_id])

@@ -54,6 +54,20 @@ def note_hosts(
             )
 
 
+def adopt_rests(catalog: Catalog, crawl_id: int) -> None:
+    """Note the rests that other crawls were asked for and this one waits on, for its summary."""
+    catalog.rows(
+        "INSERT INTO hosts (crawl_id, host, detail, rest_until) "
+        "SELECT t.crawl_id, h.host, max(h.detail), max(h.rest_until) FROM hosts h "
+        "JOIN tallies t ON t.crawl_id = ? AND t.host = h.host AND t.outcome = 'queued' AND t.n > 0 "
+        f"WHERE h.rest_until > {catalog.NOW} GROUP BY t.crawl_id, h.host "
+        "ON CONFLICT (crawl_id, host) DO UPDATE "
+        "SET detail = excluded.detail, rest_until = excluded.rest_until "
+        "WHERE hosts.rest_until < excluded.rest_until",
+        [crawl_id],
+    )
+
+
 def pardon_hosts(catalog: Catalog, crawl_id: int) -> None:
     """Give every host another try. A rest that a host asked for still holds."""
     catalog.rows(

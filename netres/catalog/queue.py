@@ -13,7 +13,8 @@ from netres.rules.judge import Role
 _TASKS = """
 SELECT v.id, v.generation, v.url, v.role, v.depth, v.priority, v.anchor, v.data, v.attempts,
        v.not_before, v.previous, v.memory, p.url, p.memory,
-       h.verdict, h.verdict_until, h.detail, h.rest_until, v.outcome, v.crawl_id,
+       h.verdict, h.verdict_until, h.detail,
+       (SELECT max(rest_until) FROM hosts WHERE host = v.host), v.outcome, v.crawl_id,
        {now}, c.state, c.epoch, c.seeds, c.limit_left
 FROM visited v CROSS JOIN crawls c
 LEFT JOIN visited p ON p.id = v.parent_id
@@ -22,9 +23,10 @@ WHERE v.id IN ({{each}}) AND c.id = ?
 """
 
 # Hosts whose rows stay open for a later run: a spent quota, or a wait that is too long.
+# A wait that a host asked of one crawl holds for all.
 _SET_ASIDE = """
 SELECT host FROM hosts
-WHERE crawl_id = ? AND ((verdict = 'quota' AND verdict_until > ?) OR rest_until > ?)
+WHERE (crawl_id = ? AND verdict = 'quota' AND verdict_until > ?) OR rest_until > ?
 """
 
 
@@ -42,7 +44,8 @@ def read_tasks(
             continue
         host = HostStanding()
         if rest_until is not None:
-            host = HostStanding(verdict if verdict_until > now else None, detail, rest_until - now)
+            verdict = verdict if verdict and verdict_until > now else None
+            host = HostStanding(verdict, detail, rest_until - now)
         tasks[id_] = Task(
             id=id_,
             generation=generation,
@@ -100,3 +103,19 @@ def nth_priority(catalog: Catalog, crawl_id: int, n: int, but: Sequence[str]) ->
         [crawl_id, n - 1],
     )
     return int(rows[0][0]) if rows else -MAX_PRIORITY
+
+
+def count_open_hosts(catalog: Catalog, crawl_id: int) -> int:
+    sql = "SELECT count(*) FROM tallies WHERE crawl_id = ? AND outcome = 'queued' AND n > 0"
+    return int(catalog.value(sql, [crawl_id]))
+
+
+def nth_host_priority(catalog: Catalog, crawl_id: int, n: int, but: Collection[str]) -> int:
+    """As `nth_priority`, counting only each host's best row."""
+    rows = catalog.rows(
+        "SELECT host, max(priority) FROM visited WHERE crawl_id = ? AND outcome = 'queued' "
+        f"AND not_before <= {catalog.NOW} GROUP BY host ORDER BY 2 DESC LIMIT ?",
+        [crawl_id, n + len(but)],
+    )
+    best = [priority for host, priority in rows if host not in but]
+    return int(best[n - 1]) if len(best) >= n else -MAX_PRIORITY

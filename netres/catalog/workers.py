@@ -15,6 +15,7 @@ from typing import NamedTuple
 from netres.catalog.base import Catalog
 
 TOKEN_LENGTH = 6
+_LONGEST_STALL = 3600
 
 
 class WorkerRow(NamedTuple):
@@ -72,6 +73,15 @@ def unended(catalog: Catalog) -> list[WorkerRow]:
 def living(catalog: Catalog) -> list[WorkerRow]:
     now = catalog.now()
     return [row for row in unended(catalog) if row.alive_until > now and not _is_gone(row)]
+
+
+def may_be_running(catalog: Catalog) -> list[str]:
+    """The tokens of the living, and of those that were taken for dead and may only be stalled."""
+    rows = catalog.rows(
+        f"SELECT {', '.join(WorkerRow._fields)} FROM workers WHERE alive_until > {catalog.NOW} - ?",
+        [_LONGEST_STALL],
+    )
+    return [row[0] for row in rows if not _is_gone(WorkerRow(*row))]
 
 
 def end_the_dead(catalog: Catalog, everyone: bool = False) -> list[str]:

@@ -67,6 +67,7 @@ class Committer:
     token: str
     tidy: bool = True  # no file of this worker can be left without a row
     _doubtful: bool = False
+    _inbox_trouble: str = ""
 
     def write(self, results: Sequence[Result]) -> Committed:
         catalog, crawl_id, merit = self.commit.catalog, self.commit.crawl_id, self.commit.merit
@@ -98,9 +99,7 @@ class Committer:
 
     def do(self, chores: Chores) -> ChoresDone:
         commit, catalog = self.commit, self.commit.catalog
-        pushed = []
-        with suppress(Unavailable):
-            pushed = self.inbox.peek(_MOST_PUSHED) if self.inbox else []
+        pushed = self._peek()
         seeds = [seed for entry in pushed if (seed := self._read_pushed(entry))]
         found = [Found(link, None) for link in (*chores.links, *map(seed_link, seeds))]
         seeds += [Seed(one.url, self.seed_scope) for one in chores.links if one.role is Role.SEED]
@@ -118,6 +117,20 @@ class Committer:
         most_hit = links.most_hit(catalog, commit.crawl_id, chores.new_hosts, _MOST_LOADED)
         return ChoresDone(entries, most_hit)
 
+    def _peek(self) -> list[bytes]:
+        """A key of the wrong type is the producer's mistake, and must not end every worker."""
+        try:
+            pushed = self.inbox.peek(_MOST_PUSHED) if self.inbox else []
+        except Unavailable:
+            return []
+        except NetresError as error:
+            if str(error) != self._inbox_trouble:
+                logger.warning("%s", plain(error))
+            self._inbox_trouble = str(error)
+            return []
+        self._inbox_trouble = ""
+        return pushed
+
     def _read_pushed(self, entry: bytes) -> Seed | None:
         """A URL, or scrapy-redis' JSON object with one."""
         try:
@@ -127,7 +140,7 @@ class Committer:
                 if str(request.get("method", "GET")).upper() != "GET":
                     raise ValueError("only GET is supported")
                 text = str(request.get("url"))
-            return Seed(read_url(text, "start_urls"), self.seed_scope)
+            return Seed.of(read_url(text, "start_urls"), self.seed_scope)
         except (ValueError, RecursionError) as error:
             logger.warning("Dropped a pushed seed: start_urls: %s", plain(error))
         except NetresError as error:

@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from netres.catalog import Catalog, queue
+from netres.catalog import Catalog, hosts, queue
 from netres.catalog.crawls import Pulse, load_seeds, read_pulse, stored_url
 from netres.catalog.records import Task
 from netres.config import Config
@@ -12,6 +13,7 @@ from netres.crawl.admission import NotNow, admit
 from netres.crawl.joining import Joined
 from netres.crawl.robots import RobotsBook
 from netres.crawl.visit import Visit
+from netres.crawl.window import Window
 from netres.errors import Unavailable
 from netres.frontier.base import MAX_PRIORITY, Entry, Exchange, Frontier, Grant, Lease, Turn
 from netres.rules.judge import Judge
@@ -20,8 +22,6 @@ _MOST_ADDED = 5000
 _PULSE_SECONDS = 0.5
 _RECONCILE_SECONDS = 600.0
 _RECONCILE_IDLE_SECONDS = 30.0
-# A best-first crawl leases only among this many of its best URLs.
-BEST_FIRST_WINDOW = 8
 
 
 @dataclass(slots=True)
@@ -32,9 +32,10 @@ class Outbox:
     released: list[int] = field(default_factory=list)
     added: list[Entry] = field(default_factory=list)
     robots: list[Visit] = field(default_factory=list)
+    doubtful: bool = False  # a commit's answer was lost, and with it the rows that it won
 
     def __bool__(self) -> bool:
-        return bool(self.turns or self.released or self.added or self.robots)
+        return bool(self.turns or self.released or self.added or self.robots or self.doubtful)
 
 
 @dataclass(slots=True)
@@ -48,8 +49,8 @@ class Dispatch:
 class Dispatcher:
     """Blocking, and for one thread.
 
-    After an outage nothing is replayed: joining again declares the leases, and reconciling
-    restores the queue from the catalog.
+    What the frontier has not confirmed is said again after an outage, but for the queue itself:
+    joining again declares the leases, and reconciling restores the queue from the catalog.
     """
 
     def __init__(
@@ -61,12 +62,13 @@ class Dispatcher:
         config: Config,
         agent: str,
     ) -> None:
-        self.token = joined.token
+        self.token = self._frontier_name = joined.token
         self.pulse = Pulse("running", -1, -1, None)
         self._catalog = catalog
         self._frontier = frontier
         self._crawl_id = joined.crawl.id
-        self._best_first = joined.merit.higher_priority
+        best_first = joined.merit.higher_priority
+        self._window = Window(catalog, self._crawl_id, config) if best_first else None
         self._judge = judge
         self._config = config
         self._book = RobotsBook(catalog, config, agent)
@@ -83,34 +85,56 @@ class Dispatcher:
         self, said: Outbox, want: int, held: Sequence[Lease], fetching: Sequence[int]
     ) -> Dispatch:
         """`held` and `fetching` are the worker's leases and open turns, once `said` is applied."""
+        self._hear(said)
         try:
-            return self._step(said, want, held, fetching)
+            return self._step(want, held, fetching)
         except Unavailable:
             self._joined = False
-            self._own = Outbox()
+            self._own.added.clear()
             raise
 
-    def leave(self, said: Outbox) -> None:
-        """The last turns must be told, or the next run would not keep the gap after them."""
-        self._frontier.exchange(Exchange(said.turns, said.released, said.added[:_MOST_ADDED]))
-        self._frontier.leave()
+    def leave(self, said: Outbox, crashed: bool = False) -> None:
+        """The last turns must be told, or the next run would not keep the gap after them.
 
-    def _step(
-        self, said: Outbox, want: int, held: Sequence[Lease], fetching: Sequence[int]
-    ) -> Dispatch:
+        A crash counts against the leases as a kill does, since one of their pages may be its cause.
+        """
+        self._hear(said)
+        with suppress(Unavailable):
+            self._record_robots()
+        if not self._joined:
+            self._join((), ())
+        while not self._exchange(0).lost and self._own.added:
+            pass
+        if crashed:
+            self._frontier.expire([self._frontier_name])
+        else:
+            self._frontier.leave()
+
+    def _hear(self, said: Outbox) -> None:
         own = self._own
         own.turns += said.turns
         own.released += said.released
         own.added += said.added
-        if not self._joined:
-            # What is about to be reported stays ours until then, so that its turn still counts.
-            ending = [Lease(t.id, t.host, 0, 0, False, 0) for t in own.turns]
-            leases = {lease.id: lease for lease in (*ending, *held)}
-            self._frontier.join(list(leases.values()), [*fetching, *(t.id for t in own.turns)])
-            self._joined = True
+        own.robots += said.robots
+        if said.doubtful:
             self._start_reconciling()
+
+    def _join(self, held: Sequence[Lease], fetching: Sequence[int]) -> None:
+        # What is about to be reported stays ours until then, so that its turn still counts.
+        turns = self._own.turns
+        ending = [Lease(turn.id, turn.host, 0, 0, False, 0) for turn in turns]
+        leases = {lease.id: lease for lease in (*ending, *held)}
+        self._frontier.join(list(leases.values()), [*fetching, *(turn.id for turn in turns)])
+        self._joined = True
+        self._start_reconciling()
+
+    def _step(self, want: int, held: Sequence[Lease], fetching: Sequence[int]) -> Dispatch:
+        if not self._joined:
+            self._join(held, fetching)
+        if self._window:
+            self._window.watch(held, fetching)
         try:
-            floor = self._ask_catalog(said, want)
+            floor = self._ask_catalog(want)
         except Unavailable:
             self._exchange(0)  # the leases are renewed all the same
             raise
@@ -118,43 +142,50 @@ class Dispatcher:
         if grant.lost:
             self._joined = False
             return Dispatch(wake_in=0.0)
-        dispatch = Dispatch(self._check(grant.leases), grant.wake_in, grant.drain)
+        if grant.reaped:
+            self._start_reconciling()
+        dispatch = Dispatch(self._check(grant.leases, held), grant.wake_in, grant.drain)
         if not (held or grant.leases or self._own or self._reconciling):
             dispatch.finished = self._is_finished(grant)
         if self._own or self._reconciling:
             dispatch.wake_in = 0.0
         return dispatch
 
-    def _ask_catalog(self, said: Outbox, want: int) -> int:
+    def _ask_catalog(self, want: int) -> int:
         """All that the exchange needs from the catalog. Returns the least priority to lease."""
-        self._record_robots(said)
+        self._record_robots()
         now = time.monotonic()
         if now - self._pulsed_at > _PULSE_SECONDS:
             self._take(read_pulse(self._catalog, self._crawl_id))
         if not self._reconciling and now - self._reconciled_at > _RECONCILE_SECONDS:
+            self._joined = False  # also sheds leases that a Redis restored from an old copy recalls
             self._start_reconciling()
         if self._reconciling and len(self._own.added) < _MOST_ADDED:
             self._reconcile_some()
-        if not (self._best_first and want):
+        if not (self._window and want):
             return -MAX_PRIORITY
-        troubled = [host.host for host in self._frontier.troubled_hosts() if host.failures]
-        but = [*troubled, *self._set_aside]
-        return queue.nth_priority(self._catalog, self._crawl_id, BEST_FIRST_WINDOW, but)
+        limited = self.pulse.limit_left is not None
+        return self._window.floor(self._frontier.troubled_hosts(), self._set_aside, limited)
 
     def _exchange(self, want: int, floor: int = -MAX_PRIORITY) -> Grant:
         own = self._own
-        self._own = Outbox(added=own.added[_MOST_ADDED:])
         added = own.added[:_MOST_ADDED]
-        return self._frontier.exchange(Exchange(own.turns, own.released, added, want, floor))
+        grant = self._frontier.exchange(Exchange(own.turns, own.released, added, want, floor))
+        if not grant.lost:
+            self._own = Outbox(added=own.added[_MOST_ADDED:], robots=own.robots)
+        return grant
 
-    def _check(self, leases: Sequence[Lease]) -> list[Visit]:
+    def _check(self, leases: Sequence[Lease], held: Sequence[Lease]) -> list[Visit]:
         if not leases:
             return []
         tasks, pulse = queue.read_tasks(self._catalog, self._crawl_id, [one.id for one in leases])
         if pulse:
             self._take(pulse)
-        visits = []
+        visits, in_hand = [], {lease.id for lease in held}
         for lease in leases:
+            if lease.id in in_hand:  # taken back while this worker stalled, and leased to it again
+                self._own.turns.append(Turn(lease.id, lease.host, "unused"))
+                continue
             task = tasks.get(lease.id)
             if task is None:  # closed since it was queued
                 self._own.released.append(lease.id)
@@ -175,21 +206,19 @@ class Dispatcher:
         else:
             host = stored_url(task.data["at"]).host if "at" in task.data else task.url.host
             self._own.added.append(Entry(task.id, host, task.priority, wait))
+            if self._window and wait:
+                self._window.pass_over(host, wait)
 
-    def _record_robots(self, said: Outbox) -> None:
-        trouble = None
-        for visit in said.robots:
-            delay = None
-            try:
-                delay = self._book.record(visit)
-            except Unavailable as away:  # the others must still be told that they have ended
-                trouble = away
+    def _record_robots(self) -> None:
+        """Each is kept until the catalog has it: every worker is waiting for that origin."""
+        while self._own.robots:
+            visit = self._own.robots[0]
+            delay = self._book.record(visit)
+            del self._own.robots[0]
             if visit.result.outcome is None:
                 rest = min(visit.reply.retry_after, self._config.longest_wait) if visit.reply else 0
                 turn = Turn(visit.lease.id, visit.lease.host, "ok", rest, delay)
                 self._give_back(visit.task, turn, 0.0)
-        if trouble:
-            raise trouble
 
     def _take(self, pulse: Pulse) -> None:
         if pulse.seeds != self.pulse.seeds:
@@ -216,6 +245,8 @@ class Dispatcher:
     def _is_finished(self, grant: Grant) -> bool:
         """The catalog has the last word: an empty frontier may only have lost its rows."""
         if not queue.has_open_rows(self._catalog, self._crawl_id, self._read_set_aside()):
+            if self._set_aside:
+                hosts.adopt_rests(self._catalog, self._crawl_id)
             return True
         # A host that is set aside may keep its rows in the frontier, which is then never empty.
         every = 0.2 if grant.empty else _RECONCILE_IDLE_SECONDS if self._set_aside else None

@@ -118,7 +118,8 @@ def _spool_folder(config: Config, catalog: Catalog, store: FileStore) -> Path:
             f"cannot write downloads to {folder} ({error.strerror}): "
             "fix its permissions, or set NETRES_HOME to another folder"
         ) from None
-    running = tuple(row.token for row in workers.unended(catalog))
+    # To take a stalled worker's download from under it would fail that document.
+    running = tuple(workers.may_be_running(catalog)) if config.redis_url else ()
     for file in left:
         if not file.name.startswith(running):
             with suppress(OSError):

@@ -64,7 +64,7 @@ class Worker:
         self._loose: list[Link] = []
         self._outbox = Outbox()
         self._resting: dict[str, float] = {}
-        self._draining = self._closing = False
+        self._draining = self._closing = self._crashed = False
         self._renewed_at = time.monotonic()
         self._serial = itertools.count()
         self._to_lease, self._to_commit = _Alarm(), _Alarm()
@@ -80,9 +80,8 @@ class Worker:
             stalled = now - self._renewed_at > self.config.lease_seconds
             if not stalled and self._resting.get(visit.lease.host, 0) <= now:
                 return visit
-            self.finish(
-                visit
-            )  # its turn may have passed on, or its host has since asked for a rest
+            # Its turn may have passed on, or its host has since asked for a rest.
+            self.finish(visit)
         return None
 
     def sent(self, visit: Visit) -> None:
@@ -155,7 +154,7 @@ class Worker:
         self._to_lease.ring()
         await self._leasing
         with suppress(NetresError):
-            await _run(self._lease_thread, self.parts.dispatcher.leave, self._outbox)
+            await _run(self._lease_thread, self.parts.dispatcher.leave, self._outbox, self._crashed)
         if any(visit.result.records for visit in self._held.values()):
             self.parts.committer.tidy = False
         self._lease_thread.shutdown()
@@ -170,6 +169,7 @@ class Worker:
         except NetresError as error:
             self.fail(error)
         except Exception as error:
+            self._crashed = True
             logger.exception("The worker met a fault in netres itself")
             self.fail(NetresError(f"internal error ({type(error).__name__}): see the log above"))
 
@@ -214,9 +214,6 @@ class Worker:
             self.sifter.clear()
         self._set_pulse(pulse.state, pulse.epoch, pulse.limit_left)
         for visit in dispatch.visits:
-            if visit.lease.id in self._held:  # reaped while this worker stalled, and leased again
-                self._outbox.turns.append(Turn(visit.lease.id, visit.lease.host, "unused"))
-                continue
             self._held[visit.lease.id] = visit
             self._fetching.add(visit.lease.id)
             if visit.result.outcome or self.ended:
@@ -264,6 +261,7 @@ class Worker:
                 self.outages.began("commits", error)
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
+            self._outbox.doubtful |= self.outages.any("commits")
             self.outages.ended("commits")
             if closing and not self._finished:
                 return

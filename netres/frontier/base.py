@@ -82,6 +82,8 @@ class Grant:
     # A suspect is next in line, and only a worker that holds no lease gets it.
     drain: bool = False
     empty: bool = False  # nothing is queued, waiting or leased in this crawl, by any worker
+    # A dead worker's leases were just taken back. It may have won rows and never queued them.
+    reaped: bool = False
     # The frontier does not know this worker: it has not joined, its leases ran out, or the data
     # is gone. Nothing else in the exchange was applied; join() and reconcile.
     lost: bool = False
@@ -121,14 +123,6 @@ class Frontier(ABC):
     @abstractmethod
     def expire(self, workers: Sequence[str]) -> None:
         """These workers are known to be dead: treat their leases as run out."""
-
-    @abstractmethod
-    def rest(self, host: str, seconds: float) -> None:
-        """Leave the host alone for at least this long."""
-
-    @abstractmethod
-    def pardon(self, host: str) -> None:
-        """End the host's rest and its run of failures. The gap still holds."""
 
     @abstractmethod
     def troubled_hosts(self, most: int = 100) -> list[HostState]:

@@ -1,4 +1,4 @@
-"""What the local frontier tells the next process, should this one be killed: who held what.
+"""What the local frontier tells the next process of its leases and of the hosts' clocks.
 
 It must survive a kill, not a power cut, so there is no fsync. Without it a poison page only gets
 a few more tries.
@@ -7,6 +7,7 @@ a few more tries.
 import json
 import os
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class Losses(NamedTuple):
 class Journal:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._clocks = path.with_name("clocks")  # one for all crawls
 
     def recover(self) -> dict[int, Losses] | None:
         """Each id's losses, the last process's leases included. None if there is no journal."""
@@ -58,6 +60,20 @@ class Journal:
                 f"Cannot write {self._path}: {error.strerror}. Free some space or make the folder "
                 "writable, then run the same command to resume."
             ) from None
+
+    def read_clocks(self) -> dict[str, float]:
+        """When the last run's last request left, in Unix time, for hosts still in their gap."""
+        try:
+            return {host: float(at) for host, at in json.loads(self._clocks.read_bytes()).items()}
+        except (OSError, ValueError, TypeError, AttributeError):
+            return {}
+
+    def save_clocks(self, sent_at: Mapping[str, float]) -> None:
+        with suppress(OSError):
+            if sent_at:
+                self._clocks.write_text(json.dumps(sent_at))
+            else:
+                self._clocks.unlink()
 
     def _write(self, text: bytes) -> None:
         try:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from heapq import nlargest
 from math import inf
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time
 
 from netres.frontier.base import (
     DEATHS_IN_COMPANY,
@@ -37,6 +37,9 @@ class LocalFrontier(Frontier):
         self._losses = losses or {}
         # A process that died may have sent a request to any host a moment ago.
         self._unknown_sent_at = -inf if losses is None else monotonic()
+        for name, sent_at in self._journal.read_clocks().items():
+            host = self._host(name)
+            host.sent_at = max(host.sent_at, monotonic() - max(0.0, time() - sent_at))
 
     def _start_empty(self) -> None:
         self._queues = HostQueues()
@@ -96,16 +99,6 @@ class LocalFrontier(Frontier):
     def expire(self, workers: Sequence[str]) -> None:
         """There is no other worker, and the journal has told of the last one's leases."""
 
-    def rest(self, host: str, seconds: float) -> None:
-        self._host(host).rest(monotonic() + seconds)
-        self._touched.add(host)
-
-    def pardon(self, host: str) -> None:
-        if state := self._hosts.get(host):
-            state.end_failures()
-            state.rest_until = -inf
-            self._touched.add(host)
-
     def troubled_hosts(self, most: int = 100) -> list[HostState]:
         now = monotonic()
         troubled = (h for h in self._hosts.values() if h.failures or h.rest_until > now)
@@ -122,6 +115,9 @@ class LocalFrontier(Frontier):
             # An id that never came back was committed just before its process died.
             self._losses = {id: one for id, one in self._losses.items() if self._is_queued(id)}
         self._save()
+        now = monotonic()
+        recent = (host for host in self._hosts.values() if host.sent_at + host.gap > now)
+        self._journal.save_clocks({host.name: time() - (now - host.sent_at) for host in recent})
 
     def clear(self) -> None:
         for id in list(self._leases):

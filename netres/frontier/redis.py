@@ -4,7 +4,6 @@ Under `netres:COLLECTION:`, shared by all crawls:
 
     host:HOST     its clock, failures, open turns and line of crawls; expires after an idle day
     troubled      zset: resting or failing host -> end of its rest
-    crawls        set of crawl ids, so that a pardon wakes the host in each
 
 Under `netres:COLLECTION:crawl:ID:`, where a rank orders by priority and then by id:
 
@@ -75,17 +74,11 @@ class RedisFrontier(Frontier):
         answer = self._call("exchange", *said)
         if not answer:
             return Grant(lost=True)
-        leases, wake_in, drain, empty = answer
-        return Grant([Lease(*lease) for lease in leases], wake_in, drain, empty)
+        leases, *rest = answer
+        return Grant([Lease(*lease) for lease in leases], *rest)
 
     def expire(self, workers: Sequence[str]) -> None:
         self._call("expire", workers)
-
-    def rest(self, host: str, seconds: float) -> None:
-        self._call("rest", host, seconds)
-
-    def pardon(self, host: str) -> None:
-        self._call("pardon", host)
 
     def troubled_hosts(self, most: int = 100) -> list[HostState]:
         return [HostState(*state) for state in self._call("troubled_hosts", most)]

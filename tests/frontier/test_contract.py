@@ -15,7 +15,7 @@ from netres.frontier.base import (
     Turn,
 )
 from netres.frontier.local import LocalFrontier
-from tests.support.frontiers import HOUR, await_leases, drain, entries, finish, ids, say, take
+from tests.support.frontiers import HOUR, await_leases, drain, entries, finish, ids, rest, say, take
 
 about_an_hour = pytest.approx(HOUR, abs=100)
 
@@ -210,31 +210,19 @@ def test_back_off_doubles_once_a_rest_and_ends_with_a_success(start):
     assert frontier.troubled_hosts()[0].resting <= 1
 
 
-def test_nothing_but_a_pardon_shortens_a_rest(start):
+def test_nothing_shortens_a_rest(start):
     frontier = start()
     take(frontier, 3, added=entries("a", 1, 2, 3, 4, 5))
     turns = [Turn(1, "a", "failed", HOUR), Turn(2, "a", "failed", 1), Turn(3, "a", "ok")]
     say(frontier, turns=turns)
-    frontier.rest("a", 0)
     assert say(frontier, want=9).wake_in == about_an_hour
-    frontier.pardon("a")
-    assert take(frontier) == [4, 5]
-
-
-def test_a_pardon_leaves_the_gap(start):
-    frontier = start(delay=HOUR)
-    take(frontier, added=entries("a", 1, 2))
-    say(frontier, turns=[Turn(1, "a", "failed", 5 * HOUR)])
-    frontier.pardon("a")
-    grant = say(frontier, want=9)
-    assert (ids(grant), grant.wake_in, frontier.troubled_hosts()) == ([], about_an_hour, [])
 
 
 def test_troubled_hosts_come_longest_rest_first(start):
     frontier = start()
     take(frontier, added=entries("a", 1, 2) + entries("well", 3))
     say(frontier, added=entries("b", 4), turns=[Turn(1, "a", "failed", HOUR, 7)])
-    frontier.rest("b", 2 * HOUR)
+    rest(frontier, "b", 2 * HOUR)
     assert take(frontier) == []
     b, a = frontier.troubled_hosts()
     assert (b.host, b.failures, a) == ("b", 0, ("a", 1, about_an_hour, 1, 7))
@@ -278,10 +266,10 @@ def test_only_the_poison_page_collects_deaths(start):
 
 def test_a_busy_worker_drains_for_a_suspect_but_not_while_its_host_rests(start):
     frontier = with_suspects(start, entries("a", 5))
-    frontier.rest("a", HOUR)
-    grant = say(frontier, added=entries("b", 1, 2), want=1)
+    added = entries("b", 1, 2)
+    grant = say(frontier, turns=[Turn(0, "a", "unused", 0.2)], added=added, want=1)
     assert (ids(grant), grant.drain) == ([1], False)
-    frontier.pardon("a")
+    time.sleep(0.25)
     grant = say(frontier, want=9)
     assert (ids(grant), grant.drain) == ([], True)
     assert take(frontier, released=[1]) == [5]
@@ -300,7 +288,7 @@ def test_clear_drops_the_queue_and_keeps_the_clocks(start):
     frontier = with_suspects(start, entries("a", 1))
     take(frontier, added=[Entry(n, f"h{n}") for n in range(10, 2500)])
     say(frontier, added=[Entry(2, "a", wait=HOUR), Entry(3, "resting")])
-    frontier.rest("resting", HOUR)
+    rest(frontier, "resting", HOUR)
     frontier.clear()
     assert say(frontier, want=9).empty
     added = [*entries("a", 1, 2), Entry(3, "resting"), Entry(4, "h2499")]

@@ -172,13 +172,11 @@ def test_a_crawl_that_stops_asking_loses_its_place_in_line(worker):
     assert await_leases(busy)[0].id == 2
 
 
-def test_a_pardon_wakes_the_host_in_every_crawl(worker):
-    crawling, operator = worker("w"), worker("operator", crawl=2, join=False)
-    operator.rest("a", HOUR)
-    assert take(crawling, added=entries("a", 1)) == []
+def test_a_rest_holds_in_every_crawl_and_an_operator_sees_it(worker):
+    say(worker("w", crawl=2), turns=[Turn(1, "a", "failed", HOUR)])
+    assert take(worker("w"), added=entries("a", 1)) == []
+    operator = worker("operator", crawl=3, join=False)
     assert [state.host for state in operator.troubled_hosts()] == ["a"]
-    operator.pardon("a")
-    assert take(crawling) == [1]
 
 
 def test_clear_spares_other_crawls_and_leaves_only_keys_that_expire(worker, client):

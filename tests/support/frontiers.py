@@ -13,6 +13,10 @@ def say(frontier, **fields):
     return grant
 
 
+def rest(frontier, host, seconds):
+    say(frontier, turns=[Turn(0, host, "unused", seconds)])
+
+
 def entries(host, *ids):
     return [Entry(id, host) for id in ids]
 

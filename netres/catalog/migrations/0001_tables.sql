@@ -135,6 +135,7 @@ CREATE TABLE hosts (
     rest_until DOUBLE PRECISION NOT NULL DEFAULT 0,  -- as it asked; outlives Redis and the run
     PRIMARY KEY (crawl_id, host)
 );
+CREATE INDEX hosts_by_name ON hosts (host);
 
 CREATE TABLE robots (
     origin TEXT PRIMARY KEY,

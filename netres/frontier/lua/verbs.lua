@@ -1,6 +1,5 @@
 -- The methods of Frontier. ARGV[2] is a JSON list: the verb, then its arguments.
 
-local CRAWLS = root .. 'crawls'
 local verbs = {}
 
 local function renew()
@@ -9,7 +8,6 @@ end
 
 function verbs.join(held, fetching)
   renew()
-  call('SADD', CRAWLS, crawl)
   local kept, open = {}, {}
   for _, one in ipairs(held) do kept[one[1]] = true end
   for _, id in ipairs(fetching) do open[id] = true end
@@ -32,7 +30,8 @@ end
 function verbs.exchange(turns, released, added, want, floor)
   if not is_alive(crawl, me) then return false end
   renew()
-  for _, worker in ipairs(due_in(WORKERS)) do dismiss(worker, true) end
+  local dead = due_in(WORKERS)
+  for _, worker in ipairs(dead) do dismiss(worker, true) end
 
   for _, turn in ipairs(turns) do
     report(load_host(turn[2]), turn[1], turn[3], turn[4], turn[5])
@@ -54,7 +53,7 @@ function verbs.exchange(turns, released, added, want, floor)
   if call('HEXISTS', ALONE, me) == 0 then leases, drain, unfinished = deal(want, floor) end
   file_touched()
   local empty = call('EXISTS', READY, TIMERS, WAITING, LEASES) == 0
-  return {leases, unfinished and 0 or next_wake(), drain, empty}
+  return {leases, unfinished and 0 or next_wake(), drain, empty, #dead > 0}
 end
 
 function verbs.expire(workers)
@@ -65,21 +64,6 @@ end
 
 function verbs.leave()
   dismiss(me, false)
-end
-
-function verbs.rest(name, seconds)
-  rest(load_host(name), seconds)
-  touched[name] = true
-end
-
-function verbs.pardon(name)
-  local host = load_host(name)
-  end_failures(host)
-  host.rest_until, host.claims = 0, {}
-  call('ZREM', TROUBLED, name)
-  for _, other in ipairs(call('SMEMBERS', CRAWLS)) do
-    call('ZADD', crawl_key(other, 'timers'), 'XX', now, name)
-  end
 end
 
 function verbs.troubled_hosts(most)
@@ -106,7 +90,6 @@ function verbs.clear()
   touched = {}
   call('UNLINK', WAITING, ENTRIES, LOSSES, LEASES, ALONE)
   call('ZREMRANGEBYSCORE', WORKERS, '-inf', now)
-  if call('EXISTS', WORKERS) == 0 then call('SREM', CRAWLS, crawl) end
   for _, key in ipairs({READY, TIMERS}) do
     for _, name in ipairs(call('ZRANGE', key, 0, BATCH - 1)) do call('UNLINK', QUEUE .. name) end
     call('ZREMRANGEBYRANK', key, 0, BATCH - 1)
