@@ -1,5 +1,6 @@
 """Hands an item's row to the worker, which upserts it with the rest of its batch."""
 
+import math
 from typing import Any
 
 from netres.catalog.records import Record
@@ -14,10 +15,9 @@ _LONGEST_TITLE = 1000
 
 class DatabasePipeline(Pipeline):
     async def process(self, item: FileInfo, visit: Visit) -> None:
-        text = _storable(item.text or "")
-        is_document = item.pagetype in DOCUMENT_TYPES
+        text = _storable(item.text or "") if item.pagetype in DOCUMENT_TYPES else ""
         # A page's text has single spaces already.
-        words = " ".join(text.split()) if is_document else text
+        words = (" ".join(text.split()) if text else item.text or "").encode(errors="ignore")
         record = Record(
             url=url_of(item, visit),
             pagetype=item.pagetype,
@@ -26,14 +26,14 @@ class DatabasePipeline(Pipeline):
             size=item.size,
             sha256=item.sha256,
             path=item.path,
-            content_key=digest(words.encode()) if words else bytes.fromhex(item.sha256)[:16],
+            content_key=digest(words) if words else bytes.fromhex(item.sha256)[:16],
             last_modified=item.last_modified,
             original_name=_storable(item.original_name),
             encoding=item.encoding,
             question=_storable(item.question),
             keywords=tuple(item.keywords),
             flag=item.flag,
-            text=text if is_document else "",
+            text=text,
         )
         visit.result.records.append(record)
 
@@ -41,19 +41,10 @@ class DatabasePipeline(Pipeline):
 def _storable(value: Any) -> Any:
     """PostgreSQL takes no NUL and no lone surrogate, and one would fail the whole batch."""
     if isinstance(value, str):
-        return value.replace("\0", "") if value.isascii() else _valid(value.replace("\0", ""))
+        return value.replace("\0", "").encode(errors="ignore").decode()
     if isinstance(value, dict):
         return {_storable(str(key)): _storable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_storable(item) for item in value]
-    return value if value is None or isinstance(value, int) else _number_or_text(value)
-
-
-def _valid(text: str) -> str:
-    return text.encode(errors="ignore").decode()
-
-
-def _number_or_text(value: object) -> object:
-    return (
-        value if isinstance(value, float) and abs(value) < float("inf") else _storable(str(value))
-    )
+    is_number = isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
+    return value if value is None or is_number else _storable(str(value))

@@ -1,5 +1,6 @@
 """`netres crawl`: Scrapy's own command, from any folder."""
 
+import gc
 import os
 from collections.abc import Sequence
 
@@ -7,6 +8,7 @@ from collections.abc import Sequence
 def crawl(argv: Sequence[str]) -> int:
     """A first argument that ends in .py is a file that holds the user's own spider."""
     os.environ.setdefault("SCRAPY_SETTINGS_MODULE", "netres.settings")
+    gc.disable()  # imports make no garbage; the crawl turns it on again
     from scrapy.cmdline import execute
 
     command = "runspider" if argv and argv[0].endswith(".py") else "crawl"

@@ -1,10 +1,10 @@
 """`netres verify`."""
 
 import argparse
-import sys
 
 from netres.catalog import open_catalog
 from netres.cli.output import add_json_flag, print_json
+from netres.cli.progress import progress_bar
 from netres.config import Config
 from netres.crawl.repair import Report, verify
 from netres.reports.status import counts
@@ -19,13 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, config: Config) -> int:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    with open_catalog(config) as catalog, bar:
-        task = bar.add_task("Checking files", total=sum(counts(catalog).values()))
-        report = verify(catalog, config, args.repair, lambda rows: bar.advance(task, rows))
+    with (
+        open_catalog(config) as catalog,
+        progress_bar("Checking files", sum(counts(catalog).values())) as advance,
+    ):
+        report = verify(catalog, config, args.repair, advance or (lambda _: None))
     if args.json:
         print_json(
             {

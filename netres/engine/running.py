@@ -34,5 +34,6 @@ def run_crawl(
     # What is imported by now lasts as long as the process, so the collector need not walk it.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
+    gc.enable()
     process.start()
     return int(process.bootstrap_failed or bool(crawler.stats.get_value("netres/failure")))

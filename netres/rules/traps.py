@@ -1,18 +1,29 @@
 """Endless sites, recognised by comparing a page with the one that linked to it."""
 
+import re
 from collections.abc import Iterable
-from hashlib import blake2b
+from hashlib import sha256
 from urllib.parse import unquote
 
 from netres.web.urls import Url
 
+SHAPE_LENGTH = 12
+
 _DIGITS = b"0123456789"
 _NO_DIGITS = str.maketrans("", "", _DIGITS.decode())
 _MOST_REPEATS = 8
+# /2031/05/, ?date=2031-05-01 or ?month=5&year=2031
+_DATED = re.compile(r"[=/]\d{4}[-/]\d\d?\b|[?&](?:y|yr|year)=\d{4}\b")
+_CALENDAR_BYTES = 4000  # of text: a longer page is not worth a search for months
+_DATE_NAMES = re.compile(
+    rb"\b(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    rb"|Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?"
+    rb"|(?:Mon|Tue|Tues|Wed|Wednes|Thu|Thurs|Fri|Sat|Satur|Sun)(?:day)?)\b"
+)
 
 
 def digest(data: bytes) -> bytes:
-    return blake2b(data, digest_size=16).digest()
+    return sha256(data).digest()[:16]
 
 
 def repeats_itself(url: Url) -> bool:
@@ -22,12 +33,24 @@ def repeats_itself(url: Url) -> bool:
 
 def without_own_path(text: str, url: Url) -> str:
     """A not-found page often quotes the path that was asked for."""
-    return text.replace(unquote(url.path), "") if len(url.path) > 1 else text
+    if "%" in url.path:
+        text = text.replace(unquote(url.path), "")
+    return text.replace(url.path, "") if len(url.path) > 1 else text
 
 
-def could_be_soft_404(url: Url, quotes_its_path: bool) -> bool:
+def folder(href: str) -> str:
+    """What a relative link on this page starts from."""
+    return href.partition("?")[0].rpartition("/")[0] + "/"
+
+
+def could_be_soft_404(url: Url, links: Iterable[Url]) -> bool:
     """For a page just like its referrer: did a relative link lead from /help/ to /help/help/?"""
-    return _tail_repeats(url) >= (3 if quotes_its_path else 2)
+    repeats = _tail_repeats(url)
+    if repeats != 2:
+        return repeats > 2
+    # The listings of a real /img/img/img/ are alike too. One way down costs one request to try.
+    own = folder(url.href)
+    return sum(link.href.startswith(own) and link.path != url.path for link in links) > 1
 
 
 def pattern(url: Url) -> str:
@@ -35,14 +58,29 @@ def pattern(url: Url) -> str:
     return url.href.translate(_NO_DIGITS).replace("-", "")
 
 
-def text_shape(text: bytes) -> str:
-    return digest(text.translate(None, _DIGITS + b"-")).hex()[:12]
+def text_shape(text: bytes, url: Url) -> str:
+    """The same for texts that differ only in numbers or, on a page for a date, in its names."""
+    if len(text) < _CALENDAR_BYTES and _DATED.search(url.href):
+        text = _DATE_NAMES.sub(b"", text)
+    return digest(text.translate(None, _DIGITS + b"- ")).hex()[:SHAPE_LENGTH]
 
 
 def links_shape(url: Url, links: Iterable[Url]) -> str:
     """Of the links that are not more of the same. A real list has new ones on every page."""
     own = pattern(url)
-    return digest(b"".join(link.key for link in links if pattern(link) != own)).hex()[:12]
+    others = (link for link in links if pattern(link) != own and not _is_about(link, url))
+    return digest(b"".join(link.key for link in others)).hex()[:SHAPE_LENGTH]
+
+
+def _is_about(link: Url, url: Url) -> bool:
+    """/stats?year=7&print=1 and /login?next=/stats?year=7 are only about /stats?year=7."""
+    if not link.query:
+        return False
+    target = unquote(url.href.removeprefix(url.origin))
+    return link.href.startswith((f"{url.href}?", f"{url.href}&")) or any(
+        unquote(pair).endswith((f"={target}", f"={url.origin}{target}"))
+        for pair in link.query.split("&")
+    )
 
 
 def _tail_repeats(url: Url) -> int:

@@ -11,6 +11,7 @@ from netres.web.urls import Url
 
 _NAME_CHARACTERS = 255
 _STEM_BYTES = 80
+_FILES_A_SHARD = 8192
 _HOST_BYTES = 100
 
 # A quoted value ends at the quote before the next parameter: in GBK and Big5 a character's
@@ -59,7 +60,9 @@ def store_path(pagetype: str, url: Url, suffix: str, unique: str, name: str = ""
         host = f"_{host}"
     stem = _stem(name) or _stem(_url_name(url.path.rstrip("/"))) or "index"
     suffix = re.sub(r"[^a-z0-9]", "", suffix.lower())[:8] or "bin"
-    return f"{pagetype}/{host}/{url.key[0]:02x}/{stem}-{unique}.{suffix}"
+    # Consecutive names share a folder for a while: making and syncing one costs more than a file.
+    shard = (int(unique[:2], 16) + int(unique[6:], 16) // _FILES_A_SHARD) % 256
+    return f"{pagetype}/{host}/{shard:02x}/{stem}-{unique}.{suffix}"
 
 
 def unique_part(path: str) -> str | None:

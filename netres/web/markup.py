@@ -5,7 +5,7 @@ from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-__all__ = ["tame", "visible_text"]
+__all__ = ["tame", "visible_text", "without_styling"]
 
 
 def _names(names: str) -> frozenset[bytes]:
@@ -27,6 +27,21 @@ _UNSEEN = _names("script style iframe noembed noframes")
 _UNSEEN_IDS = _ids(_UNSEEN)
 _NOTABLE_IDS = _ids(_BLOCKS) | _UNSEEN_IDS
 _TEXT_ID = next(n.tag_id for n in LexborHTMLParser("x").tags("body")[0].iter(include_text=True))
+
+
+# Only in their plainest spelling, which nothing else can be mistaken for.
+_STYLING = re.compile(
+    rb"""</?(?:span|code|em|strong|b|i|tt|font|kbd|samp|acronym)(?: [\w-]++="[^"<>]*+")*+>"""
+)
+
+
+def without_styling(source: bytes) -> bytes:
+    """`source` less the tags that only style words: they are most of a page's nodes.
+
+    Its text and links stay as they are. In the title such a tag would be text, so it is spared.
+    """
+    start = source.find(b"</title>", 0, 65_536) + 1
+    return source[:start] + _STYLING.sub(b"", memoryview(source)[start:])
 
 
 def visible_text(root: LexborNode) -> str:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from netres.web.encodings import to_utf8
-from netres.web.markup import tame, visible_text
+from netres.web.markup import tame, visible_text, without_styling
 from netres.web.urls import Url, resolve
 
-__all__ = ["Page", "read_page"]
+__all__ = ["Mention", "Page", "read_page"]
 
-_LINKS = "a,area,frame,iframe,embed,object,link[rel~=next i],meta[http-equiv=refresh i]"
+_LINKS = "a,area,base,frame,iframe,embed,object,link[rel~=next i],meta[http-equiv=refresh i]"
+_MENU_LINKS = ":is(nav,footer,[role=navigation],.nav,.navbar,.menu,.footer,#nav,#menu,#footer) a"
+_A = LexborHTMLParser("").create_node("a").tag_id
 _LINK_ATTRIBUTE = {"frame": "src", "iframe": "src", "embed": "src", "object": "data"}
 _REFRESH = re.compile(r"\s*[\d.]+(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?(.*)", re.IGNORECASE | re.DOTALL)
 # A candidate's URL may hold commas; its descriptor ("2x") ends at one.
@@ -40,8 +43,12 @@ class Page:
         self.url = url
         self.encoding = encoding
         self._source = source
-        # With mutation events, a <select> costs the square of its options.
-        self.tree = LexborHTMLParser(tame(source), options=LexborDocumentOptions.WO_EVENTS)
+        self._outline = _parse(without_styling(source))  # enough for the text and the links
+
+    @cached_property
+    def tree(self) -> LexborHTMLParser:
+        """The whole document, for selectors."""
+        return _parse(self._source)
 
     @cached_property
     def html(self) -> str:
@@ -49,13 +56,13 @@ class Page:
 
     @cached_property
     def title(self) -> str:
-        node = self.tree.css_first("title:not(svg title)")
+        node = self._outline.css_first("title:not(svg title)")
         return " ".join(node.text().split()) if node else ""
 
     @cached_property
     def text(self) -> str:
         """What a reader sees, the title included, on one line."""
-        root = self.tree.root
+        root = self._outline.root
         return visible_text(root) if root else ""
 
     @cached_property
@@ -66,9 +73,7 @@ class Page:
     @cached_property
     def refresh(self) -> Url | None:
         """Where the page leads, if it is nothing but a meta refresh."""
-        for node in self.tree.tags("meta"):
-            if (node.attrs.get("http-equiv") or "").lower() != "refresh":
-                continue
+        for node in self._found.refreshes:
             href = _refresh_href(node)
             target = self._resolve(href) if href else None
             if target is None or target.key == self.url.key:
@@ -87,19 +92,21 @@ class Page:
 
     def context(self, url: Url) -> str:
         """The link's text with the words around it, within its paragraph, item or table row."""
-        node, text = self._described(url)
-        for _ in range(_CONTEXT_STEPS):
-            if node is None or node.tag in _CONTEXT_EDGES:
-                break
-            before = _beside(node, "prev")[-_CONTEXT_CHARS // 2 :]
-            text = f"{before} {text} {_beside(node, 'next')[: _CONTEXT_CHARS // 2]}".strip()
-            node = node.parent if len(text) < _CONTEXT_CHARS // 2 else None
-        return " ".join(text.split())
+        return _context(*self._described(url))
+
+    def mentions(self, url: Url) -> list["Mention"]:
+        """Every link to `url`: an index may name one page under a hundred terms."""
+        return [Mention(node) for node in self._nodes.get(url.key, [])]
+
+    def in_menu(self, url: Url) -> bool:
+        """Whether the page links to `url` only from its navigation or its footer."""
+        nodes = self._nodes.get(url.key)
+        return nodes is not None and all(node.mem_id in self._menu_ids for node in nodes)
 
     def media(self) -> list[Url]:
         """The images and videos that the page shows, distinct by key."""
         hrefs: list[str | None] = []
-        for node in self.tree.css("img,video,source"):
+        for node in self._outline.css("img,video,source"):
             attributes = node.attributes
             # The data- ones are where lazy loaders keep the real image.
             hrefs += map(attributes.get, ("src", "data-src", "data-original", "poster"))
@@ -107,42 +114,47 @@ class Page:
         return _distinct(self._resolve(href) for href in hrefs if href and href.strip())
 
     @cached_property
+    def _menu_ids(self) -> set[int]:
+        return {node.mem_id for node in self._outline.css(_MENU_LINKS)}
+
+    @cached_property
     def _base(self) -> Url:
-        for node in self.tree.tags("base"):
-            if "href" in node.attrs:
-                return resolve(node.attrs["href"] or "", self.url, self.encoding) or self.url
-        return self.url
+        bases = self._found.bases
+        return (resolve(bases[0], self.url, self.encoding) if bases else None) or self.url
 
     def _resolve(self, href: str) -> Url | None:
         return resolve(href, self._base, self.encoding)
 
     @cached_property
-    def _hrefs(self) -> list[tuple[str, LexborNode]]:
-        """Every link as written, less its fragment."""
-        found = []
-        for node in self.tree.css(_LINKS):
-            tag = node.tag
-            if tag == "a":
+    def _found(self) -> "_Found":
+        found = _Found([], [], [])
+        add = found.hrefs.append
+        for node in self._outline.css(_LINKS):
+            if node.tag_id == _A:
                 href = node.attrs.get("href")
+            elif (tag := node.tag) == "base":
+                found.bases.extend([node.attrs["href"] or ""] if "href" in node.attrs else [])
+                continue
             elif tag == "meta":
+                found.refreshes.append(node)
                 href = _refresh_href(node)
             else:
                 href = node.attrs.get(_LINK_ATTRIBUTE.get(tag or "", "href"))
             if href:
                 # The "#" stays: a space before it is part of the URL, one at the end is not.
-                found.append((href[: href.find("#") + 1] or href, node))
+                add((href[: href.find("#") + 1] or href, node))
         return found
 
     @cached_property
     def _targets(self) -> dict[str, Url | None]:
         base, encoding = self._base, self.encoding
-        return {href: resolve(href, base, encoding) for href in dict(self._hrefs)}
+        return {href: resolve(href, base, encoding) for href in dict(self._found.hrefs)}
 
     @cached_property
     def _nodes(self) -> dict[bytes, list[LexborNode]]:
         nodes: dict[bytes, list[LexborNode]] = {}
         targets = self._targets
-        for href, node in self._hrefs:
+        for href, node in self._found.hrefs:
             if url := targets[href]:
                 nodes.setdefault(url.key, []).append(node)
         return nodes
@@ -153,6 +165,44 @@ class Page:
             if text := _label(node):
                 return node, text
         return (nodes[0] if nodes else None), ""
+
+
+class Mention:
+    """One link element. Its words are read on first use."""
+
+    def __init__(self, node: LexborNode) -> None:
+        self._node = node
+
+    @cached_property
+    def anchor(self) -> str:
+        return _label(self._node)
+
+    @property
+    def context(self) -> str:
+        return _context(self._node, self.anchor)
+
+
+def _context(node: LexborNode | None, text: str) -> str:
+    for _ in range(_CONTEXT_STEPS):
+        if node is None or node.tag in _CONTEXT_EDGES:
+            break
+        before = _beside(node, "prev")[-_CONTEXT_CHARS // 2 :]
+        text = f"{before} {text} {_beside(node, 'next')[: _CONTEXT_CHARS // 2]}".strip()
+        node = node.parent if len(text) < _CONTEXT_CHARS // 2 else None
+    return " ".join(text.split())
+
+
+class _Found(NamedTuple):
+    """What one walk over a page's tree finds."""
+
+    hrefs: list[tuple[str, LexborNode]]  # every link as written, less its fragment
+    bases: list[str]
+    refreshes: list[LexborNode]
+
+
+def _parse(source: bytes) -> LexborHTMLParser:
+    # With mutation events, a <select> costs the square of its options.
+    return LexborHTMLParser(tame(source), options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _distinct(urls: Iterable[Url | None]) -> list[Url]:

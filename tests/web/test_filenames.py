@@ -51,8 +51,18 @@ def test_a_name_has_no_folder_and_no_control_character(value, expected):
     assert original_name(value, URL) == expected
 
 
+def test_a_workers_files_fill_one_folder_after_another():
+    names = (f"3fa9c1{serial:06x}" for serial in (0, 8191, 8192))
+    assert [store_path("pdf", URL, "pdf", name).split("/")[2] for name in names] == [
+        "3f",
+        "3f",
+        "40",
+    ]
+
+
 def test_a_stored_name_can_be_read():
-    folder = f"pdf/cs.example.edu/{URL.key[0]:02x}"
+    folder = store_path("pdf", URL, "pdf", UNIQUE).rpartition("/")[0]
+    assert folder[:-2] == "pdf/cs.example.edu/"
     assert store_path("pdf", URL, "pdf", UNIQUE) == f"{folder}/lecture01-{UNIQUE}.pdf"
     assert store_path("pdf", URL, "pdf", UNIQUE, "第一章 图.pdf").endswith(
         f"/第一章_图-{UNIQUE}.pdf"
