@@ -71,7 +71,7 @@ services:
 
   dashboard:
     <<: *netres
-    command: [netres, serve, --host, 0.0.0.0, --port, "8750"]
+    command: [netres, serve, --host, 0.0.0.0, --port, "8750", --allow-host, dashboard]
     environment:
       <<: *environment
       NETRES_TOKEN: ${NETRES_TOKEN:?set it in .env}

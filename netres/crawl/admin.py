@@ -9,7 +9,7 @@ from netres.catalog.hosts import pardon_hosts
 from netres.config import Config
 from netres.crawl.arguments import read_crawl_name
 from netres.crawl.frontiers import drop_frontier
-from netres.crawl.stores import store_for_reading
+from netres.crawl.stores import refuse_if_moved, store_for_reading
 from netres.errors import NetresError
 from netres.outcomes import Outcome
 from netres.rules.rules import Rules
@@ -47,6 +47,7 @@ def retry(catalog: Catalog, name: str | None, outcomes: Sequence[str] = RETRIED)
 
 def forget(catalog: Catalog, config: Config, url: Url, name: str | None, delete: bool) -> bool:
     """Returns whether anything knew the URL. Its item goes only with `delete`."""
+    refuse_if_moved(catalog)
     with catalog.transaction():
         chosen = [crawls.named_crawl(catalog, name)] if name else crawls.all_crawls(catalog)
         rows = catalog.among(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from netres.catalog import Catalog, crawls, workers
 from netres.catalog.crawls import REOPEN
 from netres.config import Config
-from netres.crawl.stores import store_for_reading
+from netres.crawl.stores import refuse_if_moved, store_for_reading
 from netres.files import FileStore
 from netres.outcomes import PAGE_TYPES
 from netres.web.filenames import unique_part
@@ -36,6 +36,8 @@ class Report:
 def verify(
     catalog: Catalog, config: Config, repair: bool, advance: Callable[[int], None] = lambda _: None
 ) -> Report:
+    if repair:
+        refuse_if_moved(catalog)
     store, report = store_for_reading(config, catalog), Report()
     for rows in _file_rows(catalog):
         for id_, url, path, size, sha256 in rows:

@@ -19,6 +19,7 @@ def store_for_reading(config: Config, catalog: Catalog) -> FileStore:
 
 def store_for_writing(config: Config, catalog: Catalog) -> FileStore:
     """Refuses a store that is not this collection's. The first worker chooses it."""
+    refuse_if_moved(catalog)
     store = open_store(config.store_location)
     with catalog.transaction():
         collection, recorded = catalog.rows("SELECT id, store FROM collection")[0]
@@ -33,6 +34,12 @@ def store_for_writing(config: Config, catalog: Catalog) -> FileStore:
         store.write_mark(collection)  # also proves that it can be written
         catalog.rows("UPDATE collection SET store = ?", [store.location])
     return store
+
+
+def refuse_if_moved(catalog: Catalog) -> None:
+    """The copy that `netres move` made shares the files, and only one catalog may change them."""
+    if copy := catalog.value("SELECT moved_to FROM collection"):
+        raise NetresError(f"this collection was moved to {copy}: set NETRES_DATABASE_URL to it")
 
 
 def _elsewhere(store: FileStore, recorded: str) -> NetresError:
