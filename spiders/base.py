@@ -19,6 +19,7 @@ from netres.rules.judge import Role
 from netres.rules.rules import Rules
 from netres.rules.suffixes import NON_PAGES, type_by_suffix
 from netres.web.page import Page, read_page
+from netres.web.qa.blocks import challenge
 from netres.web.sitemaps import Sitemap, read_sitemap
 from netres.web.urls import Url, resolve
 
@@ -68,6 +69,8 @@ class Collector(NetresSpider):
     def _parse_page(self, page: Page, visit: Visit) -> Iterator[Output]:
         if len(page.links) > visit.config.max_links:
             visit.settle(Outcome.TOO_LARGE, f"it has over {visit.config.max_links:,} links")
+        elif reason := challenge(page):
+            visit.block(reason)
         elif page.refresh:
             visit.redirect(page.refresh)
         elif not visit.walk or visit.task.data.get("sitemap"):

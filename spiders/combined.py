@@ -28,7 +28,10 @@ class CombinedSpider(QuestionSpider):
             yield page_item(page)
         if reading.is_list or any(type_by_suffix(url) in file_types for url in page.links):
             visit.remember(listing=True)
-        yield Links(without_sorting(page.links), page, course_rank if file_types else None)
+        links = without_sorting(page.links)
+        if reading.profile and "quiz" in types:  # a link to one of its posts is no other question
+            links = [self.profiles.canonical(u) if u.host == page.url.host else u for u in links]
+        yield Links(links, page, course_rank if file_types else None)
         if file_types.intersection(MEDIA_TYPES):
             shown = [url for url in page.media() if type_by_suffix(url) in (None, *file_types)]
             yield Links(shown, embedded=True)

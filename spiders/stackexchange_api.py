@@ -20,7 +20,7 @@ _QUOTA = "the daily quota is spent; run the same command tomorrow, or set NETRES
 
 
 def signed(url: Url, key: str | None) -> str:
-    if not (key and stackexchange.is_api(url)):
+    if not (key and url.origin == f"https://{stackexchange.HOST}"):
         return url.href
     return f"{url.href}{'&' if url.query else '?'}key={quote(key.strip(), safe='')}"
 

@@ -53,7 +53,7 @@ def read_order(brief: Brief, arguments: Mapping[str, Any]) -> Order:
             close = get_close_matches(name, ARGUMENTS, 1)
             hint = f"did you mean {close[0]}?" if close else f"use {', '.join(ARGUMENTS)}"
             raise NetresError(f"unknown argument -a {name}: {hint}")
-    seeds = tuple(Seed(url, brief.scope) for url in read_seeds(given.get("seeds", "")))
+    seeds = tuple(Seed.of(url, brief.scope) for url in read_seeds(given.get("seeds", "")))
     if "seeds" in given and not seeds:
         raise NetresError("-a seeds is empty: give URLs, or a file of them")
     if seeds and given.get("sites"):

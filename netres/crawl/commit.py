@@ -70,7 +70,7 @@ class Commit:
                 done.token = workers.register(catalog, self.crawl_id, self.config.lease_seconds)
             current = self._still_open(results, done, now, doubtful)
             with fileinfo.writing(catalog, now) as writer:
-                current = catch_soft_404s(catalog, writer, current)
+                current = catch_soft_404s(catalog, self.crawl_id, writer, current)
                 current = self._write_items(writer, current, done)
             done.unused_paths += writer.unused_paths
             self._close_rows(current, done, now)

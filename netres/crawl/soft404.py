@@ -1,16 +1,27 @@
-"""Keeps a host's not-found page, served with status 200, from being stored more than once."""
+"""Keeps a host's not-found page, served with status 200, from being stored more than once.
+
+Such a page is known by a mark: its likeness or, if it shows a time or a request's number, its
+shape. Both are in a read page's memory.
+"""
 
 from netres.catalog import Catalog
 from netres.catalog.fileinfo import FileInfoWriter
 from netres.catalog.records import Result
-from netres.outcomes import Outcome
+from netres.outcomes import READ, Outcome
 from netres.rules.judge import Role
+from netres.rules.traps import SHAPE_LENGTH, folder
 
 _DETAIL = "the host serves this same page for any unknown path"
+_INVENTED = "not requested: only a relative link on the host's not-found page makes this path"
+
+_COPIES = """
+SELECT id, key, url, role, parent_id FROM visited
+WHERE crawl_id = ? AND host = ? AND memory LIKE ? ORDER BY id + 0
+"""
 
 
 def catch_soft_404s(
-    catalog: Catalog, writer: FileInfoWriter, results: list[Result]
+    catalog: Catalog, crawl_id: int, writer: FileInfoWriter, results: list[Result]
 ) -> list[Result]:
     """Inside a transaction. Returns the results, with each repeat of such a page as a trap."""
     pages = [result for result in results if result.memory and result.memory.likeness]
@@ -21,44 +32,79 @@ def catch_soft_404s(
         )
     )
     for result in pages:
-        if result.soft_404 and _mark(result) not in known:
-            known.add(_mark(result))
-            catalog.rows("INSERT INTO soft_404s VALUES (?, ?)", _mark(result))
-            _drop_repeats(catalog, writer, result)
+        if result.soft_404 and known.isdisjoint(_marks(result)):
+            exact, loose = _marks(result)
+            mark = exact if exact[1] == result.task.referrer_memory.likeness else loose
+            known.add(mark)
+            catalog.rows("INSERT INTO soft_404s VALUES (?, ?)", mark)
+            _drop_repeats(catalog, crawl_id, writer, mark)
     if not known:
         return results
     checked = []
     for result in results:
-        # The first copy, which may be the home page, stays what it was.
-        first = result.task.role is Role.SEED or result.task.previous is Outcome.STORED
-        if result.soft_404 or (_mark(result) in known and not first):
+        marks = known.intersection(_marks(result))
+        if result.soft_404 or (marks and not _is_original(result)):
             writer.unused_paths += [record.path for record in result.records]
             result = Result(result.task, result.url, Outcome.TRAP, _DETAIL)
+        elif marks and not result.task.previous:  # it takes the place of the copy that was kept
+            _drop_repeats(catalog, crawl_id, writer, marks.pop(), keep_first=False)
         checked.append(result)
     return checked
 
 
-def _mark(result: Result) -> tuple[str, str]:
-    return result.url.host, result.memory.likeness if result.memory else ""
+def _marks(result: Result) -> list[tuple[str, str]]:
+    memory, host = result.memory, result.url.host
+    return [(host, memory.likeness), (host, memory.shape[:SHAPE_LENGTH])] if memory else []
 
 
-def _drop_repeats(catalog: Catalog, writer: FileInfoWriter, result: Result) -> None:
-    """Copies that were stored before the page could be known for what it is."""
-    host, likeness = _mark(result)
-    rows = catalog.rows(
-        "SELECT copy.key FROM fileinfo original "
-        "JOIN fileinfo copy ON copy.duplicate_of = original.id "
-        "WHERE original.content_key = ? AND original.duplicate_of IS NULL "
-        "AND original.host = ? AND copy.host = original.host",
-        [bytes.fromhex(likeness), host],
+def _is_original(result: Result) -> bool:
+    """Often the not-found page is the home page, which stays what it is."""
+    task = result.task
+    return task.role is Role.SEED or _is_home(task.url.href) or task.previous in READ
+
+
+def _is_home(href: str) -> bool:
+    return href.count("/") == 3 and href.endswith("/")
+
+
+def _drop_repeats(
+    catalog: Catalog,
+    crawl_id: int,
+    writer: FileInfoWriter,
+    mark: tuple[str, str],
+    keep_first: bool = True,
+) -> None:
+    """Copies that were read before the page could be known for what it is, and their links."""
+    host, sign = mark
+    copies = catalog.rows(_COPIES, [crawl_id, host, f'%"{sign}%'])
+    repeats = [row for row in copies if row[3] != Role.SEED and not _is_home(row[2])]
+    if keep_first and len(repeats) == len(copies):
+        repeats = repeats[1:]
+    keys = [row[1] for row in repeats]
+    for existing in writer.find(keys).values():
+        writer.delete(existing)
+    catalog.among("DELETE FROM links WHERE key IN ({each})", keys)
+    _close(catalog, [row[0] for row in repeats], _DETAIL)
+    # With ten relative links a page, each level of made-up folders is ten times the last.
+    urls = {row[0]: row[2] for row in copies}
+    made_up = {
+        id_: folder(url)
+        for id_, _, url, _, parent in repeats
+        if parent in urls and len(folder(url)) > len(folder(urls[parent]))
+    }
+    queued = catalog.among(
+        "SELECT id, url, parent_id FROM visited "
+        "WHERE crawl_id = ? AND outcome = 'queued' AND role = 'link' AND parent_id IN ({each})",
+        list(made_up),
+        [crawl_id],
     )
-    keys = [key for (key,) in rows]
-    for row in writer.find(keys).values():
-        writer.delete(row)
+    _close(catalog, [id_ for id_, url, up in queued if url.startswith(made_up[up])], _INVENTED)
+
+
+def _close(catalog: Catalog, ids: list[int], detail: str) -> None:
     catalog.among(
         "UPDATE visited SET outcome = 'trap', detail = ?, previous = NULL, memory = NULL "
-        "WHERE key IN ({each}) AND outcome = 'stored'",
-        keys,
-        [_DETAIL],
+        "WHERE id IN ({each})",
+        ids,
+        [detail],
     )
-    catalog.among("DELETE FROM links WHERE key IN ({each})", keys)

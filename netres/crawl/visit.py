@@ -97,6 +97,7 @@ class Visit:
     def block(self, detail: str) -> None:
         self.settle(Outcome.BLOCKED, detail)
         self.result.note = HostNote(detail, refused=True)
+        self.sitemaps = ()
 
     def redirect(self, target: Url) -> None:
         """The target is queued like a link, at the same depth and with the cookies so far."""

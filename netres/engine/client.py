@@ -149,7 +149,7 @@ class Client:
         deadline: asyncio.Timeout,
     ) -> None:
         config, clock = self._config, asyncio.get_running_loop().time
-        began, received = clock(), 0
+        began, received, grace = clock(), 0, min(_DRIP_GRACE_SECONDS, config.timeout)
         with suppress(Enough):
             while not response.content.at_eof():
                 if not response.content.is_eof():
@@ -157,7 +157,7 @@ class Client:
                     until = clock() + config.timeout
                     if config.min_bytes_per_second:
                         earned = received / config.min_bytes_per_second
-                        until = min(until, began + _DRIP_GRACE_SECONDS + earned)
+                        until = min(until, began + grace + earned)
                     if not reply.spool:
                         until = min(until, began + _PAGE_TIMEOUTS * config.timeout)
                     self._allow(deadline, until)

@@ -1,8 +1,10 @@
 """The download handler: fetches what a visit asks for, and tells the worker when it has left."""
 
 import asyncio
+from base64 import b64encode
 from dataclasses import replace
 from functools import cached_property, partial
+from urllib.parse import unquote_to_bytes
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
@@ -85,6 +87,10 @@ class Handler(BaseDownloadHandler):
         }
         if contact := visit.config.contact:
             headers["User-Agent"] = f"{headers.get('User-Agent', 'netres')} (+{contact})"
+        login = visit.judge.scope.login(visit.url)
+        if login and visit.url.href.startswith(f"{visit.url.origin}/"):  # else it has its own
+            pair = unquote_to_bytes(login if ":" in login else f"{login}:")
+            headers["Authorization"] = f"Basic {b64encode(pair).decode()}"
         task = visit.task
         if visit.for_robots:
             return headers

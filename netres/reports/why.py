@@ -8,7 +8,7 @@ from netres.config import Config
 from netres.lists import read_url
 from netres.outcomes import MEANINGS, Outcome
 from netres.rules.judge import Judge
-from netres.rules.scope import Scope
+from netres.rules.scope import Scope, without_login
 from netres.web.sharing import direct_url
 from netres.web.urls import Url
 
@@ -20,7 +20,7 @@ _TELLING = (Outcome.GONE, Outcome.STORED, Outcome.QUEUED)
 
 
 def why(catalog: Catalog, config: Config, text: str, crawl: str | None = None) -> Json:
-    url = read_url(text)
+    url = without_login(read_url(text))
     crawls = {one.id: one for one in all_crawls(catalog) if crawl in (None, one.name)}
     answers = _answers(catalog, url, crawls)
     for pdf in (False, True):  # a link to a shared file is queued as the file's own URL

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 from urllib.parse import unquote
 
-from netres.web.urls import Url
+from netres.web.urls import Url, parse
 
 SCOPES = ("prefix", "host", "domain", "any")
 
@@ -14,6 +14,18 @@ class Seed(NamedTuple):
     url: Url
     scope: str  # unless the crawl's rules name one
     kind: str = "given"  # or "built_in", or "redirect": where a seed led
+    login: str = ""  # user:password as in a URL; kept out of `url`, which rows and messages show
+
+    @classmethod
+    def of(cls, url: Url, scope: str, kind: str = "given") -> Self:
+        """From a URL that may hold a login."""
+        authority = url.href.split("/", 3)[2]
+        return cls(without_login(url), scope, kind, authority.rpartition("@")[0])
+
+    @property
+    def href(self) -> str:
+        """With its login, for the seed's own row alone."""
+        return self.url.href.replace("//", f"//{self.login}@", 1) if self.login else self.url.href
 
 
 class Scope:
@@ -27,12 +39,15 @@ class Scope:
         self._domains: set[str] = set()
         self._prefixes: dict[str, tuple[str, ...]] = {}
         self._named: set[str] = set()
+        self._logins: dict[str, str] = {}
 
     def add(self, seed: Seed) -> None:
         url, scope = seed.url, self._override or seed.scope
         site = without_www(url.authority)
         if seed.kind != "redirect":
             self._named.add(without_www(url.host))
+        if seed.login:  # it may go on from http to https, and never the other way
+            self._logins[url.origin] = self._logins[f"https://{url.authority}"] = seed.login
         if scope == "any":
             self._any = True
         elif scope == "domain":
@@ -55,6 +70,14 @@ class Scope:
     def names(self, host: str) -> bool:
         """Did the user name this host, so that it may be a private one?"""
         return without_www(host) in self._named
+
+    def login(self, url: Url) -> str | None:
+        """The one that a seed gave for this URL's site."""
+        return self._logins.get(url.origin)
+
+
+def without_login(url: Url) -> Url:
+    return parse(f"{url.origin}/{url.href.split('/', 3)[3]}") or url
 
 
 def without_www(host: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+from ahocorasick_rs import AhoCorasick
+
 from netres.web.page import Page
 from netres.web.qa.profile import Profile
 
@@ -15,23 +17,29 @@ _TITLES = {
     "human verification": "a captcha",
     "are you a robot?": "a captcha",
     "人机验证": "a captcha",
+    "百度安全验证": "a captcha",
 }
-MARKS = {
+_MARKS = {
     "_cf_chl_opt": "a Cloudflare challenge",
     "cf-browser-verification": "a Cloudflare challenge",
     "geo.captcha-delivery.com": "a DataDome captcha",
     'id="px-captcha"': "a PerimeterX captcha",
     "Incapsula incident ID": "an Imperva block page",
 }
+_FIND_MARKS = AhoCorasick(list(_MARKS))
 _CAPTCHA = re.compile(
     r"captcha|are (?:a )?human|not a robot|unusual traffic|验证码|(?:安全|人机)验证|过于频繁", re.I
 )
 
 
-def challenge(page: Page, marks: set[str]) -> str | None:
-    """The signs that hold on any site. `marks` has those of MARKS that are in the page."""
-    reason = _TITLES.get(page.title.lower()) or next((MARKS[m] for m in MARKS if m in marks), None)
-    return reason if reason and len(page.text) < _NOTICE_CHARS else None
+def challenge(page: Page) -> str | None:
+    """The signs that hold on any site."""
+    if len(page.text) >= _NOTICE_CHARS:
+        return None
+    if reason := _TITLES.get(page.title.lower()):
+        return reason
+    found = _FIND_MARKS.find_matches_as_strings(page.html)
+    return _MARKS[found[0]] if found else None
 
 
 def notice(profile: Profile, page: Page) -> str | None:

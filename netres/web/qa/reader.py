@@ -38,7 +38,7 @@ class Profiles:
         self._domains = [(h[1:], p) for p in self.all for h in p.hosts if h.startswith("*.")]
         self._notices = {title: p for p in backwards for title in p.blocked.titles}
         # One pass over an ordinary page shows that no selector needs to run on it.
-        marks = {*blocks.MARKS, *(mark for profile in self.all for mark in profile.marks)}
+        marks = {mark for profile in self.all for mark in profile.marks}
         self._marks = AhoCorasick(sorted(marks), matchkind=MatchKind.LeftmostLongest)
 
     def select(self, names: Sequence[str]) -> list[Profile]:
@@ -57,13 +57,12 @@ class Profiles:
     def read(self, page: Page) -> Reading:
         if owner := self._notices.get(page.title):
             return Reading(owner.name, links=[], blocked=f"a block notice titled {page.title!r}")
-        marks = set(self._marks.find_matches_as_strings(page.html))
         profile = self._by_host(page.url.authority) or self._by_host(page.url.host)
-        if reason := blocks.challenge(page, marks):
+        if reason := blocks.challenge(page):
             return Reading(profile.name if profile else None, links=[], blocked=reason)
         if profile:
             return _read_known(profile, page)
-        if not marks:
+        if not (marks := set(self._marks.find_matches_as_strings(page.html))):
             return Reading()
         # A mark inside a longer one is reported as the longer one.
         found = "\n".join(marks)
