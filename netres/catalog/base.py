@@ -51,6 +51,10 @@ class Catalog(ABC):
         """Hold the collection for a crawl, or refuse. Only workers on a Redis can share it."""
 
     @abstractmethod
+    def limit_stalls(self, seconds: float) -> None:
+        """If this process stalls so long inside a transaction, the others stop waiting for it."""
+
+    @abstractmethod
     def close(self) -> None: ...
 
     @abstractmethod

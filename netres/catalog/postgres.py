@@ -26,8 +26,10 @@ _OPTIONS: dict[str, Any] = {
     "tcp_user_timeout": 30_000,
     "client_encoding": "UTF8",
 }
-# A worker that stalls inside a commit must not keep the write lock from the others.
-_SESSION = "SET TIME ZONE 'UTC'; SET jit = off; SET idle_in_transaction_session_timeout = '60s'"
+_SESSION = "SET TIME ZONE 'UTC'; SET jit = off; SET bytea_output = 'hex'"
+# A process that stalls inside a commit must not keep the write lock from the others.
+_STALL = "SET idle_in_transaction_session_timeout = '{:.0f}ms'"
+_LONGEST_STALL = 60.0
 
 _BYTES = extensions.new_type(
     psycopg2.BINARY.values,
@@ -55,6 +57,7 @@ class PostgresCatalog(Catalog):
                 "postgresql://user:password@host:port/database, with the password percent-encoded"
             )
         self._cursor: extensions.cursor | None = None
+        self._stall = _STALL.format(1000 * _LONGEST_STALL)
         self._held = ""  # the statement that took the crawl lock, to take it again after an outage
         if self.value("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
             raise NetresError(
@@ -98,6 +101,10 @@ class PostgresCatalog(Catalog):
             self._held = ""
             self.close()
 
+    def limit_stalls(self, seconds: float) -> None:
+        self._stall = _STALL.format(1000 * min(seconds, _LONGEST_STALL))
+        self.rows(self._stall)
+
     def close(self) -> None:
         if self._cursor:
             self._cursor.connection.close()
@@ -109,7 +116,7 @@ class PostgresCatalog(Catalog):
         extensions.register_type(_BYTES, connection)
         extensions.register_type(_JSON_TEXT, connection)
         cursor: extensions.cursor = connection.cursor()
-        cursor.execute(f"{_SESSION}; SET bytea_output = 'hex'; {self._held or 'SELECT true'}")
+        cursor.execute(f"{_SESSION}; {self._stall}; {self._held or 'SELECT true'}")
         if cursor.fetchone() != (True,):
             connection.close()
             raise self._taken()

@@ -86,6 +86,9 @@ class SqliteCatalog(Catalog):
                 raise self._taken() from None
             yield
 
+    def limit_stalls(self, seconds: float) -> None:
+        """There is no other worker."""
+
     def close(self) -> None:
         self._connection.close()
 

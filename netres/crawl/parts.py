@@ -24,6 +24,8 @@ from netres.rules.judge import Judge
 from netres.rules.scope import Scope
 from netres.seen.bloom import Bloom, LocalBloom, check_size
 
+_SHORTEST_STALL = 3.0  # reading a huge page can keep the commit thread waiting for a while
+
 
 @dataclass(frozen=True, slots=True)
 class Setup:
@@ -68,6 +70,8 @@ def open_parts(order: Order, config: Config, setup: Setup) -> Parts:
         stack.enter_context(catalog.exclusive(shared=client is not None))
         store = store_for_writing(config, catalog)
         joined = join(catalog, order, config)
+        if client is not None:
+            catalog.limit_stalls(max(config.lease_seconds, _SHORTEST_STALL))
         crawl, collection = joined.crawl, collection_id(catalog)
         sizes = config.bloom_capacity, config.bloom_error_rate
         frontier: Frontier

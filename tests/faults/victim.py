@@ -1,0 +1,71 @@
+"""The netres command, with places where it dies: `python -m tests.faults.victim crawl ...`.
+
+A file named `PLACE.anything` in the folder $FAULTS fells the first worker to pass that place.
+"""
+
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+
+from netres.cli.main import main
+from netres.crawl import committer
+from netres.crawl.commit import Commit
+from netres.crawl.sifter import Sifter
+from netres.files.disk import DiskStore
+
+
+def strike(place, number=signal.SIGKILL):
+    for trigger in Path(os.environ["FAULTS"]).glob(f"{place}.*"):
+        with suppress(FileNotFoundError):  # another worker took it
+            trigger.unlink()
+            os.kill(os.getpid(), number)
+            return
+
+
+def wrap(owner, name):
+    """The decorated function takes the original's place, and gets it as its first argument."""
+    original = getattr(owner, name)
+    return lambda new: setattr(owner, name, lambda *arguments: new(original, *arguments))
+
+
+@wrap(DiskStore, "put")
+def after_the_file(put, store, path, source):
+    put(store, path, source)
+    if not path.startswith("."):
+        strike("file")
+
+
+@wrap(Commit, "_count")
+def inside_the_commit(count, commit, done, now):
+    count(commit, done, now)
+    if done.stored:
+        strike("commit")
+
+
+@wrap(committer.Committer, "write")
+def around_the_commit(write, self, results):
+    if any(result.records for result in results):
+        strike("stall", signal.SIGSTOP)
+    if any("unwritable" in result.url.path for result in results if result.records):
+        raise RuntimeError("a page that no commit survives")
+    done = write(self, results)
+    if done.stored:
+        strike("release")
+    return done
+
+
+@wrap(committer.Committer, "_read_pushed")
+def holding_a_pushed_seed(read, self, entry):
+    strike("seed")
+    return read(self, entry)
+
+
+@wrap(Sifter, "sift")
+def reading_a_page(sift, self, visit, links):
+    if "poison" in visit.url.path:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return sift(self, visit, links)
+
+
+raise SystemExit(main())
