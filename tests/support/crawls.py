@@ -104,8 +104,8 @@ class Netres:
         return json.loads(self.run(*words, "--json", **settings).out)
 
     def start(self, spider, *words, **options):
-        """Lower-case options are -a arguments, and upper-case ones are settings."""
-        for name in [name for name in options if name.islower()]:
+        """Lower-case options are -a arguments, but for proxies; the rest are settings."""
+        for name in [name for name in options if name.islower() and "_proxy" not in name]:
             value = options.pop(name)
             text = " ".join(map(str, value)) if isinstance(value, list | tuple) else value
             words += ("-a", f"{name}={text}")
