@@ -67,6 +67,10 @@ def _by_robots(visit: Visit, robots: Robots | Awaited) -> Visit | NotNow:
         visit.settle(Outcome.ROBOTS, "robots.txt bars it")
         if is_seed:
             visit.result.note = HostNote(f"robots.txt bars {visit.url}")
+    elif robots.delay > visit.config.longest_wait:  # the crawl would never end
+        detail = f"its Crawl-delay of {robots.delay:,.0f} s is over NETRES_LONGEST_WAIT_SECONDS"
+        visit.settle(Outcome.ROBOTS, detail)
+        visit.result.note = HostNote(detail)
     elif robots.delay > visit.lease.delay + 0.001:  # the frontier has not heard of it
         return NotNow(crawl_delay=robots.delay)
     elif is_seed:

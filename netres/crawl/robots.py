@@ -60,12 +60,13 @@ class RobotsBook:
         return Awaited()
 
     def record(self, visit: Visit) -> float | None:
-        """Keep what the visit's fetch gave. Returns the Crawl-delay, if it is known."""
+        """Keep what the visit's fetch gave. Returns the Crawl-delay, if it is known and bearable."""
         origin, reply, patience = visit.url.origin, visit.reply, self._config.patience
         self._fetching.discard(origin)
         if reply and reply.status < 500 and reply.status != 429:
             hosts.save_robots(self._catalog, origin, reply.status, reply.body)
-            return read_robots(reply.status, reply.body, self._agent).delay
+            delay = read_robots(reply.status, reply.body, self._agent).delay
+            return delay if delay <= self._config.longest_wait else None
         if reply:
             detail = describe(reply.status)
             patience = max(patience, 5 * reply.retry_after)

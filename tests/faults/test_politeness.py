@@ -89,13 +89,16 @@ def test_the_default_mode_keeps_the_gap_from_one_run_to_the_next(local, site):
     check_gaps(site, 3)
 
 
-def test_robots_txt_that_never_answers_fails_its_urls_until_a_retry(local, new_site):
-    broken, well = new_site(), new_site()
-    urls, seeds = fan(broken, 2) | fan(well, 2), [broken.url(), well.url()]
+def test_robots_txt_that_never_answers_or_asks_for_days_lets_the_crawl_end(local, new_site):
+    broken, well, glacial = new_site(), new_site(), new_site()
+    glacial.add("/robots.txt", "User-agent: *\nCrawl-delay: 86400")
+    urls, seeds = fan(broken, 2) | fan(well, 2), [broken.url(), well.url(), glacial.url()]
     broken.add("/robots.txt", "", 503)
     ran = local.crawl("webpage", seeds=seeds, NETRES_PATIENCE_SECONDS=1)
     assert f"{broken.host}: robots.txt answers status 503" in ran.out
     assert local.outcome(broken.url()) == "failed" and not broken.fetched()
+    assert f"{glacial.host}: its Crawl-delay of 86,400 s" in ran.out
+    assert local.outcome(glacial.url()) == "robots" and not glacial.fetched()
     broken.remove("/robots.txt")
     assert "1 queued again" in local.run("retry").out
     assert "Resuming" in local.crawl("webpage").err
