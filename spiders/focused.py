@@ -6,6 +6,7 @@ from typing import Any
 
 from scrapy.http import Response
 
+from netres.catalog.records import Link
 from netres.config import Config
 from netres.crawl.arguments import Brief
 from netres.crawl.sifter import Links
@@ -37,6 +38,8 @@ class FocusedSpider(Collector):
         scent = self._topic.read(page, visit.task.data.get("patience", SEARCH))
         data = {"patience": scent.patience}
         yield Links(page.links, page, lambda url, _: self._topic.rank(url, scent), data)
+        for url, priority in self._topic.kin(scent):
+            yield Link(url, priority=priority, only_raises=True)
 
     def rank_unseen(self, url: Url) -> int:
         return self._topic.rank_alone(url)

@@ -72,7 +72,8 @@ def seen_keys(catalog: Catalog, crawl_id: int, keys: Sequence[bytes]) -> list[by
 
 def add_links(catalog: Catalog, crawl_id: int, found: Iterable[Found], merit: Merit) -> list[Entry]:
     """Inside a transaction. Returns the rows that the frontier must now have."""
-    links = best_of_each(found)
+    found = list(found)
+    links = best_of_each(one for one in found if not one.link.only_raises)
     won = catalog.batch(
         "INSERT INTO visited (crawl_id, key, url, host, outcome, detail, role, parent_id, anchor, "
         "depth, priority, data, lastmod) VALUES {each} ON CONFLICT DO NOTHING RETURNING id, key",
@@ -90,6 +91,13 @@ def add_links(catalog: Catalog, crawl_id: int, found: Iterable[Found], merit: Me
         known = _Known(*row)
         if owner == crawl_id and known.outcome != Outcome.IMPORTED:
             entries += _meet_again(catalog, known, links[known.key], merit)
+    for link in (one.link for one in found if one.link.only_raises):
+        rows = catalog.rows(
+            "UPDATE visited SET priority = ? WHERE key = ? AND crawl_id + 0 = ? "
+            "AND outcome = 'queued' AND priority < ? RETURNING id, host, priority",
+            [link.priority, link.url.key, crawl_id, link.priority],
+        )
+        entries += [Entry(*row) for row in rows]
     return entries
 
 

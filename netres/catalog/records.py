@@ -21,6 +21,7 @@ class Link(NamedTuple):
     data: Json | None = None
     outcome: Outcome = Outcome.QUEUED  # anything else is a rule's verdict
     detail: str = ""
+    only_raises: bool = False  # no page has this link: it just lifts an open row's priority
     modified: float | None = None  # by a sitemap, in Unix seconds
 
 

@@ -54,6 +54,9 @@ class Sifter:
 
     def offer(self, visit: Visit, link: Link) -> None:
         """The same for one link that is ready made."""
+        if link.only_raises:
+            visit.result.links.append(link)
+            return
         if verdict := self._judge.check(link.url, link.role, link.depth):
             link = link._replace(outcome=verdict.outcome, detail=verdict.detail, data=None)
         if self._is_news(link):
@@ -71,6 +74,8 @@ class Sifter:
         if len(self._rejected) > _MOST_REJECTED:
             self._rejected.clear()
         for link in links:
+            if link.only_raises:  # it may have no row
+                continue
             if link.outcome is Outcome.QUEUED:
                 self.lru.learn(link.url.host, self._token(link))
             else:

@@ -1,10 +1,10 @@
 """How likely a link is to lead to a topic, and when a branch is no longer worth walking."""
 
+import heapq
 import math
 import re
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from urllib.parse import unquote
 
@@ -33,23 +33,26 @@ _ON_TOPIC = 0.4
 _RELEVANCE = 2.0
 _TITLE = 1.0
 _SIBLING = 0.5
-_VOTES = 1.0
-_YIELD = 1.0
-_SHORT_PAGE = 1.0
+_VOTES = 0.5
+_KIN = 4.0  # times the share of on-topic pages among its like
+_SHORT_PAGE = 1.5
 _STEP = -0.05
 
 _PROMISING = 3.0  # the score that has priority 0
 _PRIORITY_SCALE = 60
 _MOST_PRIORITY = 980  # seeds come first
-_USUAL_YIELD = 0.3
-_MOST_REMEMBERED = 100_000
+_KIN_RAISED = 2  # for each on-topic page, so a group that stops yielding is soon left
+_MOST_KIN = 2000
+_MOST_REMEMBERED = 100_000  # URLs
 # Reading a link's surroundings can cost as much as its page is long.
 _CONTEXT_BUDGET = 10**10
 
 # Such a page names many others, so one fetch shows where the topic is.
 _HUB_NAME = re.compile(r"\b(?:index|contents|site ?map)\b|目录|索引|[网站][站点]地图")
 _HUB_CHARS = 40
+_HUB_LINKS = 200  # on a page with more, "index" is likelier to be a term
 _WORD = re.compile("[a-z]+|[0-9]+")
+_LETTERS = re.compile("[a-z]+")
 _LATIN = re.compile("[a-z0-9 _-]+")
 
 
@@ -66,6 +69,15 @@ class Scent:
     patience: int  # off-topic pages that may still be crossed; below 0 the branch is barren
 
 
+@dataclass(slots=True)
+class _Group:
+    """URLs that look alike."""
+
+    read: int = 0
+    on_topic: int = 0
+    waiting: dict[Url, float] = field(default_factory=dict)  # with their scores
+
+
 class Topic:
     """Ranks links. It learns from the pages that it reads, but needs no memory to be right."""
 
@@ -77,8 +89,8 @@ class Topic:
         self._exclude = Keywords(exclude)
         self._min_hits = min_hits
         self._votes: dict[bytes, float] = {}  # by URL, from the on-topic pages that link to it
-        self._read = Counter[Hashable]()  # pages, by each trait of their URL
-        self._kept = Counter[Hashable]()
+        self._groups: dict[tuple[str, ...], _Group] = {}
+        self._met: dict[bytes, bool] = {}  # True: it has been read
 
     def read(self, page: Page, patience: int = SEARCH) -> Scent:
         """`patience` is that of the page which linked here."""
@@ -105,19 +117,34 @@ class Topic:
             most = _CONTEXT_BUDGET // (len(scent.page.text) * len(scent.page.links))
             contexts = dict.fromkeys(mention.context for mention in islice(mentions, most))
             if around := self._count(" | ".join(contexts)):
-                score = max(score, _CONTEXT) + _REPEATS * math.log1p(around)
+                # Where the keywords are everywhere, being near one says less.
+                weight = 1 - scent.relevance / 2
+                score = max(score, _CONTEXT * weight) + _REPEATS * weight * math.log1p(around)
         named = self._names(url)
         # Under a barren /topic/ folder, the URL has stopped being news.
         hopeful = score > 0 or (named and not scent.named)
         if scent.patience < (-_GRACE if hopeful else 0):
             return None
-        score += _URL * named + _HUB * any(map(_is_hub, anchors[:3]))
-        score += _EXCLUDED * bool(self._exclude.hits(words))
-        return _priority(score + self._inherited(url, scent) + self._expected(url))
+        score += _URL * named + _EXCLUDED * bool(self._exclude.hits(words))
+        if len(scent.page.links) < _HUB_LINKS and any(map(_is_hub, anchors[:3])):
+            score += _HUB
+        return self._queue(url, score + self._inherited(url, scent))
 
     def rank_alone(self, url: Url) -> int:
         """For a URL that no page describes, such as one in a sitemap."""
-        return _priority(_URL * self._names(url) + self._expected(url))
+        return self._queue(url, _SHORT_PAGE / 2 + _URL * self._names(url))
+
+    def kin(self, scent: Scent) -> list[tuple[Url, int]]:
+        """New priorities for the best waiting URLs that look like this page's, if it is on topic.
+
+        Call it once the page's links are ranked.
+        """
+        raised = []
+        for group in self._groups_of(scent.page.url) if scent.on_topic else ():
+            bonus, waiting = _KIN * group.on_topic / (group.read + 1), group.waiting
+            for url in heapq.nlargest(_KIN_RAISED, waiting, key=waiting.__getitem__):
+                raised.append((url, _priority(waiting.pop(url) + bonus)))
+        return raised
 
     def _inherited(self, url: Url, scent: Scent) -> float:
         """What the page hands down. It is spread thin over many links, and menus get none."""
@@ -131,29 +158,32 @@ class Topic:
         score += (_RELEVANCE * scent.relevance + _TITLE * scent.titled) * share
         if scent.on_topic:
             votes = self._votes[url.key] = self._votes.get(url.key, 0) + scent.relevance * share
-            sibling = _traits(url)[0] == _traits(page.url)[0]
+            sibling = _likeness(url)[0] == _likeness(page.url)[0]
             score += _ON_TOPIC + _VOTES * math.log1p(votes) + _SIBLING * scent.relevance * sibling
         return score
 
-    def _expected(self, url: Url) -> float:
-        """How much better than usual the pages with like URLs have been."""
-        yields = [
-            (self._kept[trait] + 2 * _USUAL_YIELD) / (read + 2) - _USUAL_YIELD
-            for trait in _traits(url)
-            if (read := self._read[trait])
-        ]
-        return _YIELD * sum(yields) / len(yields) if yields else 0.0
+    def _queue(self, url: Url, score: float) -> int:
+        self._make_room()
+        if not self._met.setdefault(url.key, False):
+            for group in self._groups_of(url):
+                if len(group.waiting) < _MOST_KIN or url in group.waiting:
+                    group.waiting[url] = max(score, group.waiting.get(url, score))
+        return _priority(score)
 
     def _learn(self, url: Url, on_topic: bool) -> None:
-        if len(self._votes) > _MOST_REMEMBERED:
-            self._votes.clear()
-        if len(self._read) > _MOST_REMEMBERED:
-            self._read.clear()
-            self._kept.clear()
-        traits = _traits(url)
-        self._read.update(traits)
-        if on_topic:
-            self._kept.update(traits)
+        self._make_room()
+        self._met[url.key] = True
+        for group in self._groups_of(url):
+            group.read += 1
+            group.on_topic += on_topic
+            group.waiting.pop(url, None)
+
+    def _make_room(self) -> None:
+        if len(self._met) >= _MOST_REMEMBERED:
+            self._met, self._groups, self._votes = {}, {}, {}
+
+    def _groups_of(self, url: Url) -> list[_Group]:
+        return [self._groups.setdefault(name, _Group()) for name in _likeness(url)]
 
     def _count(self, text: str) -> int:
         return sum(self._keywords.hits(text).values())
@@ -188,11 +218,11 @@ class _Stems:
         return any(phrase <= stems for stem in stems for phrase in self._phrases[stem])
 
 
-def _traits(url: Url) -> list[Hashable]:
-    """What a URL shares with its like: its folder first, then the words of its name."""
+def _likeness(url: Url) -> list[tuple[str, ...]]:
+    """Its folder, and within it the first word of its name: /doc/release-9.html, "release"."""
     folder, _, name = url.path.rpartition("/")
-    words = re.findall("[a-z]+", name.lower().removesuffix(url.suffix))
-    return [(url.host, folder), *((url.host, folder, word) for word in words[:1]), *words[1:4]]
+    word = _LETTERS.search(name.lower().removesuffix(url.suffix))
+    return [(url.host, folder), *([(url.host, folder, word[0])] if word else [])]
 
 
 def _is_hub(anchor: str) -> bool:

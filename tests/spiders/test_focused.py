@@ -31,6 +31,15 @@ def test_the_best_link_goes_first_and_a_better_page_raises_a_queued_one(netres, 
     assert list(site.fetched()) == ["/", "/anchor", "/raised", "/near", "/owl.html", "/plain"]
 
 
+def test_an_on_topic_page_brings_its_folder_forward(netres, site):
+    site.page("/", "", ["/birds/1", "/fish/1", "/fish/2", "/birds/2"])
+    site.fallback = lambda request: Reply(html_page("owl" if "birds" in request.path else "cod"))
+    for _ in range(2):
+        netres.crawl("focused", seeds=site.url("/"), keywords="owl", **ONE_BY_ONE)
+    assert list(site.fetched()) == ["/", "/birds/1", "/birds/2"]
+    assert netres.item(site.url("/birds/2"))["referrer"] == site.url("/")
+
+
 def test_it_tunnels_a_few_pages_and_gives_up_on_a_barren_branch(netres, new_site):
     met, unmet = new_site(), new_site()
     met.page("/", "owl", [chain(met, "short", TUNNEL, ["/found"]), chain(met, "long", 30)])
@@ -45,14 +54,14 @@ def test_it_tunnels_a_few_pages_and_gives_up_on_a_barren_branch(netres, new_site
     assert f"(3 kept of {met.fetched().total() + unmet.fetched().total()} fetched)" in ran.text
 
 
-def test_a_url_given_up_on_is_taken_when_a_better_page_links_to_it(netres, site):
+def test_a_url_given_up_on_is_taken_when_a_better_page_links_to_it(local, site):
     site.page("/", "owl", [chain(site, "long", TUNNEL + 1, ["/lost"])])
     site.page("/good", "owl", ["/lost"])
     site.page("/lost", "owl")
-    netres.crawl("focused", seeds=site.url("/"), keywords="owl")
-    assert netres.outcome(site.url("/lost")) == "too_deep"
-    netres.crawl("focused", seeds=site.url("/good"), keywords="owl")
-    assert netres.outcome(site.url("/lost")) == "stored"
+    local.crawl("focused", seeds=site.url("/"), keywords="owl")
+    assert local.outcome(site.url("/lost")) == "too_deep"
+    local.crawl("focused", seeds=site.url("/good"), keywords="owl")
+    assert local.outcome(site.url("/lost")) == "stored"
 
 
 def test_traditional_text_exclude_and_min_hits_decide_the_rows(local, site):
@@ -71,6 +80,17 @@ def test_a_sitemap_is_ranked_by_its_urls(local, site):
     seed = site.add("/sitemap.xml", f"<urlset>{entries}</urlset>", content_type="application/xml")
     local.crawl("focused", seeds=seed, keywords="owl", **ONE_BY_ONE)
     assert list(site.fetched()) == ["/sitemap.xml", "/owl"]
+
+
+def test_with_a_delay_other_hosts_do_not_wait_for_the_one_with_the_best_links(local, new_site):
+    best, others = new_site(), [new_site() for _ in range(3)]
+    best.page("/", "", [(f"/owl{number}", "owl") for number in range(40)])
+    for site in others:
+        site.page("/", "owl owl", ["/found"])
+        site.page("/found", "owl")
+    seeds = [site.url("/") for site in (best, *others)]
+    local.crawl("focused", seeds=seeds, keywords="owl", limit=7, DOWNLOAD_DELAY=0.2)
+    assert len(local.stored()) == 7 and best.fetched().total() < 30
 
 
 def test_a_stalled_or_dead_host_with_the_best_links_holds_up_no_other(local, new_site):

@@ -70,15 +70,14 @@ def test_a_second_good_page_raises_a_link():
     assert ranks(topic, body, path="/a/1")["/x"] < ranks(topic, body, path="/b/2")["/x"]
 
 
-def test_a_folder_that_has_yielded_beats_an_unknown_one_and_that_a_barren_one():
+def test_an_on_topic_page_raises_a_few_waiting_urls_of_its_folder_and_no_others():
     topic = Topic(["owl"])
-    for number in range(3):
-        topic.read(page_of("owl", f"/birds/{number}"))
-        topic.read(page_of("cod", f"/fish/{number}"))
-    birds, new, fish = (
-        topic.rank_alone(parse(f"http://a.example/{name}/9")) for name in ("birds", "new", "fish")
-    )
-    assert birds > new > fish
+    links = "".join(f'<a href="/{name}/{n}">x</a>' for name in ("cod", "birds") for n in range(9))
+    before = ranks(topic, links)
+    assert topic.kin(topic.read(page_of("cod", "/cod/0"))) == []
+    raised = topic.kin(topic.read(page_of("owl", "/birds/0")))
+    assert [url.path for url, _ in raised] == ["/birds/1", "/birds/2"]
+    assert all(priority > before[url.path] for url, priority in raised)
 
 
 @pytest.mark.parametrize(
