@@ -9,7 +9,7 @@ from netres.config import Config
 from netres.crawl.visit import Visit
 from netres.outcomes import DOCUMENT_TYPES, Outcome
 from netres.rules.judge import Judge, Role, Verdict
-from netres.rules.suffixes import promises, type_by_suffix
+from netres.rules.suffixes import promises, type_in_url
 from netres.seen.lru import HostLru
 from netres.web.page import Page
 from netres.web.sharing import direct_url
@@ -125,7 +125,11 @@ class Sifter:
 
     def _file_behind(self, url: Url) -> Url:
         """A sharing site's page about a wanted document gives way to the document's own URL."""
-        direct = direct_url(url, prefer_pdf=self._documents == {"pdf"})
-        if direct is url or (direct.suffix and type_by_suffix(direct) not in self._documents):
+        direct = direct_url(url)
+        if direct is url:
             return url
-        return direct
+        for one in (direct, direct_url(url, prefer_pdf=True)):
+            kind = type_in_url(one)
+            if kind in self._documents or not (kind or one.suffix):
+                return one
+        return url

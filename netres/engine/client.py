@@ -82,6 +82,9 @@ class Client:
             self._jar.update_cookies_from_headers([line], URL(href, encoded=True))
 
     async def fetch(self, fetch: Fetch) -> tuple[Reply, RawHeaders]:
+        if fetch.proxy and fetch.proxy.lower().startswith("socks"):
+            detail = "a SOCKS proxy is not supported (set http_proxy and https_proxy to http://...)"
+            raise FetchError(Trouble.UNREACHABLE, detail)
         deadline, body = asyncio.timeout(None), None
         try:
             async with deadline:

@@ -36,13 +36,20 @@ def type_by_suffix(url: Url) -> str | None:
     return _TYPE.get(url.suffix)
 
 
+def type_in_url(url: Url) -> str | None:
+    """By its suffix, or by a document's suffix elsewhere in it."""
+    if kind := type_by_suffix(url):
+        return kind
+    found = _IN_URL.search(f"{url.path}?{url.query}".removesuffix("?"))
+    # /doc/ is the name of a folder far more often than of a type.
+    return _TYPE[found[1].lower()] if found and found[0] not in ("/doc/", "/doc") else None
+
+
 def promises(url: Url, text: str, types: Collection[str]) -> bool:
     """Does the link say that it leads to a file of one of these types?"""
     if kind := type_by_suffix(url):
         return kind in types
-    in_url = _IN_URL.search(f"{url.path}?{url.query}".removesuffix("?"))
-    # /doc/ is the name of a folder far more often than of a type.
-    if in_url and in_url[0] not in ("/doc/", "/doc") and _TYPE[in_url[1].lower()] in types:
+    if type_in_url(url) in types:
         return True
     if named := [kind for kind, words in _IN_TEXT.items() if words.search(text)]:
         return any(kind in types for kind in named)

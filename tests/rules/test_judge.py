@@ -1,0 +1,116 @@
+"""Scope, suffixes and traps, as the judge applies them."""
+
+import pytest
+
+from netres.rules import traps
+from netres.rules.judge import Judge, Role
+from netres.rules.rules import Rules
+from netres.rules.scope import Scope, Seed
+from netres.rules.suffixes import NON_PAGES, promises
+from netres.web.urls import parse
+
+
+def scope_of(seed, reach="host", kind="given"):
+    scope = Scope()
+    scope.add(Seed.of(parse(seed), reach, kind))
+    return scope
+
+
+@pytest.mark.parametrize(
+    ("reach", "seed", "inside", "outside"),
+    [
+        ("host", "http://www.a.edu/x", "https://a.edu/y", "http://cs.a.edu/"),
+        ("host", "http://a.edu/", "http://a.edu:80/y", "http://a.edu:8080/"),
+        ("prefix", "http://a.edu/cs1", "http://a.edu/cs1/a", "http://a.edu/cs10/"),
+        ("prefix", "http://a.edu/cs1/index.html", "http://a.edu/cs1", "http://a.edu/"),
+        ("prefix", "http://a.edu/v3.11", "http://a.edu/v3.11/a", "http://a.edu/v3.12/"),
+        ("prefix", "http://a.edu/~me/", "http://a.edu/%7Eme/a", "http://a.edu/~me/../you/"),
+        ("domain", "http://cs.pku.edu.cn/", "http://lib.pku.edu.cn/", "http://thu.edu.cn/"),
+        ("domain", "http://a.github.io/", "http://x.a.github.io/", "http://b.github.io/"),
+        ("domain", "http://127.0.0.2/", "http://127.0.0.2:81/", "http://127.1.0.2/"),
+    ],
+)
+def test_a_scope_reaches_this_far_and_no_further(reach, seed, inside, outside):
+    scope = scope_of(seed, reach)
+    assert parse(inside) in scope and parse(outside) not in scope
+
+
+def test_a_host_that_a_seed_redirects_to_is_in_scope_but_not_named():
+    scope = scope_of("http://localhost/", kind="redirect")
+    assert parse("http://localhost/a") in scope and not scope.names("localhost")
+
+
+def test_a_login_is_for_its_seeds_origin_and_never_falls_back_to_http():
+    seed = Seed.of(parse("https://me:p%40ss@a.edu/x?to=a@b"), "host")
+    assert (seed.url.href, seed.login) == ("https://a.edu/x?to=a@b", "me:p%40ss")
+    assert Seed.of(parse(seed.href), "host") == seed
+    others = ["https://a.edu/y", "http://a.edu/", "https://a.edu:8443/", "https://b.edu/"]
+    logins = [scope_of(seed.href).login(parse(url)) for url in others]
+    assert logins == ["me:p%40ss", None, None, None]
+
+
+@pytest.mark.parametrize(
+    ("url", "role", "depth", "outcome"),
+    [
+        ("http://a.edu/notes", Role.LINK, 2, None),
+        ("http://a.edu/notes", Role.LINK, 3, "too_deep"),
+        ("http://b.edu/a.pdf", Role.LINK, 1, "out_of_scope"),
+        ("http://b.edu/a.pdf", Role.LEAF, 1, None),
+        ("http://a.edu/a.ZIP?v=1", Role.LINK, 1, "skipped_suffix"),
+        ("http://a.edu/a.zip", Role.SEED, 0, None),
+        ("http://a.edu/a.pdf.gz", Role.LINK, 1, None),
+        ("http://a.edu" + "/help" * 9 + "/", Role.LINK, 1, "trap"),
+        ("http://a.edu" + "/img" * 9 + "/a.pdf", Role.LINK, 1, None),
+        ("http://a.edu" + "/1" * 9 + "/", Role.LINK, 1, None),
+        ("http://a.edu/" + "x" * 2100, Role.SEED, 0, "too_large"),
+        ("http://localhost/a.pdf", Role.LEAF, 1, "private_address"),
+        ("http://127.0.0.9/sitemap.xml", Role.FREE, 1, "private_address"),
+    ],
+)
+def test_each_verdict_has_its_name(url, role, depth, outcome):
+    judge = Judge(Rules(("pdf",), NON_PAGES, depth=2), scope_of("http://a.edu/"), False, 2083)
+    verdict = judge.check(parse(url), role, depth)
+    assert (verdict and verdict.outcome) == outcome
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "kinds"),
+    [
+        ("/F.PDF", "", "pdf"),
+        ("/a.pptx", "PDF", "ppt"),
+        ("/get.php?file=week1.docx", "", "doc"),
+        ("/pdf/1706.03762", "", "pdf"),
+        ("/get?id=1", "第一章课件", "pdf doc ppt"),
+        ("/get?id=1", "[Word]", "doc"),
+        ("/doc/intro", "A word on pdfium", ""),
+        ("/slides.html", "Slides", ""),
+    ],
+)
+def test_a_link_promises_a_document_by_its_url_or_its_text(path, text, kinds):
+    url = parse(f"http://a.edu{path}")
+    assert [k for k in ("pdf", "doc", "ppt") if promises(url, text, {k})] == kinds.split()
+
+
+def test_only_a_page_for_a_date_is_alike_whatever_its_month():
+    def alike(href):
+        texts = (b"Friday 3 May 2031", b"Monday 30 June 2031")
+        return len({traps.text_shape(text, parse(href)) for text in texts}) == 1
+
+    assert alike("http://a.edu/cal/2031/05/") and alike("http://a.edu/cal?m=5&year=2031")
+    assert not alike("http://a.edu/post/2031")
+
+
+def test_links_about_a_page_itself_are_not_new_content():
+    def shape(year, link):
+        url = parse(f"http://a.edu/stats?year={year}")
+        return traps.links_shape(url, [parse(f"http://a.edu{link.format(year)}")])
+
+    for link in ("/stats?year={}&print=1", "/login?next=%2Fstats%3Fyear%3D{}", "/stats?year=1{}"):
+        assert shape(7, link) == shape(8, link)
+    assert shape(7, "/report/{}.pdf") != shape(8, "/report/{}.pdf")
+
+
+def test_rules_survive_the_catalog_and_name_their_differences():
+    rules = Rules(("pdf", "doc"), keywords=("线程",), depth=0)
+    assert Rules.load(rules.dump()) == rules
+    assert rules.differences(Rules(("doc", "pdf"))) == ["depth=0", "keywords=线程"]
