@@ -13,7 +13,7 @@ ALWAYS = 0.0
 # The interval between looks stays within these multiples of NETRES_REFRESH_SECONDS.
 _SHORTEST, _LONGEST = 1 / 24, 90.0
 _RETRY_SETBACK = 100  # of priority, so that a few bad URLs do not stand for their whole host
-_ON_THE_WAY = ("at", "hops", "cookies", "state", "cut")
+_ON_THE_WAY = ("at", "hops", "cookies", "state", "cut", "gated")
 _ERRORS = (Outcome.FAILED, Outcome.BLOCKED, Outcome.HTTP_ERROR)
 _LOOKED_AT_EVERY_PASS = (Outcome.FOLLOWED, Outcome.UNSOLVED, Outcome.FAILED, Outcome.BLOCKED)
 RULE_OUTCOMES = (

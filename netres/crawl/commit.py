@@ -11,7 +11,7 @@ from netres.catalog.links import Found, Merit, add_links, add_seeds
 from netres.catalog.records import Link, Record, Result, Task
 from netres.config import Config
 from netres.crawl.closing import Closing, close
-from netres.crawl.cycles import follow_in_place, leads_back
+from netres.crawl.cycles import follow_in_place, leads_back, retry_past_gates
 from netres.crawl.soft404 import catch_soft_404s
 from netres.frontier.base import Entry
 from netres.outcomes import READ, Outcome
@@ -168,7 +168,11 @@ class Commit:
                 )
             closings.append(close(result, now, self.config.refresh_seconds))
         self._write_closings(closings, done, now)
+        turned_away = retry_past_gates(self.catalog, self.crawl_id, redirects)
+        done.entries += turned_away.values()
         for result in redirects:
+            if result.task.id in turned_away:
+                continue
             if leads_back(self.catalog, self.crawl_id, result, self.config.max_redirects):
                 again = close(follow_in_place(result), now, self.config.refresh_seconds)
                 self._write_closings([again], done, now)

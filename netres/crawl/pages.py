@@ -20,7 +20,7 @@ def is_trap(visit: Visit, page: Page) -> bool:
         streak = before.streak + 1 if shape == before.shape else 0
     visit.remember(checksum=likeness[:16], likeness=likeness, shape=shape, streak=streak)
     deeper = referrer and referrer.path.count("/") < page.url.path.count("/")
-    if deeper and traps.could_be_soft_404(page.url, page.links):
+    if deeper and traps.is_soft_404(page.url, page.text, page.links, likeness == before.likeness):
         visit.result.soft_404 = True
         visit.settle(Outcome.TRAP)
     elif streak >= visit.config.max_lookalikes:

@@ -118,7 +118,11 @@ class Visit:
         if role in (Role.LINK, Role.LEAF):
             role = Role.LINK if target in self.judge.scope else Role.LEAF
         verdict = self.judge.check(target, role, task.depth)
-        link = Link(target, role, task.depth, task.priority, task.anchor, task.data | way)
+        data = {name: value for name, value in task.data.items() if name not in ("gate", "gated")}
+        # See netres.crawl.cycles. A permanent redirect does not depend on a cookie.
+        is_gate = fresh and self.reply and self.reply.status not in (301, 308)
+        result.data = data | {"gate": fresh[-20:]} if is_gate else data
+        link = Link(target, role, task.depth, task.priority, task.anchor, data | way)
         result.links = [link._replace(**verdict._asdict()) if verdict else link]
         result.target = target
         self.settle(Outcome.REDIRECTED, f"to {target}")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from urllib.parse import unquote
 
+from netres.rules.suffixes import type_by_suffix
 from netres.web.urls import Url
 
 SHAPE_LENGTH = 12
@@ -14,6 +15,12 @@ _NO_DIGITS = str.maketrans("", "", _DIGITS.decode())
 _MOST_REPEATS = 8
 # /2031/05/, ?date=2031-05-01 or ?month=5&year=2031
 _DATED = re.compile(r"[=/]\d{4}[-/]\d\d?\b|[?&](?:y|yr|year)=\d{4}\b")
+_DAY = re.compile(r"\d{4}[-/]\d\d?[-/]\d|[?&](?:d|day)=")
+_NOT_FOUND = re.compile(
+    r"(?:error|错误)\W*404|404\W*(?:error|错误)|(?:not|n't) (?:be )?(?:found|find|exist)"
+    r"|no such|不存在|找不到|[未没]有?找到",
+    re.IGNORECASE,
+)
 _CALENDAR_BYTES = 4000  # of text: a longer page is not worth a search for months
 _DATE_NAMES = re.compile(
     rb"\b(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
@@ -43,14 +50,20 @@ def folder(href: str) -> str:
     return href.partition("?")[0].rpartition("/")[0] + "/"
 
 
-def could_be_soft_404(url: Url, links: Iterable[Url]) -> bool:
-    """For a page just like its referrer: did a relative link lead from /help/ to /help/help/?"""
+def is_soft_404(url: Url, text: str, links: Iterable[Url], is_same: bool) -> bool:
+    """Did a relative link lead from /help/ to /help/help/, and to the same page again?
+
+    The page is its referrer but for its own path (`is_same`), or but for that and its numbers.
+    """
     repeats = _tail_repeats(url)
-    if repeats != 2:
-        return repeats > 2
+    if repeats < 2:
+        return False
+    if _NOT_FOUND.search(text):
+        return True
     # The listings of a real /img/img/img/ are alike too. One way down costs one request to try.
     own = folder(url.href)
-    return sum(link.href.startswith(own) and link.path != url.path for link in links) > 1
+    ways_down = sum(link.href.startswith(own) and link.path != url.path for link in links)
+    return is_same and (repeats > 2 or (ways_down > 1 and without_own_path(text, url) == text))
 
 
 def pattern(url: Url) -> str:
@@ -69,6 +82,8 @@ def links_shape(url: Url, links: Iterable[Url]) -> str:
     """Of the links that are not more of the same. A real list has new ones on every page."""
     own = pattern(url)
     others = (link for link in links if pattern(link) != own and not _is_about(link, url))
+    if _DATED.search(url.href) and not _DAY.search(url.href):  # a month links to its empty days
+        others = (link for link in others if type_by_suffix(link) or not _DATED.search(link.href))
     return digest(b"".join(link.key for link in others)).hex()[:SHAPE_LENGTH]
 
 

@@ -25,6 +25,7 @@ ENCODED = {
 }
 AS_WRITTEN = ["/s?w=%BF%CE", "/bbs.php?/thread/12/", "/view?print", "/tag/a%252Fb", "/a:b?z=1&a="]
 GBK_LINK = "/%E8%AF%BE%E4%BB%B6/list.asp?k=%BF%CE%BC%FE"
+PAPERS = [f"/paper/{n}" for n in range(12)]
 LONG = "/" + "".join(random.Random(1).choices(string.ascii_letters, k=3500))
 
 
@@ -108,6 +109,16 @@ def redirects(site):
     )
 
 
+def shared_gate(site):
+    """All the papers have been sent to /login by the time that it answers."""
+    for path in PAPERS:
+        gate(site, path, "/login", "in=1", sets=False)
+    site.add("/login", "", 302, {"Location": PAPERS[0], "Set-Cookie": "in=1"})
+    for here, there in (("/ping", "/pong"), ("/pong", "/ping")):
+        site.add(here, "", 302, {"Location": there, "Set-Cookie": "round=1"})
+    site.page("/", links=[*PAPERS, "/ping", "/pong"])
+
+
 def sessions(site):
     files = [f"/get?file={digit * 32}" for digit in "ab"]
 
@@ -140,7 +151,7 @@ def robots(made):
 @pytest.fixture(scope="module", params=["local", "cluster"])
 def web(request):
     with scene(request, request.param) as made:
-        for build in (encodings, spellings, hrefs, redirects, sessions):
+        for build in (encodings, spellings, hrefs, redirects, shared_gate, sessions):
             build(made[build.__name__])
         robots(made)
         gate(made["gated seed"], "/", "/", "s=1")
@@ -189,6 +200,12 @@ def test_each_page_behind_a_cookie_gate_or_redirects_is_stored_once(web):
     assert web.outcome("redirects", "/old") == "redirected"
     assert web["redirects"].fetched()["/final"] == 1
     assert web.stored("gated seed") == {"/"}
+
+
+def test_one_gate_before_many_pages_costs_none_of_them(web):
+    assert web.stored("shared_gate") == {"/", *PAPERS}
+    assert max(web["shared_gate"].fetched()[path] for path in (*PAPERS, "/login")) == 2
+    assert "more than 20 redirects" in web.why("shared_gate", "/ping")[1]
 
 
 @pytest.mark.parametrize("path", ["/loop", "/ping", "/pong", "/tick", "/more/0"])

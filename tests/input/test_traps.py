@@ -43,6 +43,13 @@ def listings(site):
     site.add("/img/img/img/a.pdf", make_pdf("Deep", "Deep"))
 
 
+def tree(site):
+    """Its pages differ only in a number, and its paths repeat."""
+    paths = ["".join(way) for n in range(5) for way in itertools.product(["a/", "b/"], repeat=n)]
+    for number, path in enumerate(paths):
+        site.page(f"/{path}", f"Node {number}", ["a/", "b/"] * (len(path) < 8))
+
+
 def years(request):
     year = int(request.query.get("year", 0))
     back = quote(f"/stats?year={year}", safe="")
@@ -80,6 +87,7 @@ def calendars(site):
 def crawl(made):
     made.netres.crawl("combined", seeds=[site.url("/") for site in made.sites.values()])
     made.netres.verify()
+    made.requests = {name: site.fetched().total() for name, site in made.sites.items()}
     return made
 
 
@@ -88,6 +96,7 @@ def web(request):
     with scene(request, request.param) as made:
         soft_404s(made)
         listings(made["listings"])
+        tree(made["tree"])
         yield crawl(made)
 
 
@@ -105,16 +114,23 @@ def test_a_soft_404_is_stored_at_most_once_after_few_requests(web, name):
     real = {"/", "/real", "/img/img/img/a.pdf"}
     assert real <= web.stored(name) and len(web.stored(name) - real) <= 1
     assert sorted(web.outcome(name, path) for path in BROKEN)[1:] == ["trap"] * 3
-    assert web[name].fetched().total() < (150 if name in ("menu", "numbered") else 30)
+    assert web.requests[name] < (150 if name in ("menu", "numbered") else 30)
 
 
 def test_a_home_page_that_answers_for_every_path_stays(web):
     assert web.stored("home") == {"/", "/docs/", "/docs/more"}
-    assert web.outcome("home", "/gone") == "trap" and web["home"].fetched().total() < 30
+    assert web.outcome("home", "/gone") == "trap" and web.requests["home"] < 30
 
 
 def test_real_folders_of_one_name_are_walked(web):
     assert "/img/img/img/a.pdf" in web.stored("listings")
+    assert len(web.stored("tree")) == 31
+
+
+def test_a_second_pass_stores_no_more_of_a_soft_404(web):
+    before = web.netres.stored()
+    web.netres.crawl("combined", refresh="all")
+    assert web.netres.stored() == before
 
 
 def count(chains, path):

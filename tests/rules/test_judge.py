@@ -110,6 +110,14 @@ def test_links_about_a_page_itself_are_not_new_content():
     assert shape(7, "/report/{}.pdf") != shape(8, "/report/{}.pdf")
 
 
+def test_a_months_days_are_not_new_content_but_its_files_are():
+    def differs(link):
+        months = [f"http://a.edu/cal/2031/0{n}/" for n in (5, 6)]
+        return len({traps.links_shape(parse(m), [parse(m + link)]) for m in months}) == 2
+
+    assert differs("minutes.pdf") and not differs("01/")
+
+
 def test_rules_survive_the_catalog_and_name_their_differences():
     rules = Rules(("pdf", "doc"), keywords=("线程",), depth=0)
     assert Rules.load(rules.dump()) == rules

@@ -122,6 +122,7 @@ CREATE TABLE visited (
 CREATE INDEX visited_open ON visited (crawl_id, priority, id) WHERE outcome = 'queued';
 CREATE INDEX visited_hits ON visited (crawl_id, host, hits) WHERE hits > 0;
 CREATE INDEX visited_rejected ON visited (crawl_id, host) WHERE role = 'rejected';
+CREATE INDEX visited_redirects ON visited (target) WHERE target IS NOT NULL;
 
 -- What a crawl has learned about a host.
 CREATE TABLE hosts (
