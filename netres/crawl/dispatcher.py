@@ -138,7 +138,7 @@ class Dispatcher:
         except Unavailable:
             self._exchange(0)  # the leases are renewed all the same
             raise
-        grant = self._exchange(want if self.pulse.state == "running" else 0, floor)
+        grant = self._exchange(want if self.pulse.state == "running" else 0, floor, len(fetching))
         if grant.lost:
             self._joined = False
             return Dispatch(wake_in=0.0)
@@ -167,10 +167,11 @@ class Dispatcher:
         limited = self.pulse.limit_left is not None
         return self._window.floor(self._frontier.troubled_hosts(), self._set_aside, limited)
 
-    def _exchange(self, want: int, floor: int = -MAX_PRIORITY) -> Grant:
+    def _exchange(self, want: int, floor: int = -MAX_PRIORITY, fetching: int = 0) -> Grant:
         own = self._own
         added = own.added[:_MOST_ADDED]
-        grant = self._frontier.exchange(Exchange(own.turns, own.released, added, want, floor))
+        exchange = Exchange(own.turns, own.released, added, want, floor, fetching)
+        grant = self._frontier.exchange(exchange)
         if not grant.lost:
             self._own = Outbox(added=own.added[_MOST_ADDED:], robots=own.robots)
         return grant

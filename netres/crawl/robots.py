@@ -60,7 +60,7 @@ class RobotsBook:
         return Awaited()
 
     def record(self, visit: Visit) -> float | None:
-        """Keep what the visit's fetch gave. Returns the Crawl-delay, if it is known and bearable."""
+        """Keep what the visit's fetch gave. Returns the Crawl-delay, if known and bearable."""
         origin, reply, patience = visit.url.origin, visit.reply, self._config.patience
         self._fetching.discard(origin)
         if reply and reply.status < 500 and reply.status != 429:

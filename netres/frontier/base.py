@@ -73,6 +73,7 @@ class Exchange:
     added: Sequence[Entry] = ()
     want: int = 0  # most leases to hand out
     floor: int = -MAX_PRIORITY  # least priority to hand out; suspects ignore it
+    fetching: int | None = None  # this worker's open turns, so that workers get even shares
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,8 @@ Under `netres:COLLECTION:crawl:ID:`, where a rank orders by priority and then by
     workers       zset: worker -> when its leases and turns run out; other crawls read it too
     leases        hash: id -> worker, priority
     held:WORKER   hash: id -> host
+    shares        hash: worker -> its open turns
+    cap:WORKER    the most turns that it may have, for a moment, since another has too few
     alone         hash: worker -> the suspect that it holds
     losses        hash: id -> leases lost in company, and alone
 """
@@ -71,7 +73,7 @@ class RedisFrontier(Frontier):
 
     def exchange(self, exchange: Exchange) -> Grant:
         said = (exchange.turns, exchange.released, exchange.added, exchange.want, exchange.floor)
-        answer = self._call("exchange", *said)
+        answer = self._call("exchange", *said, exchange.fetching)
         if not answer:
             return Grant(lost=True)
         leases, *rest = answer

@@ -172,6 +172,18 @@ def test_a_crawl_that_stops_asking_loses_its_place_in_line(worker):
     assert await_leases(busy)[0].id == 2
 
 
+def test_the_first_worker_does_not_keep_every_turn_of_a_host(worker):
+    first, second = worker("first", concurrency=4), worker("second", concurrency=4)
+    held = say(first, added=entries("a", *range(1, 999)), want=9, fetching=0).leases
+    assert len(held) == 4
+    for _ in range(50):  # its request for a share lapses soon, on a busy machine too soon
+        if say(second, want=9, fetching=0).leases:
+            return
+        done = [lease.id for lease in held]
+        held = say(first, released=done, want=9, fetching=0).leases
+    pytest.fail("the second worker never got a turn")
+
+
 def test_a_rest_holds_in_every_crawl_and_an_operator_sees_it(worker):
     say(worker("w", crawl=2), turns=[Turn(1, "a", "failed", HOUR)])
     assert take(worker("w"), added=entries("a", 1)) == []

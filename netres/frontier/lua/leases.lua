@@ -2,6 +2,8 @@
 
 local WORKERS, LEASES = crawl_key(crawl, 'workers'), crawl_key(crawl, 'leases')
 local ALONE, HELD = crawl_key(crawl, 'alone'), crawl_key(crawl, 'held:')
+local SHARES, CAP = crawl_key(crawl, 'shares'), crawl_key(crawl, 'cap:')
+local CAP_MS = 150 -- long enough for an idle worker to ask again
 
 local function hold(id, name, priority)
   write(LEASES, id, me, priority)
@@ -39,6 +41,7 @@ end
 
 local function dismiss(worker, died)
   call('ZREM', WORKERS, worker)
+  call('HDEL', SHARES, worker)
   each_held(worker, function(id, name) give_back(worker, id, name, died) end)
 end
 
@@ -106,4 +109,24 @@ local function deal(want, floor)
     end
   end
   return leases, false, stale >= BATCH
+end
+
+-- A worker ends a turn and takes the next in one call, so on a few hosts the first worker would
+-- keep every turn. One that finds too little has the busiest leave it half of their difference.
+local function deal_a_share(want, floor, fetching)
+  if fetching == cjson.null or call('ZCARD', WORKERS) == 1 then return deal(want, floor) end
+  local cap = tonumber(call('GET', CAP .. me)) or NEVER
+  want = math.max(0, math.min(want, cap - fetching))
+  local leases, drain, unfinished = deal(want, floor)
+  local mine = fetching + #leases
+  call('HSET', SHARES, me, mine)
+  if #leases < want then
+    local shares, busiest, most = call('HGETALL', SHARES), nil, mine + 1
+    for i = 1, #shares, 2 do
+      local turns = tonumber(shares[i + 1])
+      if turns > most then busiest, most = shares[i], turns end
+    end
+    if busiest then call('SET', CAP .. busiest, math.ceil((most + mine) / 2), 'PX', CAP_MS) end
+  end
+  return leases, drain, unfinished
 end

@@ -27,7 +27,7 @@ function verbs.join(held, fetching)
   end
 end
 
-function verbs.exchange(turns, released, added, want, floor)
+function verbs.exchange(turns, released, added, want, floor, fetching)
   if not is_alive(crawl, me) then return false end
   renew()
   local dead = due_in(WORKERS)
@@ -50,7 +50,9 @@ function verbs.exchange(turns, released, added, want, floor)
   wake_due()
 
   local leases, drain, unfinished = {}, false, false
-  if call('HEXISTS', ALONE, me) == 0 then leases, drain, unfinished = deal(want, floor) end
+  if call('HEXISTS', ALONE, me) == 0 then
+    leases, drain, unfinished = deal_a_share(want, floor, fetching)
+  end
   file_touched()
   local empty = call('EXISTS', READY, TIMERS, WAITING, LEASES) == 0
   return {leases, unfinished and 0 or next_wake(), drain, empty, #dead > 0}
@@ -88,7 +90,7 @@ function verbs.clear()
     each_held(worker, function(id, name) let_go(worker, id, name) end)
   end
   touched = {}
-  call('UNLINK', WAITING, ENTRIES, LOSSES, LEASES, ALONE)
+  call('UNLINK', WAITING, ENTRIES, LOSSES, LEASES, ALONE, SHARES)
   call('ZREMRANGEBYSCORE', WORKERS, '-inf', now)
   for _, key in ipairs({READY, TIMERS}) do
     for _, name in ipairs(call('ZRANGE', key, 0, BATCH - 1)) do call('UNLINK', QUEUE .. name) end
