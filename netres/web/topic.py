@@ -27,6 +27,7 @@ _CONTEXT = 2.0
 _REPEATS = 0.5  # of the keywords around the links to one URL, on a log scale
 _URL = 2.0
 _HUB = 2.0
+_LIST = 0.7
 _EXCLUDED = -6.0
 _MENU = -0.3
 _ON_TOPIC = 0.4
@@ -41,7 +42,8 @@ _STEP = -0.05
 _PROMISING = 3.0  # the score that has priority 0
 _PRIORITY_SCALE = 60
 _MOST_PRIORITY = 980  # seeds come first
-_KIN_RAISED = 2  # for each on-topic page, so a group that stops yielding is soon left
+_FORETOLD = 0.5  # votes; links already lead to such a page, so its folder says nothing new
+_KIN_RAISED = 2  # for each find, so a group that stops yielding is soon left
 _MOST_KIN = 2000
 _MOST_REMEMBERED = 100_000  # URLs
 # Reading a link's surroundings can cost as much as its page is long.
@@ -51,6 +53,7 @@ _CONTEXT_BUDGET = 10**10
 _HUB_NAME = re.compile(r"\b(?:index|contents|site ?map)\b|目录|索引|[网站][站点]地图")
 _HUB_CHARS = 40
 _HUB_LINKS = 200  # on a page with more, "index" is likelier to be a term
+_LIST_URL = re.compile(r"[?&/]page[=/]\d")  # a page of a list, which names many others too
 _WORD = re.compile("[a-z]+|[0-9]+")
 _LETTERS = re.compile("[a-z]+")
 _LATIN = re.compile("[a-z0-9 _-]+")
@@ -63,6 +66,7 @@ class Scent:
     page: Page
     hits: int  # of the keywords, even if the page is not kept
     on_topic: bool
+    find: bool  # on topic, though no relevant page pointed to it
     relevance: float  # 0 to 1
     titled: bool  # its title has a keyword
     named: bool  # its URL has one
@@ -100,12 +104,13 @@ class Topic:
         # 30 hits in 10,000 bytes are as relevant as a page gets.
         density = hits * 10_000 / (len(page.text.encode(errors="replace")) + 2000)
         relevance = min(1.0, math.log(1 + density, 30)) * (1 if on_topic else 0.25 * wanted)
-        if self._votes.pop(page.url.key, None) is not None:
+        if votes := self._votes.pop(page.url.key, 0.0):
             patience = max(patience, TUNNEL)
         self._learn(page.url, on_topic)
         titled = on_topic and self._count(page.title) > 0
         patience = TUNNEL if on_topic else patience - 1
-        return Scent(page, hits, on_topic, relevance, titled, self._names(page.url), patience)
+        named, find = self._names(page.url), on_topic and votes < _FORETOLD
+        return Scent(page, hits, on_topic, find, relevance, titled, named, patience)
 
     def rank(self, url: Url, scent: Scent) -> int | None:
         """The priority of a link on the page, 0 or more if it is promising. None: give it up."""
@@ -128,6 +133,8 @@ class Topic:
         score += _URL * named + _EXCLUDED * bool(self._exclude.hits(words))
         if len(scent.page.links) < _HUB_LINKS and any(map(_is_hub, anchors[:3])):
             score += _HUB
+        elif _LIST_URL.search(url.href):
+            score += _LIST
         return self._queue(url, score + self._inherited(url, scent))
 
     def rank_alone(self, url: Url) -> int:
@@ -135,12 +142,12 @@ class Topic:
         return self._queue(url, _SHORT_PAGE / 2 + _URL * self._names(url))
 
     def kin(self, scent: Scent) -> list[tuple[Url, int]]:
-        """New priorities for the best waiting URLs that look like this page's, if it is on topic.
+        """New priorities for the best waiting URLs that look like this page's, if it is a find.
 
         Call it once the page's links are ranked.
         """
         raised = []
-        for group in self._groups_of(scent.page.url) if scent.on_topic else ():
+        for group in self._groups_of(scent.page.url) if scent.find else ():
             bonus, waiting = _KIN * group.on_topic / (group.read + 1), group.waiting
             for url in heapq.nlargest(_KIN_RAISED, waiting, key=waiting.__getitem__):
                 raised.append((url, _priority(waiting.pop(url) + bonus)))

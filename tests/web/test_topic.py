@@ -48,6 +48,11 @@ def test_a_part_of_a_keyword_or_of_a_word_is_no_sign(keyword):
     assert found["/p"] == found["/logo-c"]
 
 
+def test_a_further_page_of_a_list_comes_before_a_plain_link():
+    found = ranks(Topic(["owl"]), '<p><a href="/p">this</a><p><a href="/list?page=2">this</a>')
+    assert found["/list"] > found["/p"]
+
+
 def test_an_anchor_counts_for_more_than_the_words_around_it():
     found = ranks(Topic(["owl"]), '<p>owl <a href="/near">this</a><p><a href="/in">owl</a>')
     assert found["/in"] > found["/near"]
@@ -78,6 +83,13 @@ def test_an_on_topic_page_raises_a_few_waiting_urls_of_its_folder_and_no_others(
     raised = topic.kin(topic.read(page_of("owl", "/birds/0")))
     assert [url.path for url, _ in raised] == ["/birds/1", "/birds/2"]
     assert all(priority > before[url.path] for url, priority in raised)
+
+
+def test_a_page_that_a_relevant_one_pointed_to_raises_no_stranger_in_its_folder():
+    topic = Topic(["owl"])
+    ranks(topic, '<a href="/stranger">x</a>')
+    ranks(topic, f'{"owl " * 9}<a href="/foretold">x</a>', path="/good")
+    assert topic.kin(topic.read(page_of("owl", "/foretold"))) == []
 
 
 @pytest.mark.parametrize(
