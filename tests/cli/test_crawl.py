@@ -168,3 +168,12 @@ def test_a_moved_collection_goes_on_with_many_workers(local, site, database_url,
     assert len(before) == 3 and after[:3] == before and len(after) == 9
     assert set(site.fetched().values()) == {1}
     local.verify()
+
+
+def test_scrapys_own_tools_look_at_a_page_and_make_no_collection(local, site):
+    site.page("/", "words", title="Looked at")
+    project = {"module": "scrapy", "SCRAPY_SETTINGS_MODULE": "netres.settings"}
+    assert "Looked at" in local.spawn("fetch", site.url(), **project).wait().out
+    title = "response.css('title::text').get()"
+    assert "Looked at" in local.spawn("shell", site.url(), "-c", title, **project).wait().out
+    assert not local.config.folder.exists()

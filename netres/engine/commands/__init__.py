@@ -1,1 +1,1 @@
-"""Scrapy commands that exit non-zero, with one line, when a crawl could not do its job."""
+"""Scrapy's commands, as this project needs them."""

@@ -1,4 +1,4 @@
-"""`scrapy crawl`."""
+"""`scrapy crawl`, which exits non-zero with one line when a crawl could not do its job."""
 
 import argparse
 
