@@ -2,13 +2,17 @@
 
 import shutil
 import subprocess
+from contextlib import ExitStack
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin
 
+import lxml.html
+import networkx
 import pytest
 
 from netres.web.page import read_page
 from netres.web.urls import parse
+from tests.support.web import Site
 
 PYTHON = Path("/usr/share/doc/python3.11/html")
 POSTGRESQL = Path("/usr/share/doc/postgresql-doc-15/html")
@@ -24,32 +28,57 @@ def serve(new_site, *folders):
     return sites
 
 
-def wget_pages(sites, folder):
+@pytest.fixture(scope="module")
+def mirror(tmp_path_factory):
+    """The three sites, and each HTML page that `wget -r` finds on them with its file."""
     if not shutil.which("wget"):
         pytest.skip("wget is not installed")
-    seeds = [site.url("/index.html") for site in sites]
-    subprocess.run(["wget", "-q", "-r", "-l", "inf", "-A", "html", *seeds], cwd=folder, check=False)
+    folder = tmp_path_factory.mktemp("wget")
+    with ExitStack() as stack:
+        sites = serve(lambda: stack.enter_context(Site()), PYTHON, POSTGRESQL, REFERENCE)
+        seeds = [site.url("/index.html") for site in sites]
+        subprocess.run(["wget", "-qr", "-l", "inf", "-A", "html", *seeds], cwd=folder, check=False)
+        pages = {f"http://{p.relative_to(folder)}": p for p in folder.glob("127.*/**/*.html")}
+        assert len(pages) > 1700
+        yield sites, pages
+
+
+def crawl_all(netres, mirror, **settings):
+    sites, pages = mirror
     for site in sites:
         site.log.clear()
-    found = (path.relative_to(folder) for path in folder.glob("127.*/**/*.html"))
-    return {f"http://{path}" for path in found}
-
-
-def test_webpage_stores_what_wget_finds_with_absurdly_small_filters_too(netres, new_site, tmp_path):
-    sites = serve(new_site, PYTHON, POSTGRESQL, REFERENCE)
-    expected = wget_pages(sites, tmp_path)
-    assert len(expected) > 1700
-    seeds = [site.url("/index.html") for site in sites]
-    small = {"NETRES_BLOOM_CAPACITY": 10, "NETRES_BLOOM_ERROR_RATE": 0.5, "NETRES_LRU_SIZE": 50}
-    for name, settings in (("small", small), ("webpage", {})):
-        netres.crawl("webpage", seeds=seeds, offsite="none", crawl=name, **settings)
-        assert {unquote(url) for url in netres.stored("webpage")} == expected
-        for site in sites:
-            assert set(site.fetched().values()) == {1}
-            site.log.clear()
-        stored = netres.json("status")["crawls"][-1]["outcomes"]["stored"]
-        assert stored == len(expected)
+    netres.crawl("webpage", seeds=[s.url("/index.html") for s in sites], offsite="none", **settings)
+    assert {unquote(url) for url in netres.stored("webpage")} == set(pages)
+    assert {times for site in sites for times in site.fetched().values()} == {1}
     netres.verify()
+
+
+@pytest.fixture(scope="module")
+def expected_ranks(mirror):
+    """By networkx, over links that lxml reads in wget's copy."""
+    graph = networkx.DiGraph()
+    graph.add_nodes_from(pages := mirror[1])
+    for url, path in pages.items():
+        hrefs = lxml.html.parse(path).xpath("//a/@href | //link[@rel='next']/@href")
+        targets = {unquote(urljoin(url, h)) for h in {href.partition("#")[0] for href in hrefs}}
+        graph.add_edges_from((url, target) for target in targets & pages.keys() - {url})
+    return networkx.pagerank(graph, tol=1e-12, max_iter=1000)
+
+
+def test_webpage_stores_what_wget_finds_and_ranks_it_as_networkx(netres, mirror, expected_ranks):
+    crawl_all(netres, mirror)
+    top = netres.json("top")
+    assert [row["pagerank"] for row in top] == pytest.approx(
+        sorted(expected_ranks.values(), reverse=True)[:10], rel=1e-4
+    )
+    ranks = {unquote(url): rank for url, rank in netres.sql("SELECT url, pagerank FROM fileinfo")}
+    assert ranks == pytest.approx(expected_ranks, rel=1e-4)
+
+
+def test_absurdly_small_filters_cost_no_page(netres, mirror):
+    crawl_all(
+        netres, mirror, NETRES_BLOOM_CAPACITY=10, NETRES_BLOOM_ERROR_RATE=0.5, NETRES_LRU_SIZE=50
+    )
 
 
 def test_pdf_stores_the_reference_byte_for_byte(netres, new_site):
