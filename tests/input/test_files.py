@@ -181,7 +181,7 @@ def test_a_dripping_reply_and_a_slow_extraction_are_given_up(local, site):
     stream(site, "/drip.pdf", PDF[:2500], b".", pause=0.2)
     site.add("/slow.pdf", make_pdf("Long", "Many words here. " * 30_000))
     seed = site.page("/", links=["/drip", "/drip.pdf", "/slow.pdf"])
-    settings = {"DOWNLOAD_TIMEOUT": 3, "RETRY_TIMES": 0, "NETRES_EXTRACT_SECONDS": 0.001}
+    settings = {"DOWNLOAD_TIMEOUT": 5, "RETRY_TIMES": 0, "NETRES_EXTRACT_SECONDS": 0.001}
     local.crawl("combined", seeds=seed, **settings)
     for path in ("/drip", "/drip.pdf"):
         answer = local.why(site.url(path))

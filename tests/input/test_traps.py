@@ -105,7 +105,9 @@ def chains(request):
     with scene(request) as made:
         calendars(made["calendars"])
         made["calendars"].route("/list", listed)
-        made["entry"].page("/", links=[made["calendars"].url("/list?page=1000")])
+        # Four ways in shorten the wait, and leave each run twice as long as a calendar's.
+        entries = [made["calendars"].url(f"/list?page={n}") for n in range(250, 2000, 500)]
+        made["entry"].page("/", links=entries)
         yield crawl(made)
 
 

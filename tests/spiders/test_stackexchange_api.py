@@ -56,16 +56,16 @@ def test_windows_get_past_page_25_and_a_backoff_is_honoured(local, api):
     assert log[3].arrived - log[2].ended >= 2
 
 
-def test_a_spent_quota_and_a_limit_end_cleanly_and_resume(netres, api):
+def test_a_spent_quota_and_a_limit_end_cleanly_and_resume(local, api):
     api.max_pagesize, api.quota = 20, 5
-    ran = crawl(netres, api)
+    ran = crawl(local, api)
     assert "daily quota is spent" in ran.out and len(api.targets) == 5
-    first = len(netres.stored())
+    first = len(local.stored())
     assert 0 < first < 50
-    assert "daily quota is spent" in crawl(netres, api).out and len(api.targets) == 6
+    assert "daily quota is spent" in crawl(local, api).out and len(api.targets) == 6
     api.quota = None
-    crawl(netres, api, limit=25)
-    assert len(netres.stored()) == first + 25
-    crawl(netres, api)
-    assert netres.stored() == api.solved()
-    netres.verify()
+    crawl(local, api, limit=25)
+    assert len(local.stored()) == first + 25
+    crawl(local, api)
+    assert local.stored() == api.solved()
+    local.verify()
