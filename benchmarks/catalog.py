@@ -73,6 +73,8 @@ def main():
                 # The queue is restored from its highest ids down, so /last comes in the last part.
                 catalog.rows("UPDATE visited SET priority = 1 WHERE url = ?", [site.url("/first")])
             status, why = seconds(settings, "status"), seconds(settings, "why", site.url())
+            with rig.redis.client() as client:
+                client.flushall()  # the worst case: the whole queue must come from the catalog
             first, whole, megabytes = resume(settings, site)
             print(
                 f"{'cluster' if cluster else 'default'}: status {status:.2f} s, why {why:.2f} s "

@@ -28,15 +28,16 @@ _REFUSALS = {
 _CODE = re.compile(rf"\b({'|'.join(_REFUSALS)})\b")
 
 
-def connect(url: str, params: Mapping[str, Any] = {}) -> Redis:
-    """A client that has answered a ping. `params` are scrapy-redis' REDIS_PARAMS."""
-    from scrapy.settings import BaseSettings
-    from scrapy_redis.connection import get_redis_from_settings
+def connect(url: str, params: Mapping[str, Any] | None = None) -> Redis:
+    """A client that has answered a ping.
 
+    A worker gives scrapy-redis' REDIS_PARAMS, and connects through it. Other commands give none,
+    and are spared the import of Scrapy.
+    """
     options = {
         "socket_timeout": TIMEOUT,
         "socket_connect_timeout": TIMEOUT,
-        **params,
+        **(params or {}),
         # A script whose reply was lost may have run, and must not run twice.
         "retry": Retry(NoBackoff(), 0),
         "retry_on_timeout": False,
@@ -44,8 +45,7 @@ def connect(url: str, params: Mapping[str, Any] = {}) -> Redis:
     }
     try:
         _check_url(url)
-        settings = BaseSettings({"REDIS_URL": url, "REDIS_PARAMS": options})
-        client: Redis = get_redis_from_settings(settings)
+        client = Redis.from_url(url, **options) if params is None else _scrapy_redis(url, options)
         with reaching(client):
             client.ping()
     except (ValueError, TypeError):
@@ -75,6 +75,16 @@ def reaching(client: Redis) -> Iterator[None]:
         if trouble is None:
             raise
         raise Unavailable(f"Redis at {_address(client)} {trouble}") from None
+
+
+def _scrapy_redis(url: str, options: Mapping[str, Any]) -> Redis:
+    from scrapy.settings import BaseSettings
+    from scrapy_redis.connection import get_redis_from_settings
+
+    client: Redis = get_redis_from_settings(
+        BaseSettings({"REDIS_URL": url, "REDIS_PARAMS": options})
+    )
+    return client
 
 
 def _check_url(url: str) -> None:
