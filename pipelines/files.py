@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+from functools import cached_property
 from pathlib import Path
 
 from scrapy.crawler import Crawler
@@ -9,7 +10,7 @@ from scrapy.crawler import Crawler
 from netres.crawl.visit import Visit
 from netres.engine.scheduler import closing
 from netres.errors import NetresError, Unavailable
-from netres.files import FileStore
+from netres.files.writer import Writer
 from netres.items import FileInfo
 from netres.web.filenames import store_path
 from pipelines.base import Pipeline, url_of
@@ -25,13 +26,18 @@ class FilesPipeline(Pipeline):
 
     async def process(self, item: FileInfo, visit: Visit) -> None:
         worker, url = self.worker, url_of(item, visit)
+        content = item._content
+        assert content is not None
+        if isinstance(content, Path):
+            item.size = content.stat().st_size
+            item.sha256 = item.sha256 or await asyncio.to_thread(_sha256, content)
+        else:
+            item.size, item.sha256 = len(content), hashlib.sha256(content).hexdigest()
         while True:
             name = item.original_name or ""
             item.path = store_path(item.pagetype, url, item._suffix, worker.unique(), name)
             try:
-                await asyncio.get_running_loop().run_in_executor(
-                    None, _put, worker.parts.store, item
-                )
+                await self._writer.put(item.path, content)
                 break
             except NetresError as error:
                 worker.parts.committer.tidy = False
@@ -42,18 +48,14 @@ class FilesPipeline(Pipeline):
         worker.outages.ended("files")
         item._content = None
 
+    @cached_property
+    def _writer(self) -> Writer:
+        return Writer(self.worker.parts.store)
+
     def _stop_waiting(self) -> None:
         self._closing = True
 
 
-def _put(store: FileStore, item: FileInfo) -> None:
-    content = item._content
-    assert content is not None
-    if isinstance(content, Path):
-        item.size = content.stat().st_size
-        if not item.sha256:
-            with content.open("rb") as file:
-                item.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    else:
-        item.size, item.sha256 = len(content), hashlib.sha256(content).hexdigest()
-    store.put(item.path, content)
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -39,7 +39,7 @@ class Fetch:
     headers: Mapping[str, str]
     appetite: Appetite
     proxy: str | None = None
-    on_sent: Callable[[], None] = lambda: None
+    on_sent: Callable[[], None] | None = None  # watching for that moment has a cost
 
 
 class _PrivateAnswer(OSError):
@@ -73,7 +73,7 @@ class Client:
         self._verify = verify
         self._insecure = set(config.insecure_hosts.lower().replace(",", " ").split())
         self._jar = aiohttp.CookieJar(unsafe=True) if cookies else aiohttp.DummyCookieJar()
-        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+        self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
         self._deadlines: set[asyncio.Timeout] = set()
         self._abort_at: float | None = None
 
@@ -133,7 +133,7 @@ class Client:
                 tls = self._trust
             if login := headers.pop("Proxy-Authorization", None):  # it must not reach the site
                 proxy_headers = {"Proxy-Authorization": login}
-        return self._session(proxied=bool(fetch.proxy)).get(
+        return self._session(proxied=bool(fetch.proxy), watched=bool(fetch.on_sent)).get(
             url,
             headers=headers,
             allow_redirects=False,
@@ -176,22 +176,22 @@ class Client:
         if not deadline.expired():
             deadline.reschedule(min(until, self._abort_at or until))
 
-    def _session(self, proxied: bool) -> aiohttp.ClientSession:
-        if proxied not in self._sessions:
+    def _session(self, proxied: bool, watched: bool) -> aiohttp.ClientSession:
+        if (proxied, watched) not in self._sessions:
             trace = aiohttp.TraceConfig()
             trace.on_request_headers_sent.append(_tell_sent)
             # The user named the proxy, and only it can resolve the names behind it.
             resolver = _PublicResolver((lambda _: True) if proxied else self._may_be_private)
-            self._sessions[proxied] = aiohttp.ClientSession(
+            self._sessions[proxied, watched] = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(limit=0, resolver=resolver, ttl_dns_cache=300),
                 cookie_jar=self._jar,
                 auto_decompress=False,
                 timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS),
-                trace_configs=[trace],
+                trace_configs=[trace] if watched else [],
                 max_line_size=1 << 16,
                 max_field_size=1 << 16,
             )
-        return self._sessions[proxied]
+        return self._sessions[proxied, watched]
 
     @cached_property
     def _trust(self) -> ssl.SSLContext:

@@ -55,8 +55,10 @@ class Handler(BaseDownloadHandler):
             self._headers(request, visit),
             self._appetite(visit),
             request.meta.get("proxy"),
-            partial(self._worker.sent, visit),
+            partial(self._worker.sent, visit) if visit.lease.delay else None,
         )
+        if not fetch.on_sent:  # with no gap to keep, the moment does not matter
+            self._worker.sent(visit)
         if visit.for_robots:
             visit.reply, raw = await self._fetch_robots(visit, fetch, request.url)
         else:
@@ -129,16 +131,17 @@ class Handler(BaseDownloadHandler):
         return Reply(404), ()
 
     def _response(self, request: Request, reply: Reply, raw: RawHeaders) -> Response:
-        url, headers = request.url, Headers()
+        url = request.url
+        headers: dict[bytes, list[bytes]] = {}
         for name, value in raw:
-            if name.lower() != b"content-encoding":  # the body is decoded
-                headers.appendlist(name, value)
+            headers.setdefault(name.lower(), []).append(value)
+        headers.pop(b"content-encoding", None)  # the body is decoded
         if self._spider:
             return Response(url, reply.status, headers, reply.body)
         if reply.is_page:
             encoding = to_utf8(reply.body, reply.content_type)[1]
             return HtmlResponse(url, reply.status, headers, reply.body, encoding=encoding)
-        kind = responsetypes.from_args(headers=headers, url=url, body=reply.body)
+        kind = responsetypes.from_args(headers=Headers(headers), url=url, body=reply.body)
         return kind(url, reply.status, headers, reply.body)
 
 

@@ -4,7 +4,7 @@ import errno
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -25,14 +25,26 @@ class DiskStore(FileStore):
         self._durable: set[str] = set()  # folders whose own entries are known to be on the disk
 
     def put(self, path: str, source: bytes | Path) -> None:
-        target = f"{self.location}/{checked(path)}"
+        self.put_many({path: source})
+
+    def put_many(self, files: Mapping[str, bytes | Path]) -> None:
+        """As put() for each, but a folder is synced once."""
+        placed = []
         try:
-            try:
-                self._place(target, source)
-            except FileNotFoundError:  # someone has tidied an empty folder away
-                self._durable.clear()
-                self._place(target, source)
+            for path, source in files.items():
+                target = f"{self.location}/{checked(path)}"
+                try:
+                    self._place(target, source)
+                except FileNotFoundError:  # someone has tidied an empty folder away
+                    self._durable.clear()
+                    self._place(target, source)
+                placed.append(target)
+            for folder in {target.rpartition("/")[0] for target in placed}:
+                _sync_folder(folder)
         except OSError as error:
+            for target in placed:
+                with suppress(OSError):
+                    os.unlink(target)
             raise self._refusal("write to", error) from None
 
     def open(self, path: str) -> BinaryIO:
@@ -88,11 +100,6 @@ class DiskStore(FileStore):
         self._make(folder)
         if not (isinstance(source, Path) and _move(source, target, folder)):
             _write(source, target)
-        try:
-            _sync_folder(folder)
-        except OSError:
-            os.unlink(target)
-            raise
 
     def _make(self, folder: str) -> None:
         if folder in self._durable:

@@ -29,6 +29,12 @@ _NOTABLE_IDS = _ids(_BLOCKS) | _UNSEEN_IDS
 _TEXT_ID = next(n.tag_id for n in LexborHTMLParser("x").tags("body")[0].iter(include_text=True))
 
 
+_SPLIT_CHARS = 2000
+_SPACES = re.compile(b"   *")
+_WIDE_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+_TO_SPACES = bytes.maketrans(b"\t\n\v\f\r\x1c\x1d\x1e\x1f", b" " * 9)
 # Only in their plainest spelling, which nothing else can be mistaken for.
 _STYLING = re.compile(
     rb"""</?(?:span|code|em|strong|b|i|tt|font|kbd|samp|acronym)(?: [\w-]++="[^"<>]*+")*+>"""
@@ -71,7 +77,17 @@ def visible_text(root: LexborNode) -> str:
             if after is not None and after.mem_id != stop:
                 stops.append(stop)
                 stop = after.mem_id
-    return " ".join("".join(parts).split())
+    return _single_spaces("".join(parts))
+
+
+def _single_spaces(text: str) -> str:
+    if len(text) < _SPLIT_CHARS:
+        return " ".join(text.split())
+    # The same, without an object for each word.
+    if not text.isascii():
+        for space in _WIDE_SPACES:
+            text = text.replace(space, " ")
+    return _SPACES.sub(b" ", text.encode().translate(_TO_SPACES)).strip().decode()
 
 
 def _after_inline_parents(last_child: LexborNode) -> LexborNode | None:

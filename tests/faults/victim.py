@@ -29,10 +29,10 @@ def wrap(owner, name):
     return lambda new: setattr(owner, name, lambda *arguments: new(original, *arguments))
 
 
-@wrap(DiskStore, "put")
-def after_the_file(put, store, path, source):
-    put(store, path, source)
-    if not path.startswith("."):
+@wrap(DiskStore, "put_many")
+def after_the_file(put, store, files):
+    put(store, files)
+    if not any(path.startswith(".") for path in files):
         strike("file")
 
 

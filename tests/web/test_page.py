@@ -173,3 +173,18 @@ def test_real_course_pages(shared_data):
             assert count == row["expected"][kind], (row["path"], kind)
         for frame in row["expected"].get("frames", []):
             assert any(url.href.endswith(frame) for url in found.links)
+
+
+@pytest.mark.parametrize("times", [1, 500])
+def test_every_kind_of_space_becomes_one_in_short_and_long_texts(times):
+    spaces = [chr(code) for code in range(1, 0x3001) if chr(code).isspace()]
+    body = "".join(f"word{space}{space} " for space in spaces) * times
+    page = read_page(body.encode(), parse("http://127.0.0.1/"), "text/html; charset=utf-8")
+    assert page.text == " ".join(["word"] * len(spaces) * times)
+
+
+def test_styling_tags_join_words_but_are_text_in_a_title():
+    body = '<title>The <b> tag</title><p><span class="a">软件</span><code>包</code></p>'
+    page = read_page(body.encode(), parse("http://127.0.0.1/"))
+    assert (page.title, page.text) == ("The <b> tag", "The <b> tag 软件包")
+    assert page.tree.css_first("span.a").text() == "软件"
