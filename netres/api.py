@@ -59,8 +59,8 @@ class Collection:
 
     def get(self, url_or_id: str | int) -> Item | None:
         """The item with that id, or under any spelling of that URL."""
-        if isinstance(url_or_id, int):
-            return get_item(self._catalog, url_or_id)
+        if not isinstance(url_or_id, str):
+            return get_item(self._catalog, int(url_or_id))  # numpy's, from a data frame, too
         url = parse(url_or_id)
         return next(iter(select_items(self._catalog, "key = ?", [url.key])), None) if url else None
 

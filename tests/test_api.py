@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import numpy
 import pytest
 
 import netres
@@ -26,6 +27,9 @@ def test_items_are_listed_found_and_opened(builder):
             assert file.read() == b"%PDF notes"
         with pytest.raises(netres.NetresError, match="no type"):
             collection.items(type="pdfs")
+        with pytest.raises(netres.NetresError, match="give a datetime"):
+            collection.items(since="2025-03-01")
+        assert collection.get(numpy.int64(1)) == page
     assert list_items(builder.catalog, limit=2) == [copy, gone]
     assert list_items(builder.catalog, "pdf", before_id=3) == [gone]
 

@@ -36,6 +36,7 @@ def writing(catalog: Catalog, now: float) -> Iterator["FileInfoWriter"]:
     first = catalog.value("SELECT revision FROM collection")
     writer = FileInfoWriter(catalog, first, datetime.fromtimestamp(now, UTC))
     yield writer
+    writer.replace_gone_firsts()
     if writer.revision != first:
         catalog.rows("UPDATE collection SET revision = ?", [writer.revision])
 
@@ -46,6 +47,7 @@ class FileInfoWriter:
         self.unused_paths: list[str] = []  # to delete once the transaction has committed
         self._catalog = catalog
         self._now = now
+        self._regrouped: list[int] = []  # rows that have gone, come back or become duplicates
 
     def find(self, keys: Sequence[bytes]) -> dict[bytes, Existing]:
         sql = f"SELECT {', '.join(Existing._fields)} FROM fileinfo WHERE key IN ({{each}})"
@@ -89,6 +91,7 @@ class FileInfoWriter:
             )
             row["duplicate_of"] = first
             self._set(ids[row["key"]], {"duplicate_of": first})
+        self._regrouped += [row["duplicate_of"] for row in rows if row["duplicate_of"]]
         save_texts(self._catalog, {ids[r.url.key]: r.text for r, _ in new if r.text})
 
     def update(self, old: Existing, record: Record) -> None:
@@ -103,6 +106,7 @@ class FileInfoWriter:
             firsts = {k: id_ for k, id_ in self._firsts([record]).items() if id_ != old.id}
             changes["duplicate_of"] = firsts.get(record.sha256) or firsts.get(record.content_key)
         self._revise(old.id, changes)
+        self._regrouped.append(old.id)
         self._catalog.rows("DELETE FROM document_texts WHERE id = ?", [old.id])
         save_texts(self._catalog, {old.id: record.text} if record.text else {})
 
@@ -113,36 +117,64 @@ class FileInfoWriter:
             [row.id for row in rows],
             [self._now],
         )
+        for row in rows:
+            if row.gone_at:
+                self._revise(row.id, {"gone_at": None})
+                self._regrouped.append(row.id)
 
     def mark_gone(self, row: Existing) -> None:
         if row.gone_at is None:
             self._revise(row.id, {"gone_at": self._now})
+            self._regrouped.append(row.id)
 
     def delete(self, row: Existing) -> None:
         self._hand_over(row.id)
+        self._catalog.rows(
+            "INSERT INTO deletions SELECT id, url, host, pagetype, fetched_at, ?, ? "
+            "FROM fileinfo WHERE id = ?",
+            [self._now, self._next_revision(), row.id],
+        )
         for table in ("fileinfo", "document_texts"):
             self._catalog.rows(f"DELETE FROM {table} WHERE id = ?", [row.id])
         self.unused_paths.append(row.path)
 
+    def replace_gone_firsts(self) -> None:
+        """A content's first row is one that is not gone, if it has any.
+
+        Otherwise a page that has moved would be lost to whoever leaves out both kinds of row.
+        """
+        gone = self._catalog.among(
+            "SELECT DISTINCT f.id FROM fileinfo r JOIN fileinfo f "
+            "ON f.id = coalesce(r.duplicate_of, r.id) "
+            "WHERE r.id IN ({each}) AND f.gone_at IS NOT NULL",
+            self._regrouped,
+        )
+        for id_ in sorted({row[0] for row in gone}):
+            sql = "SELECT 1 FROM fileinfo WHERE duplicate_of = ? AND gone_at IS NULL LIMIT 1"
+            if self._catalog.rows(sql, [id_]):
+                self._revise(id_, {"duplicate_of": self._hand_over(id_)})
+
     def _refresh(self, old: Existing, record: Record) -> None:
         """The file stays. What was read from it may differ: other keywords, further answers."""
-        changes: dict[str, Any] = {"gone_at": None} if old.gone_at else {}
+        changes: dict[str, Any] = {}
         if old.pagetype == record.pagetype:
             if json.loads(old.question or "null") != record.question:
                 changes["question"] = _json(record.question)
             if record.keywords and json.loads(old.keywords or "[]") != [*record.keywords]:
                 changes["keywords"] = _json(record.keywords)
         if changes:
-            self._revise(old.id, changes | {"fetched_at": self._now})
-        else:
-            self.confirm([old])
+            self._revise(old.id, changes)
+        self.confirm([old])
 
-    def _hand_over(self, id_: int) -> None:
-        """The row no longer holds what its duplicates do: the oldest of them takes its place."""
-        rows = self._catalog.rows("SELECT id FROM fileinfo WHERE duplicate_of = ?", [id_])
-        heirs = sorted(row[0] for row in rows)
+    def _hand_over(self, id_: int) -> int | None:
+        """Returns the duplicate that takes the row's place: the oldest, of those not gone first."""
+        rows = self._catalog.rows(
+            "SELECT id FROM fileinfo WHERE duplicate_of = ? ORDER BY gone_at IS NOT NULL, id", [id_]
+        )
+        heirs = [row[0] for row in rows]
         for heir in heirs:
             self._revise(heir, {"duplicate_of": None if heir == heirs[0] else heirs[0]})
+        return heirs[0] if heirs else None
 
     def _firsts(self, records: Sequence[Record]) -> dict[bytes | str, int]:
         """The id of the first row that has each of these contents, by text and by bytes."""

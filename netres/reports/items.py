@@ -1,5 +1,6 @@
 """The rows of `fileinfo` as values, and their text."""
 
+import heapq
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
@@ -58,6 +59,14 @@ class Item:
 
 
 _COLUMNS = tuple(field.name for field in fields(Item))
+# The deleted rows, in the shape of `fileinfo`: gone, with an empty path.
+_DELETED = """(
+    SELECT *, '' AS title, '' AS content_type, 0 AS size, '' AS sha256, '' AS path,
+        NULL AS last_modified, NULL AS referrer, NULL AS anchor, NULL AS original_name,
+        NULL AS encoding, NULL AS question, NULL AS keywords, NULL AS flag,
+        NULL AS duplicate_of, NULL AS pagerank
+    FROM deletions
+) AS deleted"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +89,8 @@ class Selection:
             object.__setattr__(self, "host", _host_name(self.host))
         for name in ("since", "until"):
             if time := getattr(self, name):
+                if not isinstance(time, datetime):
+                    raise NetresError(f"{name} cannot be {time!r}: give a datetime")
                 aware = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
                 object.__setattr__(self, name, aware)
 
@@ -99,9 +110,11 @@ class Selection:
         return " AND ".join(clauses), list(given.values())
 
 
-def select_items(catalog: Catalog, clauses: str, parameters: Sequence[Any]) -> list[Item]:
+def select_items(
+    catalog: Catalog, clauses: str, parameters: Sequence[Any], table: str = "fileinfo"
+) -> list[Item]:
     """`clauses` is the SQL that follows WHERE."""
-    sql = f"SELECT {', '.join(_COLUMNS)} FROM fileinfo WHERE {clauses}"
+    sql = f"SELECT {', '.join(_COLUMNS)} FROM {table} WHERE {clauses}"
     return [_item(row) for row in catalog.rows(sql, parameters)]
 
 
@@ -125,14 +138,28 @@ def list_items(
 
 
 def walk_items(
-    catalog: Catalog, selection: Selection, column: str, after: int = 0, upto: int = _LARGEST_ID
+    catalog: Catalog,
+    selection: Selection,
+    column: str,
+    after: int = 0,
+    upto: int = _LARGEST_ID,
+    table: str = "fileinfo",
 ) -> Iterator[Item]:
     """In the order of `id` or `revision`, in flat memory and with no transaction held open."""
     where, parameters = selection.sql()
     clauses = f"{where} AND {column} > ? AND {column} <= ? ORDER BY {column} LIMIT {_BATCH}"
-    while batch := select_items(catalog, clauses, [*parameters, after, upto]):
+    while batch := select_items(catalog, clauses, [*parameters, after, upto], table):
         yield from batch
         after = getattr(batch[-1], column)
+
+
+def walk_changes(catalog: Catalog, selection: Selection, after: int, upto: int) -> Iterator[Item]:
+    """The rows changed or deleted between two revisions, in order. From 0, only those there now."""
+    walks = (
+        walk_items(catalog, selection, "revision", after, upto, table)
+        for table in (("fileinfo", _DELETED) if after else ("fileinfo",))
+    )
+    return heapq.merge(*walks, key=lambda item: item.revision)
 
 
 def item_text(catalog: Catalog, store: FileStore, item: Item) -> str:

@@ -41,6 +41,8 @@ def read_records(
 def _read(
     catalog: Catalog, store: FileStore, item: Item, text: bool, files: bool, follow: bool
 ) -> Record | None:
+    if not item.path:  # a deleted row
+        return Record(item, None, None)
     while True:
         try:
             words = main_text(catalog, store, item) if text else None

@@ -7,12 +7,13 @@ from importlib import import_module
 from pathlib import Path
 
 from netres.catalog import Catalog
+from netres.crawl.stores import refuse_if_moved
 from netres.errors import NetresError
 from netres.files import FileStore
 from netres.reports.export.cursor import advancing
 from netres.reports.export.outputs import output
 from netres.reports.export.records import Record, read_records
-from netres.reports.items import Selection, walk_items
+from netres.reports.items import Selection, walk_changes, walk_items
 
 # Each is a module of this package with `write(records, out)`.
 FORMATS = ("jsonl", "csv", "parquet", "warc")
@@ -47,9 +48,10 @@ def export(
 
     with ExitStack() as stack:
         if cursor:
+            refuse_if_moved(catalog)  # the old copy would report no change for ever
             # Revisions commit in order, so none up to the last can appear later.
             after, upto = stack.enter_context(advancing(cursor, catalog, selection))
-            items = walk_items(catalog, selection, "revision", after, upto)
+            items = walk_changes(catalog, selection, after, upto)
         else:
             # By id, so that a row that changes meanwhile is still written once.
             last = catalog.value("SELECT max(id) FROM fileinfo") or 0
