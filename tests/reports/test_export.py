@@ -65,6 +65,14 @@ def test_a_record_has_its_row_main_text_and_answers(builder, tmp_path):
     assert (short["text"], deep["text"].split()) == ("Hi", ["x"] * 30_000)
 
 
+def test_a_short_page_loses_a_menu_that_only_its_name_marks(tmp_path):
+    menu = "<ul class='topNav menu'><li><a href=/>首页</a><li><a href=/n>新闻</a></ul>"
+    text = "<p>周五<a href=/r>考试</a>，请带学生证。</p>"
+    with Builder(tmp_path / "home") as builder:
+        builder.add(f"{SITE}/a", body=f"<div class=has-nav>{menu}{text}</div>".encode())
+        assert exported(builder, tmp_path)[0]["text"] == "周五考试，请带学生证。"
+
+
 def test_filters_choose_the_rows(builder, tmp_path):
     fill(builder)
     builder.add(f"{SITE}/copy", duplicate_of=1, fetched_at=datetime(2025, 3, 2, tzinfo=UTC))
@@ -219,6 +227,35 @@ def test_cursors_give_each_change_once_beside_concurrent_writers(builder, tmp_pa
     assert all(record["text"] == record["title"] for record in seen)
     assert {r["id"]: r for r in seen} == {r["id"]: r for r in exported(builder, tmp_path)}
     assert exported(builder, tmp_path, cursor) == []
+
+
+def test_a_cursor_reports_a_deleted_row_as_gone_in_every_format(builder, tmp_path):
+    def forget(url):
+        assert main(["forget", url, "--delete", *builder.options]) == 0
+
+    def run_all():
+        for name, *options in [*([f"out.{f}"] for f in FORMATS), ("pdfs", "--type", "pdf")]:
+            assert run(builder, tmp_path / name, "--cursor", tmp_path / f"{name}.at", *options) == 0
+        return [(r["id"], r["gone"], bool(r["path"])) for r in lines(tmp_path / "out.jsonl")]
+
+    fill(builder)
+    forget(f"{SITE}/q")
+    assert run_all() == [(1, False, True), (3, True, True)]
+    builder.add(f"{SITE}/new")
+    forget(f"{SITE}/page")
+    builder.add(f"{SITE}/page")
+    assert run_all() == [(4, False, True), (1, True, False), (5, False, True)]
+    assert lines(tmp_path / "out.jsonl")[1]["url"] == f"{SITE}/page"
+    assert duckdb.sql(f"SELECT id FROM '{tmp_path}/out.parquet' WHERE gone").fetchall() == [(1,)]
+    assert lines(tmp_path / "pdfs") == run_all() == []
+
+
+def test_a_cursor_is_refused_on_the_copy_that_a_move_left(tmp_path, capsys):
+    with Builder(tmp_path / "home") as builder:
+        builder.catalog.rows("UPDATE collection SET moved_to = 'postgresql://db/netres'")
+        assert run(builder, tmp_path / "out", "--cursor", tmp_path / "cursor") == 1
+        assert "was moved to" in capsys.readouterr().err
+        assert run(builder, tmp_path / "out") == 0
 
 
 def test_a_cursor_that_does_not_fit_is_refused_and_kept(builder, tmp_path, capsys):
