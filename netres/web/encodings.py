@@ -34,6 +34,8 @@ _ATTRIBUTE = re.compile(r"""([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?"
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([\w-]+)""")
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]")
 _GUESS_BYTES = 65_536
+_FEW_BYTES = 12  # beyond ASCII: too few for the detector
+_PRIVATE_USE = re.compile("[\ue4c6-\ue765]")  # where GBK has no characters and Big5 has
 _ASCII = bytes(range(128))
 # GB 2312's punctuation, numerals, full-width forms and 3,755 commonest characters.
 _EVERYDAY_GBK = re.compile(rb"(?:[\x00-\x7f]|[\xa1-\xa3\xb0-\xd7][\xa1-\xfe])*+")
@@ -104,13 +106,17 @@ def _decode(body: bytes, content_type: str) -> tuple[str, str]:
 
 def _decode_legacy(body: bytes, content_type: str) -> tuple[str, str]:
     labels = list(_labels(body, content_type))
-    for label in labels:
-        # Servers add ISO-8859-1 by default, and any bytes pass as it: it proves nothing.
-        if label not in ("utf-8", _WESTERN):
-            text = body.decode(label, _ERRORS)
-            if _damage(text) < 0.02:
-                return text, label
-    encoding = _guess(body)
+    few = len(body.translate(None, _ASCII)) < _FEW_BYTES
+    # Servers add ISO-8859-1 by default, and any bytes pass as it: it proves nothing.
+    claims = [label for label in labels if label not in ("utf-8", _WESTERN)]
+    # A server has one label for all its pages, so the bytes may side with the page's own.
+    if len(set(claims)) > 1 and not few and _guess(body) == claims[-1]:
+        claims.reverse()
+    for label in claims:
+        text = body.decode(label, _ERRORS)
+        if _damage(text) < 0.02 and not _is_big5_as_gbk(body, text, label):
+            return text, label
+    encoding = "gb18030" if few and not labels and _is_everyday_gbk(body) else _guess(body)
     if _WESTERN in labels and encoding in _OTHER_LATIN:
         encoding = _WESTERN
     text = body.decode(encoding, _ERRORS)
@@ -121,6 +127,11 @@ def _decode_legacy(body: bytes, content_type: str) -> tuple[str, str]:
             if label in _MULTI_BYTE and _damage(labelled) < 0.3:
                 return labelled, label
     return text, encoding
+
+
+def _is_big5_as_gbk(body: bytes, text: str, label: str) -> bool:
+    """Any Big5 is valid GBK, but its punctuation and commonest characters read as private use."""
+    return label == "gb18030" and bool(_PRIVATE_USE.search(text)) and _guess(body) == "big5hkscs"
 
 
 def _replace(error: UnicodeError) -> tuple[str, int]:
