@@ -3,7 +3,7 @@
 import re
 from urllib.parse import parse_qs, urlencode
 
-from netres.web.urls import Url, parse
+from netres.web.urls import Url, parse, resolve
 
 __all__ = ["direct_url"]
 
@@ -24,12 +24,12 @@ _DRIVE = "https://drive.usercontent.google.com/download"
 
 
 def direct_url(url: Url, prefer_pdf: bool = False) -> Url:
-    """The file behind a GitHub, Dropbox or Google link; for any other link, `url` itself.
+    """The file behind a GitHub, Dropbox, Google or PDF.js link; for any other, `url` itself.
 
     Google Slides export as pptx and Google Docs as docx, or both as pdf with `prefer_pdf`.
     """
     if url.host not in _HOSTS:
-        return url
+        return _in_viewer(url) if url.path.endswith("/viewer.html") else url
     if url.host.endswith("github.com"):
         href = _github(url)
     elif url.host.endswith("dropbox.com"):
@@ -37,6 +37,13 @@ def direct_url(url: Url, prefer_pdf: bool = False) -> Url:
     else:
         href = _google(url, prefer_pdf)
     return (parse(href) if href and href != url.href else None) or url
+
+
+def _in_viewer(url: Url) -> Url:
+    """PDF.js, in which many sites embed their documents: /web/viewer.html?file=/a.pdf."""
+    href = parse_qs(url.query).get("file", [""])[0]
+    file = resolve(href, url) if href else None
+    return file if file and (file.suffix == "pdf" or url.path.endswith("/web/viewer.html")) else url
 
 
 def _github(url: Url) -> str | None:

@@ -45,3 +45,16 @@ def test_pdf_on_request():
 def test_other_links_are_left_alone(link):
     url = parse(f"https://{link}")
     assert direct_url(url) is url
+
+
+@pytest.mark.parametrize(
+    ("href", "path"),
+    [
+        ("/pdfjs/web/viewer.html?file=%2Fnotes%2Fa.pdf#page=2", "/notes/a.pdf"),
+        ("/pdfjs/web/viewer.html?file=../../get%3Fid%3D7", "/get?id=7"),
+        ("/pdfjs/web/viewer.html", "/pdfjs/web/viewer.html"),
+        ("/viewer.html?file=model7", "/viewer.html?file=model7"),
+    ],
+)
+def test_a_document_in_a_viewer_is_fetched_itself(href, path):
+    assert direct_url(parse(f"http://a.edu{href}")).href == f"http://a.edu{path}"
