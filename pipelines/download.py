@@ -80,7 +80,8 @@ class DownloadPipeline(Pipeline):
         if filetype and filetype.pagetype not in visit.judge.file_types:
             drop(item, visit, Outcome.WRONG_TYPE, f"its type is {filetype.pagetype}")
         # The same bytes twice, at their declared length, are what the site has: a broken file.
-        if not whole and not (reply.framed and visit.task.data.get("cut") == reply.sha256):
+        declared = reply.framed and reply.status != 206  # which declares only a part
+        if not whole and not (declared and visit.task.data.get("cut") == reply.sha256):
             visit.result.data = visit.task.data | {"cut": reply.sha256}
             visit.retry("the file was cut short")
             raise DropItem("cut short")

@@ -91,6 +91,7 @@ def documents(site):
     cut(site, "/cut/undeclared.pdf", HEAD)
     cut(site, "/cut/understated.pdf", HEAD + b"Content-Length: %d\r\n" % (len(PDF) // 2))
     cut(site, "/cut/always.pdf", HEAD, times=99)
+    site.add("/cut/partial.pdf", PDF[: len(PDF) // 2], status=206)
     site.add("/half.pdf", PDF[: len(PDF) // 2])
     site.add("/garbled.pdf", b"%PDF-1.4\n" + b"nonsense " * 500 + b"\n%%EOF\n")
     site.add("/scan.pdf", make_pdf("", ""))
@@ -157,6 +158,7 @@ def test_a_cut_file_is_fetched_again(web, name):
 
 def test_a_file_that_is_always_cut_is_never_stored(web):
     assert web.outcome("documents", "/cut/always.pdf") == "failed"
+    assert web.outcome("documents", "/cut/partial.pdf") == "failed"
 
 
 def test_a_file_that_cannot_be_read_is_stored_and_flagged(web):
