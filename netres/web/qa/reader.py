@@ -147,7 +147,7 @@ def _recognise(candidates: Sequence[Profile], page: Page) -> Reading:
     """On any other host the URL may mean nothing, so the markup must prove itself."""
     for profile in sorted(candidates, key=lambda profile: profile.reader == "qapage"):
         question = _by_selectors(profile, page)
-        if question and (question.answers or question.text):
+        if question and (question.answers or question.text or question.author or question.tags):
             if profile.is_later_page(page.url):
                 return Reading(profile.name, links=[profile.canonical(page.url)])
             return _found(profile, page, _question(profile, page, question) or question)

@@ -96,6 +96,12 @@ def test_answers_whose_text_moved_are_a_mismatch_and_not_unsolved(read):
     assert "answer.text" in read(markup, "http://www.dewen.io/q/1").mismatch
 
 
+def test_a_copy_of_a_question_that_is_only_a_title_is_still_a_question(read):
+    markup = '<span class="ask-title">什么是股票</span><p id="ask-info"><a class="user-name">甲</a>'
+    question = read(markup, "http://localhost/saved.html").question
+    assert (question.title, question.solved) == ("什么是股票", False)
+
+
 def test_an_accepted_post_on_a_later_page_has_its_full_text(profiles):
     sites = QaSites()
     solved, _ = crawl(profiles, sites, [parse(qa_sites.DISCOURSE_SEED)])
