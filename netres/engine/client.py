@@ -128,11 +128,12 @@ class Client:
         headers["Accept-Encoding"] = ACCEPT_ENCODING
         tls: ssl.SSLContext | bool = False
         proxy_headers = None
-        if url.scheme == "https":
-            if self._verify and url.raw_host not in self._insecure:
-                tls = self._trust
-            if login := headers.pop("Proxy-Authorization", None):  # it must not reach the site
-                proxy_headers = {"Proxy-Authorization": login}
+        # A plain request may still cross TLS, to an https:// proxy.
+        peer = URL(fetch.proxy) if fetch.proxy and url.scheme == "http" else url
+        if peer.scheme == "https" and self._verify and peer.raw_host not in self._insecure:
+            tls = self._trust
+        if url.scheme == "https" and (login := headers.pop("Proxy-Authorization", None)):
+            proxy_headers = {"Proxy-Authorization": login}  # it must not reach the site
         return self._session(proxied=bool(fetch.proxy), watched=bool(fetch.on_sent)).get(
             url,
             headers=headers,

@@ -118,3 +118,13 @@ def test_a_seeds_password_opens_its_own_site_and_is_shown_nowhere(netres, new_si
     texts += [request.headers["Referer"] for request in (*site.log, *other.log)]
     assert "hunter" not in str(texts)
     assert {request.headers["Authorization"] for request in other.log} == {None}
+
+
+def test_an_https_proxy_must_prove_itself_even_for_a_plain_request(local, new_site):
+    proxy, seed = new_site(tls=True), "http://example.org/"
+    proxy.fallback = lambda request: Reply(html_page("Through"))
+    options = {"seeds": seed, "http_proxy": proxy.origin, "ROBOTSTXT_OBEY": 0}
+    assert "bad certificate" in local.crawl("webpage", ok=False, **options).refusal()
+    assert proxy.log == []
+    local.crawl("webpage", crawl="trusting", **options, **proxy.env)
+    assert local.stored() == {seed}
