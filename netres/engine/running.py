@@ -1,6 +1,7 @@
 """Runs one crawl for a Scrapy command, and gives its exit status."""
 
 import gc
+import logging
 import sys
 from collections.abc import Callable, Mapping
 
@@ -31,6 +32,9 @@ def run_crawl(
         print(f"netres: {plain(error)}", file=sys.stderr)
         return 1
     process.crawl(crawler, **arguments)
+    # Scrapy filters by level only in its handler, once each page has had its records made.
+    for name in ("scrapy.core.engine", "scrapy.core.scraper"):
+        logging.getLogger(name).setLevel(crawler.settings["LOG_LEVEL"])
     # What is imported by now lasts as long as the process, so the collector need not walk it.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
