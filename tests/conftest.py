@@ -23,6 +23,8 @@ def pytest_configure():
             del os.environ[name]
     os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
     os.environ["AWS_CONFIG_FILE"] = os.environ["AWS_SHARED_CREDENTIALS_FILE"] = os.devnull
+    # No public root is ever needed, and loading them is a tenth of a crawl's start-up.
+    os.environ["SSL_CERT_FILE"] = os.devnull
 
     # A test that gives a child its own PYTHONPATH must keep these entries in it.
     inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
