@@ -9,11 +9,11 @@ from netres.config import Config
 HOSTS, WARM_UP, MEASURED = 100, 10, 20
 
 
-def rate(rig, seeds, workers, **settings):
+def rate(rig, spider, seeds, workers, **settings):
     """URLs a second, once the workers are under way."""
     settings = rig.collection() | settings
     with open_catalog(Config.read(settings), create=True) as catalog:
-        arguments = ("crawl", "combined", f"-aseeds={' '.join(seeds)}")
+        arguments = ("crawl", spider, f"-aseeds={' '.join(seeds)}")
         running = [netres(settings, *arguments) for _ in range(workers)]
         marks = []
         for seconds in (WARM_UP, MEASURED):
@@ -28,15 +28,17 @@ def rate(rig, seeds, workers, **settings):
 
 def main():
     with Rig() as rig, demo_web("--hosts", HOSTS, "--items", 100_000, "--latency", 0.2) as web:
-        polite = rate(rig, web["seeds"], 1, DOWNLOAD_DELAY=1)
+        polite = rate(rig, "combined", web["seeds"], 1, DOWNLOAD_DELAY=1)
         print(
             f"delay 1 s, one worker: {polite:.1f} a second, {polite / HOSTS:.1%} of what is allowed"
         )
         pace = {"DOWNLOAD_DELAY": 0, "CONCURRENT_REQUESTS": 16}
-        one, four = (rate(rig, web["seeds"], workers, **pace) for workers in (1, 4))
-        print(
-            f"no delay, 16 at a time: one worker {one:.1f}, four {four:.1f}, {four / one:.2f} times"
-        )
+        for spider in ("webpage", "combined"):  # the second also extracts documents' text
+            one, four = (rate(rig, spider, web["seeds"], workers, **pace) for workers in (1, 4))
+            print(
+                f"{spider}, no delay, 16 at a time: one worker {one:.1f}, four {four:.1f}, "
+                f"{four / one:.2f} times"
+            )
 
 
 if __name__ == "__main__":
