@@ -82,12 +82,17 @@ class Dispatcher:
         frontier.expire(joined.dead)
 
     def step(
-        self, said: Outbox, want: int, held: Sequence[Lease], fetching: Sequence[int]
+        self,
+        said: Outbox,
+        want: int,
+        held: Sequence[Lease],
+        fetching: Sequence[int],
+        want_slow: int | None = None,
     ) -> Dispatch:
         """`held` and `fetching` are the worker's leases and open turns, once `said` is applied."""
         self._hear(said)
         try:
-            return self._step(want, held, fetching)
+            return self._step(want, want_slow, held, fetching)
         except Unavailable:
             self._joined = False
             self._own.added.clear()
@@ -128,7 +133,9 @@ class Dispatcher:
         self._joined = True
         self._start_reconciling()
 
-    def _step(self, want: int, held: Sequence[Lease], fetching: Sequence[int]) -> Dispatch:
+    def _step(
+        self, want: int, want_slow: int | None, held: Sequence[Lease], fetching: Sequence[int]
+    ) -> Dispatch:
         if not self._joined:
             self._join(held, fetching)
         if self._window:
@@ -138,7 +145,8 @@ class Dispatcher:
         except Unavailable:
             self._exchange(0)  # the leases are renewed all the same
             raise
-        grant = self._exchange(want if self.pulse.state == "running" else 0, floor, len(fetching))
+        want = want if self.pulse.state == "running" else 0
+        grant = self._exchange(want, floor, len(fetching), want_slow)
         if grant.lost:
             self._joined = False
             return Dispatch(wake_in=0.0)
@@ -167,10 +175,12 @@ class Dispatcher:
         limited = self.pulse.limit_left is not None
         return self._window.floor(self._frontier.troubled_hosts(), self._set_aside, limited)
 
-    def _exchange(self, want: int, floor: int = -MAX_PRIORITY, fetching: int = 0) -> Grant:
+    def _exchange(
+        self, want: int, floor: int = -MAX_PRIORITY, fetching: int = 0, want_slow: int | None = None
+    ) -> Grant:
         own = self._own
         added = own.added[:_MOST_ADDED]
-        exchange = Exchange(own.turns, own.released, added, want, floor, fetching)
+        exchange = Exchange(own.turns, own.released, added, want, floor, fetching, want_slow)
         grant = self._frontier.exchange(exchange)
         if not grant.lost:
             self._own = Outbox(added=own.added[_MOST_ADDED:], robots=own.robots)
@@ -218,7 +228,7 @@ class Dispatcher:
             del self._own.robots[0]
             if visit.result.outcome is None:
                 rest = min(visit.reply.retry_after, self._config.longest_wait) if visit.reply else 0
-                turn = Turn(visit.lease.id, visit.lease.host, "ok", rest, delay)
+                turn = Turn(visit.lease.id, visit.lease.host, "ok", rest, delay, visit.was_slow)
                 self._give_back(visit.task, turn, 0.0)
 
     def _take(self, pulse: Pulse) -> None:

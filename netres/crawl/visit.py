@@ -56,6 +56,7 @@ class Visit:
     host_failed: bool = False
     host_rest: float = 0.0
     was_sent: bool = False
+    was_slow: bool | None = None
     has_turn: bool = True
     items: list[object] = field(default_factory=list)  # on their way through the pipelines
 

@@ -23,6 +23,7 @@ from netres.crawl.dispatcher import Dispatch, Outbox
 from netres.crawl.outages import Outages
 from netres.crawl.parts import Parts
 from netres.crawl.sifter import Sifter
+from netres.crawl.slots import Slots
 from netres.crawl.visit import Visit
 from netres.errors import NetresError, Unavailable
 from netres.frontier.base import Turn
@@ -31,8 +32,6 @@ from netres.outcomes import Outcome
 logger = logging.getLogger("netres")
 T = TypeVar("T")
 
-# Fetched and not yet committed. With the requests under way, it is all that a kill can cost.
-_MOST_UNCOMMITTED = 64
 _BATCH = 40
 _BATCH_SECONDS = 0.1
 _CHORE_SECONDS = 0.25
@@ -58,7 +57,7 @@ class Worker:
         self.pulse = parts.dispatcher.pulse
         self._wake = wake
         self._held: dict[int, Visit] = {}
-        self._fetching: set[int] = set()  # leases with their host's turn
+        self._slots = Slots(config)
         self._ready = deque[Visit]()
         self._finished: list[Visit] = []
         self._loose: list[Link] = []
@@ -95,7 +94,10 @@ class Worker:
             return
         visit.has_turn = False
         lease = visit.lease
-        turn = Turn(lease.id, lease.host, "ok" if visit.was_sent else "unused", visit.host_rest)
+        slow = self._slots.free(lease, visit.was_sent)
+        turn = Turn(
+            lease.id, lease.host, "ok" if visit.was_sent else "unused", visit.host_rest, slow=slow
+        )
         if visit.host_failed:
             turn = turn._replace(event="failed")
         elif visit.result.note and visit.result.note.verdict:
@@ -104,7 +106,6 @@ class Worker:
             now = time.monotonic()
             self._resting = {host: until for host, until in self._resting.items() if until > now}
             self._resting[lease.host] = now + visit.host_rest - 0.02
-        self._fetching.discard(lease.id)
         self._outbox.turns.append(turn)
         self._to_lease.ring()
 
@@ -113,10 +114,10 @@ class Worker:
         if visit.reply and visit.reply.spool:
             visit.reply.spool.unlink(missing_ok=True)
         if visit.for_robots:
+            visit.was_slow = self._slots.free(visit.lease, visit.was_sent)
             self._outbox.robots.append(visit)
             self._to_lease.ring()
             if visit.result.outcome is None:
-                self._fetching.discard(visit.lease.id)
                 del self._held[visit.lease.id]
                 return
         else:
@@ -180,11 +181,17 @@ class Worker:
             said, self._outbox = self._outbox, Outbox()
             held = [visit.lease for visit in self._held.values()]
             settled = not (self.starting or self._loose)
-            want, asked_at = self._want(), time.monotonic()
+            (want, want_slow), asked_at = self._room(), time.monotonic()
             dispatcher.token = self.parts.committer.token
             try:
                 dispatch = await _run(
-                    self._lease_thread, dispatcher.step, said, want, held, list(self._fetching)
+                    self._lease_thread,
+                    dispatcher.step,
+                    said,
+                    want,
+                    held,
+                    self._slots.ids,
+                    want_slow,
                 )
             except Unavailable as error:
                 self.outages.began("leases", error)
@@ -198,14 +205,14 @@ class Worker:
                 min(wait, wait if dispatch.wake_in is None else dispatch.wake_in)
             )
 
-    def _want(self) -> int:
+    def _room(self) -> tuple[int, int]:
         self._draining &= bool(self._held)
-        if self.ended or self._closing or self._draining or self.outages.any("commits"):
-            return 0
-        most = self.config.concurrency + _MOST_UNCOMMITTED
-        if self.pulse.limit_left is not None:
-            most = min(most, self.pulse.limit_left)
-        return max(0, min(self.config.concurrency - len(self._fetching), most - len(self._held)))
+        backed_up = self.outages.any("commits") or self.outages.any("files")
+        if self.ended or self._closing or self._draining or backed_up:
+            return 0, 0
+        # Going best first, misses are no reason to hurry: each page may change what is best.
+        read = 0 if self.parts.joined.merit.higher_priority else self.outcomes.total()
+        return self._slots.room(len(self._held), self.pulse.limit_left, read, self.stored.total())
 
     def _take(self, dispatch: Dispatch, settled: bool) -> None:
         self._draining |= dispatch.drain
@@ -215,7 +222,7 @@ class Worker:
         self._set_pulse(pulse.state, pulse.epoch, pulse.limit_left)
         for visit in dispatch.visits:
             self._held[visit.lease.id] = visit
-            self._fetching.add(visit.lease.id)
+            self._slots.take(visit.lease)
             if visit.result.outcome or self.ended:
                 self.finish(visit)
             else:

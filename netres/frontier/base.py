@@ -41,6 +41,7 @@ class Lease(NamedTuple):
     failing_for: float  # seconds since the host's run of failures began; 0 if it has none
     alone: bool  # a suspect: the worker holds nothing else, and must take nothing until it is done
     deaths: int  # of workers that held it alone
+    slow: bool = False  # its host's last request was
 
 
 class Turn(NamedTuple):
@@ -62,6 +63,7 @@ class Turn(NamedTuple):
     event: Literal["sent", "ok", "failed", "unused"]
     rest: float = 0.0  # seconds to leave the host alone from now; never shortens a rest
     crawl_delay: float | None = None  # from robots.txt; if it grew, a whole gap starts now
+    slow: bool | None = None  # whether the request took long; None: the host stays as it was
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,9 @@ class Exchange:
     want: int = 0  # most leases to hand out
     floor: int = -MAX_PRIORITY  # least priority to hand out; suspects ignore it
     fetching: int | None = None  # this worker's open turns, so that workers get even shares
+    # Most of `want` for slow hosts; None: any number. Within a priority they go first, and the
+    # one whose last request is oldest first of all, so that each can prove quick again.
+    want_slow: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

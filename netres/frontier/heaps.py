@@ -12,6 +12,10 @@ _ABSENT = -(2**15)
 _BLANK = array("h", [_ABSENT] * _PAGE)
 
 
+def rank_of(priority: int, id: int) -> int:
+    return id - (priority << _ID_BITS)
+
+
 def split_rank(rank: int) -> tuple[int, int]:
     """The priority and the id. Ranks order by priority, highest first, and then by id."""
     return -(rank >> _ID_BITS), rank & ((1 << _ID_BITS) - 1)
@@ -38,7 +42,7 @@ class HostQueues:
             page = self._pages[id // _PAGE] = _BLANK[:]
         if priority > page[id % _PAGE]:
             page[id % _PAGE] = priority
-            heappush(self._heaps.setdefault(host, []), id - (priority << _ID_BITS))
+            heappush(self._heaps.setdefault(host, []), rank_of(priority, id))
 
     def head(self, host: str) -> int | None:
         """The host's best rank."""

@@ -16,6 +16,7 @@ class Host:
     failing_since: float = 0.0
     back_off: float = 0.0
     crawl_delay: float = 0.0
+    slow: bool = False
     turns: dict[int, bool] = field(default_factory=dict)  # id -> whether its request has left
 
     @property
@@ -48,6 +49,8 @@ class Host:
                 self.rest(now + self.back_off)
         if turn.rest > 0:
             self.rest(now + turn.rest)
+        if turn.slow is not None:
+            self.slow = turn.slow
         if turn.crawl_delay is not None:
             if turn.crawl_delay > self.crawl_delay:
                 self.sent_at = now

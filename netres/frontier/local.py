@@ -17,7 +17,7 @@ from netres.frontier.base import (
     Lease,
     Politeness,
 )
-from netres.frontier.heaps import HostQueues, ScoreHeap, split_rank
+from netres.frontier.heaps import HostQueues, ScoreHeap, rank_of, split_rank
 from netres.frontier.host import Host
 from netres.frontier.journal import Journal, Losses
 
@@ -44,8 +44,9 @@ class LocalFrontier(Frontier):
     def _start_empty(self) -> None:
         self._queues = HostQueues()
         self._ready: ScoreHeap[str] = ScoreHeap()  # hosts whose turn has come, by their head
+        self._slow: ScoreHeap[str] = ScoreHeap()  # the slow ones, by priority and last request
         self._timers: ScoreHeap[str] = ScoreHeap()  # hosts that wait for their clock
-        self._touched: set[str] = set()  # hosts yet to be filed in one of these, or in neither
+        self._touched: set[str] = set()  # hosts yet to be filed in one of these, or in none
         self._waiting: dict[int, Entry] = {}
         self._waits: ScoreHeap[int] = ScoreHeap()
         self._leases: dict[int, Entry] = {}
@@ -87,7 +88,8 @@ class LocalFrontier(Frontier):
             self._enqueue(self._waiting.pop(id))
         self._touched.update(self._timers.pop_until(now, _BATCH))
         self._file_touched(now)
-        leases, drain = self._deal(exchange.want, min(exchange.floor, _SUSPECT), now)
+        want_slow = exchange.want if exchange.want_slow is None else exchange.want_slow
+        leases, drain = self._deal(exchange.want, want_slow, min(exchange.floor, _SUSPECT), now)
         self._file_touched(now)
         if leases or released:
             self._save()
@@ -181,44 +183,60 @@ class LocalFrontier(Frontier):
     def _file_touched(self, now: float) -> None:
         for name in self._touched:
             head = self._queues.head(name)
-            due = (self._hosts.get(name) or self._new_host(name)).next_turn()
-            if head is not None and due <= now:
-                self._ready.set(name, head)
-            else:
+            host = self._hosts.get(name) or self._new_host(name)
+            due = host.next_turn()
+            if head is None or due > now:
                 self._ready.discard(name)
+                self._slow.discard(name)
+            elif host.slow and (priority := split_rank(head)[0]) != _SUSPECT:
+                self._ready.discard(name)
+                self._slow.set(name, rank_of(priority, int(max(host.sent_at, 0) * 100)))
+            else:
+                self._ready.set(name, head)
+                self._slow.discard(name)
             if head is not None and now < due < inf:
                 self._timers.set(name, due)
             else:
                 self._timers.discard(name)
         self._touched.clear()
 
-    def _deal(self, want: int, floor: int, now: float) -> tuple[list[Lease], bool]:
+    def _best_host(self, slow_too: bool) -> tuple[str, float]:
+        """With the priority of its head, which is -inf if no host is ready."""
+        best = "", -inf
+        for heap in (self._slow, self._ready) if slow_too else (self._ready,):
+            if (first := heap.first()) and (priority := split_rank(int(first[0]))[0]) > best[1]:
+                best = first[1], priority
+        return best
+
+    def _deal(self, want: int, want_slow: int, floor: int, now: float) -> tuple[list[Lease], bool]:
         """A host that was served sits out until all with as good a priority have been too."""
         leases: list[Lease] = []
         sitting_out = -inf  # the best priority among those hosts
         while self._alone is None:
-            first = self._ready.first()
-            if (split_rank(int(first[0]))[0] if first else -inf) < sitting_out:
+            name, priority = self._best_host(want_slow > 0)
+            if priority < sitting_out:
                 self._file_touched(now)
                 sitting_out = -inf
                 continue
-            if first is None:
-                break
-            priority, id = split_rank(int(first[0]))
             if priority == _SUSPECT and self._leases:
                 return leases, True
             if priority < floor or len(leases) >= want:
                 break
-            host = self._host(first[1])
-            leases.append(self._lease(host, id, priority, now))
+            host = self._host(name)
+            leases.append(self._lease(host, now))
+            want_slow -= host.slow
             following = self._queues.head(host.name)
             if following is not None and host.next_turn() <= now:
                 sitting_out = max(sitting_out, split_rank(following)[0])
         return leases, False
 
-    def _lease(self, host: Host, id: int, priority: int, now: float) -> Lease:
+    def _lease(self, host: Host, now: float) -> Lease:
+        head = self._queues.head(host.name)
+        assert head is not None
+        priority, id = split_rank(head)
         self._queues.remove(id)
         self._ready.discard(host.name)
+        self._slow.discard(host.name)
         self._touched.add(host.name)
         self._leases[id] = Entry(id, host.name, priority)
         host.turns[id] = False
@@ -226,4 +244,4 @@ class LocalFrontier(Frontier):
             self._alone = id
         failing_for = now - host.failing_since if host.failures else 0.0
         deaths = self._losses.get(id, _NO_LOSSES).alone
-        return Lease(id, host.name, host.gap, failing_for, priority == _SUSPECT, deaths)
+        return Lease(id, host.name, host.gap, failing_for, priority == _SUSPECT, deaths, host.slow)

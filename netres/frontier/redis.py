@@ -9,6 +9,7 @@ Under `netres:COLLECTION:crawl:ID:`, where a rank orders by priority and then by
 
     queue:HOST    zset: id -> rank
     ready         zset: host whose turn has come -> rank of its head
+    slow          zset: the same for a slow host -> rank of its head's priority and its last request
     timers        zset: any other host with a queue -> when to look again (inf: when a turn ends)
     waiting       zset: id -> when it joins its host's queue
     entries       hash: waiting id -> priority, host
@@ -73,7 +74,7 @@ class RedisFrontier(Frontier):
 
     def exchange(self, exchange: Exchange) -> Grant:
         said = (exchange.turns, exchange.released, exchange.added, exchange.want, exchange.floor)
-        answer = self._call("exchange", *said, exchange.fetching)
+        answer = self._call("exchange", *said, exchange.fetching, exchange.want_slow)
         if not answer:
             return Grant(lost=True)
         leases, *rest = answer

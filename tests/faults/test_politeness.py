@@ -105,6 +105,20 @@ def test_robots_txt_that_never_answers_or_asks_for_days_lets_the_crawl_end(local
     check_complete(local, urls)
 
 
+def test_hosts_that_have_proved_slow_cannot_take_every_slot(local, new_site):
+    slow, quick = new_site(), new_site()
+
+    def slow_then_silent(request):
+        slow.closed.wait(1.2 if len(slow.fetched()) <= 5 else 120)
+
+    fan(slow, 50, slow_then_silent)
+    # While it rests, the slow host has the worker to itself.
+    urls = fan(quick, 20, first_time(Reply(status=429, headers={"Retry-After": 2})))
+    worker = start_worker(local, seeds=[slow.url(), quick.url()], CONCURRENT_REQUESTS=4)
+    wait_until(lambda: len(quick.fetched()) == len(urls), 50)
+    worker.interrupt()
+
+
 def test_dead_and_silent_hosts_hold_up_no_other(netres, new_site):
     silent, well = new_site(), new_site()
     with Site() as dead:

@@ -102,6 +102,38 @@ def test_dealing_in_rounds_does_not_beat_priority(start):
     assert take(start(), added=added) == [1, 2, 4, 3]
 
 
+def call_slow(frontier, *hosts):
+    for host in hosts:
+        say(frontier, turns=[Turn(0, host, "ok", slow=True)])
+        time.sleep(0.02)  # the order among slow hosts goes by hundredths of a second
+
+
+def test_slow_hosts_get_only_their_part_of_a_grant(start):
+    frontier = start()
+    call_slow(frontier, "slow")
+    grant = say(frontier, added=entries("slow", 1, 2, 3), want=9, want_slow=0)
+    assert not (grant.leases or grant.empty) and grant.wake_in is None
+    grant = say(frontier, added=entries("quick", 4, 5), want=9, want_slow=1)
+    assert [(one.id, one.slow) for one in grant.leases] == [(1, True), (4, False), (5, False)]
+    assert take(frontier, turns=[Turn(1, "slow", "ok", slow=False)], want_slow=0) == [2, 3]
+
+
+def test_slow_hosts_go_in_turn_within_a_priority_and_are_cleared(start):
+    frontier = start()
+    call_slow(frontier, "b", "a", "c")
+    say(frontier, added=[*entries("a", 1, 2), *entries("b", 3, 4), Entry(5, "c", 1)])
+    order = []
+    for _ in range(4):
+        grant = say(frontier, want=1)
+        order += ids(grant)
+        finish(frontier, grant.leases)
+        time.sleep(0.02)
+    assert order == [5, 3, 1, 4]
+    frontier.clear()
+    frontier.join()
+    assert say(frontier).empty
+
+
 def test_the_floor_holds_back_lower_priorities(start):
     frontier = start()
     added = [Entry(1, "a", 1), Entry(2, "a", 0), Entry(3, "b", -1)]
@@ -316,6 +348,7 @@ def test_random_operations_lose_no_id(start, seed):
             frontier.join(list(held.values()), list(turns))
         ended = [id for id in sorted(turns) if rng.random() < 0.4]
         events = [Turn(id, held[id].host, rng.choice(["ok", "failed"]), 0.001) for id in ended]
+        events = [event._replace(slow=rng.random() < 0.5) for event in events]
         released = [id for id in held if rng.random() < 0.3]
         turns -= {*ended, *released}
         added = []

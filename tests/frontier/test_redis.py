@@ -248,7 +248,7 @@ def test_random_stalls_kills_and_lost_replies_lose_no_id_and_leak_no_turn(worker
         unfinished -= {lease.id for lease in done}
         unfinished.add(step)
         exchange = Exchange(
-            turns=[Turn(lease.id, lease.host, "ok") for lease in done],
+            turns=[Turn(one.id, one.host, "ok", slow=rng.random() < 0.5) for one in done],
             released=[lease.id for lease in done],
             added=[Entry(step, f"h{step % 3}", rng.randint(0, 2), rng.choice([0, 0.002]))],
             want=rng.randint(0, 4),

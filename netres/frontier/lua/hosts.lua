@@ -41,6 +41,7 @@ local function load_host(name)
     served = s[7], -- the crawl that had the last turn
     turns = s[8], -- {crawl, worker, id, sent}
     claims = s[9], -- {crawl, until, its limit of turns}: the crawls in line
+    slow = s[10] or false,
   }
   for i = #host.turns, 1, -1 do
     local turn = host.turns[i]
@@ -72,7 +73,7 @@ local function save_hosts()
       local ttl = math.ceil(IDLE + math.min(math.max(h.rest_until - now, gap(h)), FOREVER))
       call('SET', root .. 'host:' .. name, cmsgpack.pack({
         h.sent_at, h.rest_until, h.failures, h.failing_since, h.back_off, h.crawl_delay,
-        h.served, h.turns, h.claims,
+        h.served, h.turns, h.claims, h.slow,
       }), 'EX', ttl)
       if is_troubled(h) then
         call('ZADD', TROUBLED, h.rest_until, name)
@@ -119,7 +120,7 @@ local function end_failures(host)
   host.failures, host.failing_since, host.back_off, host.changed = 0, 0, 0, true
 end
 
-local function report(host, id, event, seconds, crawl_delay)
+local function report(host, id, event, seconds, crawl_delay, slow)
   local turn = find_turn(host, me, id)
   if event == 'sent' or (event ~= 'unused' and not (turn and turn[4])) then host.sent_at = now end
   if event ~= 'sent' then
@@ -138,6 +139,7 @@ local function report(host, id, event, seconds, crawl_delay)
     end
   end
   if seconds > 0 then rest(host, seconds) end
+  if slow ~= cjson.null then host.slow = slow end
   if crawl_delay ~= cjson.null then
     if crawl_delay > host.crawl_delay then host.sent_at = now end
     host.crawl_delay = math.min(crawl_delay, FOREVER)

@@ -70,16 +70,28 @@ local function lease(host, rank)
   hold(id, host.name, priority)
   open_turn(host, id)
   local failing_for = host.failures > 0 and now - host.failing_since or 0
-  return {id, host.name, gap(host), failing_for, priority == SUSPECT, deaths}
+  return {id, host.name, gap(host), failing_for, priority == SUSPECT, deaths, host.slow}
+end
+
+-- The next host to serve, its rank, and the set that it is in.
+local function best_host(slow_too)
+  local name, rank = first(READY)
+  if slow_too and any_slow then
+    local slow, its_rank = first(SLOW)
+    if slow and (not name or priority_of(its_rank) >= priority_of(rank)) then
+      return slow, its_rank, SLOW
+    end
+  end
+  return name, rank, READY
 end
 
 -- A host that was served sits out until every host with as good a priority has been served too.
 -- Returns the leases, whether to drain, and whether it gave up with hosts left to look at.
-local function deal(want, floor)
+local function deal(want, want_slow, floor)
   local leases, sitting_out, stale = {}, nil, 0
   floor = math.min(floor, SUSPECT)
   while stale < BATCH do
-    local name, rank = first(READY)
+    local name, rank, set = best_host(want_slow > 0)
     local priority = name and priority_of(rank)
     if sitting_out and (not name or priority < sitting_out) then
       file_touched()
@@ -89,7 +101,9 @@ local function deal(want, floor)
     else
       local host = load_host(name)
       local _, head = first(QUEUE .. name)
-      if head ~= rank or next_turn(host) > now then -- another crawl has used it meanwhile
+      local filed = head == rank and (priority == SUSPECT or not host.slow)
+      if set == SLOW then filed = head and priority_of(head) == priority and host.slow end
+      if not filed or next_turn(host) > now then -- another crawl has used it meanwhile
         file_host(name)
         stale = stale + 1
       elseif priority == SUSPECT and call('EXISTS', HELD .. me) == 1 then
@@ -97,8 +111,9 @@ local function deal(want, floor)
       elseif #leases >= want then
         break
       else
-        leases[#leases + 1] = lease(host, rank)
-        call('ZREM', READY, name)
+        leases[#leases + 1] = lease(host, head)
+        call('ZREM', set, name)
+        if host.slow then want_slow = want_slow - 1 end
         touched[name] = true
         if priority == SUSPECT then break end
         local _, following = first(QUEUE .. name)
@@ -113,11 +128,14 @@ end
 
 -- A worker ends a turn and takes the next in one call, so on a few hosts the first worker would
 -- keep every turn. One that finds too little has the busiest leave it half of their difference.
-local function deal_a_share(want, floor, fetching)
-  if fetching == cjson.null or call('ZCARD', WORKERS) == 1 then return deal(want, floor) end
+local function deal_a_share(want, want_slow, floor, fetching)
+  if want_slow == cjson.null then want_slow = want end
+  if fetching == cjson.null or call('ZCARD', WORKERS) == 1 then
+    return deal(want, want_slow, floor)
+  end
   local cap = tonumber(call('GET', CAP .. me)) or NEVER
   want = math.max(0, math.min(want, cap - fetching))
-  local leases, drain, unfinished = deal(want, floor)
+  local leases, drain, unfinished = deal(want, want_slow, floor)
   local mine = fetching + #leases
   call('HSET', SHARES, me, mine)
   if #leases < want then

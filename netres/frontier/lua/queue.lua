@@ -1,6 +1,7 @@
--- One crawl's queue. A host with queued ids is in exactly one of READY and TIMERS.
+-- One crawl's queue. A host with queued ids is in exactly one of READY, SLOW and TIMERS.
 
 local READY, TIMERS = crawl_key(crawl, 'ready'), crawl_key(crawl, 'timers')
+local SLOW = crawl_key(crawl, 'slow')
 local WAITING, ENTRIES = crawl_key(crawl, 'waiting'), crawl_key(crawl, 'entries')
 local LOSSES, QUEUE = crawl_key(crawl, 'losses'), crawl_key(crawl, 'queue:')
 
@@ -51,10 +52,18 @@ end
 -- Hosts whose queue or clock has changed since they were last filed.
 local touched = {}
 
+local any_slow = call('EXISTS', SLOW) == 1
 local function file_host(name)
   local _, rank = first(QUEUE .. name)
   local due = rank and next_turn(load_host(name))
-  if due == now then call('ZADD', READY, rank, name) else call('ZREM', READY, name) end
+  local slow = due == now and load_host(name).slow and priority_of(rank) ~= SUSPECT
+  if due == now and not slow then call('ZADD', READY, rank, name) else call('ZREM', READY, name) end
+  if slow then
+    call('ZADD', SLOW, rank_of(priority_of(rank), math.floor(load_host(name).sent_at * 100)), name)
+    any_slow = true
+  elseif any_slow then
+    call('ZREM', SLOW, name)
+  end
   if due and due > now then
     call('ZADD', TIMERS, due == NEVER and '+inf' or due, name)
   else

@@ -27,14 +27,14 @@ function verbs.join(held, fetching)
   end
 end
 
-function verbs.exchange(turns, released, added, want, floor, fetching)
+function verbs.exchange(turns, released, added, want, floor, fetching, want_slow)
   if not is_alive(crawl, me) then return false end
   renew()
   local dead = due_in(WORKERS)
   for _, worker in ipairs(dead) do dismiss(worker, true) end
 
   for _, turn in ipairs(turns) do
-    report(load_host(turn[2]), turn[1], turn[3], turn[4], turn[5])
+    report(load_host(turn[2]), turn[1], turn[3], turn[4], turn[5], turn[6])
     touched[turn[2]] = true
   end
   local finished = {}
@@ -51,10 +51,10 @@ function verbs.exchange(turns, released, added, want, floor, fetching)
 
   local leases, drain, unfinished = {}, false, false
   if call('HEXISTS', ALONE, me) == 0 then
-    leases, drain, unfinished = deal_a_share(want, floor, fetching)
+    leases, drain, unfinished = deal_a_share(want, want_slow, floor, fetching)
   end
   file_touched()
-  local empty = call('EXISTS', READY, TIMERS, WAITING, LEASES) == 0
+  local empty = call('EXISTS', READY, SLOW, TIMERS, WAITING, LEASES) == 0
   return {leases, unfinished and 0 or next_wake(), drain, empty, #dead > 0}
 end
 
@@ -92,11 +92,11 @@ function verbs.clear()
   touched = {}
   call('UNLINK', WAITING, ENTRIES, LOSSES, LEASES, ALONE, SHARES)
   call('ZREMRANGEBYSCORE', WORKERS, '-inf', now)
-  for _, key in ipairs({READY, TIMERS}) do
+  for _, key in ipairs({READY, SLOW, TIMERS}) do
     for _, name in ipairs(call('ZRANGE', key, 0, BATCH - 1)) do call('UNLINK', QUEUE .. name) end
     call('ZREMRANGEBYRANK', key, 0, BATCH - 1)
   end
-  return call('EXISTS', READY, TIMERS) > 0
+  return call('EXISTS', READY, SLOW, TIMERS) > 0
 end
 
 local request = cjson.decode(ARGV[2])
