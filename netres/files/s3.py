@@ -27,6 +27,9 @@ _OUT_OF_REACH = (
     exceptions.IncompleteReadError,
 )
 _BUSY = ("SlowDown", "RequestTimeout", "429")
+# Seconds of silence, for each of two tries. A server may be long over a listing or a large file.
+_BRIEF, _PATIENT = 10, 60
+_LARGE_BYTES = 4 << 20
 
 
 class S3Store(FileStore):
@@ -42,19 +45,21 @@ class S3Store(FileStore):
         self._prefix = f"{checked(prefix)}/" if prefix else ""
         self.location = f"s3://{bucket}/{prefix}".rstrip("/")
         self._lock = threading.Lock()
-        self._made_client: Any = None
+        self._clients: dict[int, Any] = {}
 
     def put(self, path: str, source: bytes | Path) -> None:
         # One request, so all or nothing; it takes 5 GB, more than any document may be.
         key = self._key(path)
         with self._errors(), ExitStack() as stack:
             body = stack.enter_context(source.open("rb")) if isinstance(source, Path) else source
-            self._client().put_object(Bucket=self._bucket, Key=key, Body=body)
+            size = source.stat().st_size if isinstance(source, Path) else len(source)
+            client = self._client(_PATIENT if size > _LARGE_BYTES else _BRIEF)
+            client.put_object(Bucket=self._bucket, Key=key, Body=body)
 
     def open(self, path: str) -> BinaryIO:
         key = self._key(path)
         with self._errors():
-            client = self._client()
+            client = self._client(_PATIENT)
             with suppress(client.exceptions.NoSuchKey):
                 body = client.get_object(Bucket=self._bucket, Key=key)["Body"]
                 return io.BufferedReader(_Download(body, self._errors), 1 << 16)
@@ -75,7 +80,7 @@ class S3Store(FileStore):
 
     def paths(self) -> Iterator[str]:
         with self._errors():
-            pages = self._client().get_paginator("list_objects_v2")
+            pages = self._client(_PATIENT).get_paginator("list_objects_v2")
             for page in pages.paginate(Bucket=self._bucket, Prefix=self._prefix):
                 for entry in page.get("Contents", ()):
                     path = entry["Key"].removeprefix(self._prefix)
@@ -91,20 +96,20 @@ class S3Store(FileStore):
     def _key(self, path: str) -> str:
         return self._prefix + checked(path)
 
-    def _client(self) -> Any:
+    def _client(self, timeout: int = _BRIEF) -> Any:
         with self._lock:
-            if self._made_client is None:
+            if timeout not in self._clients:
                 config = Config(
                     connect_timeout=5,
-                    read_timeout=60,
+                    read_timeout=timeout,
                     max_pool_connections=32,
                     retries={"mode": "standard", "total_max_attempts": 2},
                     # Many servers other than Amazon's lack the newer checksums.
                     request_checksum_calculation="when_required",
                     response_checksum_validation="when_required",
                 )
-                self._made_client = boto3.session.Session().client("s3", config=config)
-            return self._made_client
+                self._clients[timeout] = boto3.session.Session().client("s3", config=config)
+            return self._clients[timeout]
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

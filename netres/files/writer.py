@@ -3,6 +3,7 @@
 import asyncio
 from pathlib import Path
 
+from netres.errors import Unavailable
 from netres.files.base import FileStore
 from netres.files.disk import DiskStore
 
@@ -15,15 +16,26 @@ class Writer:
         self._waiting: dict[str, bytes] = {}
         self._next: asyncio.Task[None] | None = None  # the batch that `_waiting` will be
         self._disk = asyncio.Lock()
+        self._outage: Unavailable | None = None  # the last one met
 
     async def put(self, path: str, source: bytes | Path) -> None:
         """As FileStore.put. A batch fails as a whole."""
         if isinstance(source, Path) or not isinstance(self._store, DiskStore):
-            await asyncio.to_thread(self._store.put, path, source)
+            await asyncio.to_thread(self._put, path, source, self._outage)
             return
         self._waiting[path] = source
         self._next = self._next or asyncio.create_task(self._write(self._store))
         await self._next
+
+    def _put(self, path: str, source: bytes | Path, known: Unavailable | None) -> None:
+        """Files that waited for a thread share an outage, rather than each time out in turn."""
+        if self._outage is not known:
+            raise Unavailable(str(self._outage))
+        try:
+            self._store.put(path, source)
+        except Unavailable as error:
+            self._outage = error
+            raise
 
     async def _write(self, store: DiskStore) -> None:
         async with self._disk:

@@ -1,15 +1,19 @@
 """One contract, on disk and in S3; then each one's own failures."""
 
+import asyncio
 import os
 import resource
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from netres.errors import NetresError, StoreError, Unavailable
 from netres.files import open_store
+from netres.files.writer import Writer
 from tests.support.process import free_port
 
 PATH = "pdf/a.example/3f/第一章-3fa9c1d2e4b5.pdf"
@@ -138,3 +142,26 @@ def test_a_server_out_of_reach_is_worth_waiting_for(s3_server, monkeypatch):
     monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{free_port()}")
     with pytest.raises(Unavailable, match="cannot reach"):
         open_store("s3://bucket").put(PATH, b"x")
+
+
+def test_files_that_wait_for_a_thread_share_one_time_out():
+    tried, all_asked = [], threading.Event()
+
+    def put(path, source):
+        tried.append(path)
+        all_asked.wait()
+        if path != "later":
+            raise Unavailable("silence")
+
+    async def write():
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
+        writer = Writer(SimpleNamespace(put=put))
+        puts = asyncio.gather(*(writer.put(name, b"") for name in "abc"), return_exceptions=True)
+        await asyncio.sleep(0)
+        all_asked.set()
+        assert [type(error) for error in await puts] == [Unavailable] * 3
+        await writer.put("later", b"")
+
+    with ThreadPoolExecutor(1) as thread:  # the main one may have a loop running
+        thread.submit(asyncio.run, write()).result()
+    assert tried == ["a", "later"]
