@@ -13,6 +13,7 @@ from netres.crawl.stores import refuse_if_moved, store_for_reading
 from netres.errors import NetresError
 from netres.outcomes import Outcome
 from netres.rules.rules import Rules
+from netres.rules.scope import without_login
 from netres.web.urls import Url
 
 RETRIED = (Outcome.FAILED, Outcome.BLOCKED, Outcome.HTTP_ERROR)
@@ -48,10 +49,13 @@ def retry(catalog: Catalog, name: str | None, outcomes: Sequence[str] = RETRIED)
 def forget(catalog: Catalog, config: Config, url: Url, name: str | None, delete: bool) -> bool:
     """Returns whether anything knew the URL. Its item goes only with `delete`."""
     refuse_if_moved(catalog)
+    url = without_login(url)
     with catalog.transaction():
         chosen = [crawls.named_crawl(catalog, name)] if name else crawls.all_crawls(catalog)
+        # A crawl that remembered a deleted item would take a 304 for it, and call it stored.
+        holders = " OR outcome IN ('stored', 'gone') OR previous = 'stored'" if delete else ""
         rows = catalog.among(
-            "DELETE FROM visited WHERE key = ? AND crawl_id IN ({each}) "
+            f"DELETE FROM visited WHERE key = ? AND (crawl_id IN ({{each}}){holders}) "
             "RETURNING crawl_id, parent_id",
             [crawl.id for crawl in chosen],
             [url.key],
@@ -87,7 +91,7 @@ def import_seen(catalog: Catalog, name: str, urls: Iterable[Url]) -> int:
         crawl = crawls.find_crawl(catalog, name) or crawls.create_crawl(
             catalog, read_crawl_name(name), "", Rules(types=())
         )
-    imported, remaining = 0, iter(urls)
+    imported, remaining = 0, (without_login(url) if "@" in url.href else url for url in urls)
     while batch := {url.key: url for url in islice(remaining, _IMPORT_BATCH)}:
         with catalog.transaction():
             rows = catalog.batch(

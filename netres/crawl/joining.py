@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from netres.catalog import Catalog, crawls, workers
 from netres.catalog.crawls import Crawl
 from netres.catalog.hosts import pardon_hosts
-from netres.catalog.links import Found, Merit, add_seeds
+from netres.catalog.links import Found, Merit, add_links, add_seeds
 from netres.catalog.queue import has_open_rows
 from netres.catalog.records import Link
 from netres.config import Config
@@ -52,6 +52,8 @@ def join(catalog: Catalog, order: Order, config: Config) -> Joined:
         merit = Merit(crawl.rules.depth is not None, brief.best_first, crawl.opened_at)
         seeds = _seeds(catalog, order, crawl, verb)
         add_seeds(catalog, crawl.id, seeds, [Found(seed_link(s), None) for s in seeds], merit)
+        if verb == "Updating" and not brief.own_start:
+            _restore_seeds(catalog, crawl, merit)
         if first:
             pardon_hosts(catalog, crawl.id)
         if first or order.limit:
@@ -122,6 +124,12 @@ def _seeds(catalog: Catalog, order: Order, crawl: Crawl, verb: str) -> Sequence[
         dropped += [seed for seed in stored if seed.kind == "redirect"]
         crawls.drop_seeds(catalog, crawl.id, dropped)
     return order.seeds or wanted
+
+
+def _restore_seeds(catalog: Catalog, crawl: Crawl, merit: Merit) -> None:
+    """No link need lead to a seed that `forget` has removed."""
+    seeds = (seed for seed in crawls.load_seeds(catalog, crawl.id) if seed.kind != "redirect")
+    add_links(catalog, crawl.id, (Found(seed_link(seed), None) for seed in seeds), merit)
 
 
 def _check_rules(order: Order, rules: Rules) -> None:

@@ -33,10 +33,12 @@ ROOT, X = parse("http://example.edu/"), parse("http://example.edu/x")
 class Hand:
     """A worker whose every step the test takes."""
 
-    def __init__(self, netres, stack, seeds=(ROOT,), delay=0, **settings):
+    def __init__(
+        self, netres, stack, seeds=(ROOT,), delay=0, name="webpage", refresh="none", **settings
+    ):
         config = replace(netres.config, obey_robots=False, **settings)
         brief = Brief("webpage", Rules(types=("webpage",)))
-        order = Order(brief, "webpage", tuple(Seed(url, "host") for url in seeds), refresh="none")
+        order = Order(brief, name, tuple(Seed(url, "host") for url in seeds), refresh=refresh)
         setup = Setup(Politeness(Pace(delay, 100)), "netres", BloomDupeFilter)
         self.parts = parts = open_parts(order, config, setup)
         stack.push(parts.closer)
@@ -153,6 +155,26 @@ def test_a_commit_after_forget_leaves_no_row_and_no_file(netres, hands):
     done = hand.write([result])
     assert done.pulse.epoch > epoch and not netres.stored()
     assert not list(hand.parts.store.paths())
+
+
+def test_a_deleted_item_is_forgotten_by_every_crawl_and_a_seed_returns_with_a_pass(cluster, hands):
+    for name in ("one", "two"):
+        hand = hands(cluster, name=name)
+        (visit,) = hand.lease()
+        hand.write([hand.read(visit)])
+        hand.parts.dispatcher.leave(Outbox(released=[visit.lease.id]))
+        workers.leave(hand.catalog, token(hand), tidy=True)
+    with_login = parse("http://me:secret@example.edu/")
+    assert admin.forget(hand.catalog, cluster.config, with_login, "one", delete=True)
+    assert not cluster.stored() and cluster.outcome(ROOT.href) == "unknown"
+    (visit,) = hands(cluster, seeds=(), name="two", refresh="due").lease()
+    assert (visit.url, visit.task.previous) == (ROOT, None)
+
+
+def test_a_url_is_imported_without_its_password(netres, hands):
+    hand = hands(netres)
+    admin.import_seen(hand.catalog, "webpage", [parse("http://me:secret@example.edu/")])
+    assert netres.sql("SELECT url, outcome FROM visited") == [(ROOT.href, "imported")]
 
 
 def test_reset_refuses_while_a_worker_lives(netres, hands):
