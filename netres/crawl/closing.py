@@ -14,7 +14,7 @@ ALWAYS = 0.0
 _SHORTEST, _LONGEST = 1 / 24, 90.0
 _RETRY_SETBACK = 100  # of priority, so that a few bad URLs do not stand for their whole host
 _ON_THE_WAY = ("at", "hops", "cookies", "state", "cut", "gated")
-_ERRORS = (Outcome.FAILED, Outcome.BLOCKED, Outcome.HTTP_ERROR)
+ERRORS = (Outcome.FAILED, Outcome.BLOCKED, Outcome.HTTP_ERROR)
 _LOOKED_AT_EVERY_PASS = (Outcome.FOLLOWED, Outcome.UNSOLVED, Outcome.FAILED, Outcome.BLOCKED)
 RULE_OUTCOMES = (
     Outcome.OUT_OF_SCOPE,
@@ -62,7 +62,7 @@ def close(result: Result, now: float, refresh_seconds: float) -> Closing:
         if previous and result.unchanged:
             outcome, detail = previous, "unchanged"
             memory = _looked(memory, memory, refresh_seconds)
-        elif previous and (further_page or (outcome in _ERRORS and not result.missing)):
+        elif previous and (further_page or (outcome in ERRORS and not result.missing)):
             outcome, detail, attempts = previous, f"kept as it was; the last look: {detail}", 1
         elif outcome in READ:
             previous, memory = outcome, _looked(memory, result.memory or Memory(), refresh_seconds)

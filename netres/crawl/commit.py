@@ -10,7 +10,7 @@ from netres.catalog.hosts import note_hosts
 from netres.catalog.links import Found, Merit, add_links, add_seeds
 from netres.catalog.records import Link, Record, Result, Task
 from netres.config import Config
-from netres.crawl.closing import Closing, close
+from netres.crawl.closing import ERRORS, Closing, close
 from netres.crawl.cycles import follow_in_place, leads_back, retry_past_gates
 from netres.crawl.soft404 import catch_soft_404s
 from netres.frontier.base import Entry
@@ -109,7 +109,7 @@ class Commit:
         self, writer: FileInfoWriter, results: list[Result], done: Committed
     ) -> list[Result]:
         keys = [record.url.key for result in results for record in result.records]
-        keys += [r.task.url.key for r in results if r.missing or r.unchanged]
+        keys += [r.task.url.key for r in results if r.missing or r.unchanged or _erred_again(r)]
         existing = writer.find(keys)
         room = done.pulse.limit_left
         new: dict[bytes, tuple[Record, Task]] = {}
@@ -140,6 +140,9 @@ class Commit:
             elif own and result.missing:
                 writer.mark_gone(own)
                 result = replace(result, outcome=Outcome.GONE)
+            elif own and own.gone_at and _erred_again(result):
+                detail = f"kept as it was; the last look: {result.detail}"
+                result = replace(result, outcome=Outcome.GONE, detail=detail, attempts=1)
             elif own and result.unchanged and task.previous is Outcome.STORED:
                 confirmed.append(own)
             settled.append(result)
@@ -244,3 +247,9 @@ class Commit:
                 "UPDATE crawls SET limit_left = ? WHERE id = ?", [left, self.crawl_id]
             )
             done.pulse = done.pulse._replace(limit_left=left)
+
+
+def _erred_again(result: Result) -> bool:
+    """An error on a later look at a URL that could not be read the last time either."""
+    task = result.task
+    return result.outcome in ERRORS and bool(task.memory.interval) and not task.previous

@@ -68,7 +68,9 @@ def test_changed_gone_and_failing_pages(netres, site):
     assert round(waits[site.url("/same")]) == DAY * 2
 
     site.page("/back", "the first words of back")
+    site.add("/gone", "oops", status=500)
     netres.crawl("webpage", refresh="all", RETRY_TIMES=0)
+    assert netres.outcome(site.url("/gone")) == "gone"
     assert netres.item(site.url("/back"))["gone_at"] is None
     netres.verify()
 
