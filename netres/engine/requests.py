@@ -22,6 +22,17 @@ logger = logging.getLogger("netres")
 
 VISIT = "netres_visit"
 
+NO_ERRBACK = "leave it out, since netres retries failures and `netres why URL` explains each"
+
+_REMEDIES = {
+    "headers": "set them in DEFAULT_REQUEST_HEADERS or in a downloader middleware",
+    "cookies": "leave them out",
+    "errback": NO_ERRBACK,
+}
+_REMEDY = (
+    "yield GET requests with only a spider's method as callback, a priority, "
+    "and JSON in meta or cb_kwargs"
+)
 _MOST_JSON = 64 << 10
 # Set on a request while it is fetched, and so copied by `meta=response.meta`.
 _OWN_META = (VISIT, "depth", "download_latency", "_scheme_proxy", "_auth_proxy")
@@ -58,9 +69,9 @@ def to_link(request: Request, spider: Spider, role: Role, depth: int) -> Link | 
         return None
     if request.method != "GET" or request.body:
         raise _refusal(request, f"is a {request.method} or has a body")
-    for name in ("headers", "cookies", "errback"):
+    for name, remedy in _REMEDIES.items():
         if getattr(request, name) and not (name == "errback" and is_crawlspider_errback(request)):
-            raise _refusal(request, f"has its own {name}")
+            raise _refusal(request, f"has its own {name}", remedy)
     data: Json = {
         "meta": {key: value for key, value in request.meta.items() if key not in _OWN_META},
         "kwargs": request.cb_kwargs,
@@ -86,8 +97,5 @@ def _file_item(response: Response, **_: Any) -> Iterator[FileInfo]:
     yield FileInfo(visit_of(response).result.url.href)
 
 
-def _refusal(request: Request, fault: str) -> NetresError:
-    return NetresError(
-        f"cannot queue the request for {request.url[:200]}, which {fault}: yield GET requests "
-        "with only a spider's method as callback, a priority, and JSON in meta or cb_kwargs"
-    )
+def _refusal(request: Request, fault: str, remedy: str = _REMEDY) -> NetresError:
+    return NetresError(f"cannot queue the request for {request.url[:200]}, which {fault}: {remedy}")

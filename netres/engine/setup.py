@@ -9,6 +9,7 @@ from netres.crawl.parts import Setup
 from netres.engine.spider import NetresSpider
 from netres.errors import NetresError
 from netres.frontier.base import Pace, Politeness
+from netres.settings import ITEM_PIPELINES
 
 
 def read_setup(settings: BaseSettings, config: Config, spider: Spider) -> Setup:
@@ -16,6 +17,11 @@ def read_setup(settings: BaseSettings, config: Config, spider: Spider) -> Setup:
     if not hasattr(sieve, "sift"):
         raise NetresError(
             "DUPEFILTER_CLASS must be netres.seen.dupefilter.BloomDupeFilter or a subclass of it"
+        )
+    if ITEM_PIPELINES.keys().isdisjoint(settings.getwithbase("ITEM_PIPELINES")):
+        raise NetresError(
+            "ITEM_PIPELINES has none of netres' pipelines, so nothing would be stored: add yours "
+            "to them, as in {**netres.settings.ITEM_PIPELINES, MyPipeline: 500}"
         )
     default = Pace(config.delay, config.host_concurrency)
     hosts = read_slots(settings, default)

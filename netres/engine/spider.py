@@ -3,9 +3,12 @@
 from typing import Any
 
 from scrapy import Spider
+from scrapy.spiders import CrawlSpider
 
 from netres.config import Config
 from netres.crawl.arguments import ARGUMENTS, Brief
+from netres.engine.requests import NO_ERRBACK
+from netres.errors import NetresError
 from netres.frontier.base import Pace
 from netres.outcomes import PAGE_TYPES
 from netres.rules.rules import Rules
@@ -39,6 +42,7 @@ def describe(spider: Spider, config: Config) -> tuple[Brief, dict[str, Any]]:
     """The spider's brief, and the arguments that are netres' to read."""
     if isinstance(spider, NetresSpider):
         return spider.brief(config), spider.arguments
+    _refuse_what_would_never_run(spider)
     domains = tuple(getattr(spider, "allowed_domains", None) or ())
     brief = Brief(
         spider.name,
@@ -48,3 +52,12 @@ def describe(spider: Spider, config: Config) -> tuple[Brief, dict[str, Any]]:
         domains=domains,
     )
     return brief, {name: value for name, value in vars(spider).items() if name in ARGUMENTS}
+
+
+def _refuse_what_would_never_run(spider: Spider) -> None:
+    if hasattr(spider, "start_requests") and type(spider).start is Spider.start:
+        raise NetresError(
+            "this Scrapy never calls start_requests(): rename it to `async def start(self)`"
+        )
+    if isinstance(spider, CrawlSpider) and any(rule.errback for rule in spider.rules):
+        raise NetresError(f"a rule of the spider has an errback: {NO_ERRBACK}")

@@ -1,5 +1,6 @@
 """What a worker says when it ends."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from netres.catalog import Catalog
@@ -17,6 +18,7 @@ _REMEDIES = {
     Outcome.PRIVATE_ADDRESS: "add that host to the seeds",
     Outcome.IMPORTED: "run `netres forget URL`",
 }
+_RAISED = re.compile(r"\w*(?:Error|Exception): ")  # the detail of a URL whose callback raised
 
 
 def by_type(numbers: Mapping[str, int]) -> str:
@@ -54,5 +56,7 @@ def unread_seeds(catalog: Catalog, crawl: Crawl, seeds: Sequence[Seed]) -> str |
         if outcome == Outcome.QUEUED or (outcome in READ and not failed_tries):
             return None
         remedy = _REMEDIES.get(Outcome(outcome), "check the address and the network")
+        if _RAISED.match(detail):
+            remedy = "mend the code that the traceback above shows"
         first = first or f"no seed could be read ({url or seed.url}: {detail}): {remedy}"
     return first

@@ -176,4 +176,11 @@ def test_scrapys_own_tools_look_at_a_page_and_make_no_collection(local, site):
     assert "Looked at" in local.spawn("fetch", site.url(), **project).wait().out
     title = "response.css('title::text').get()"
     assert "Looked at" in local.spawn("shell", site.url(), "-c", title, **project).wait().out
+    (local.folder / "mine.py").write_text(
+        "import scrapy\nclass Mine(scrapy.Spider):\n name = 'mine'\n"
+        f" def parse(self, response): yield dict(title={title})"
+    )
+    options = ("--spider", "mine", "-s", "SPIDER_MODULES=mine")
+    parse = local.spawn("parse", site.url(), *options, **project)
+    assert "Looked at" in parse.wait(ok=False).out  # Scrapy warns of its own deprecated code
     assert not local.config.folder.exists()

@@ -2,8 +2,20 @@
 
 import json
 import re
+import sys
 
+import pytest
+from scrapy import Spider
+from scrapy.settings import Settings
+from scrapy.spiders import CrawlSpider, Rule
+
+from netres.config import Config
 from netres.demo.documents import make_pdf, make_pptx
+from netres.engine.commands.runspider import spider_in_file
+from netres.engine.setup import read_setup
+from netres.engine.spider import describe
+from netres.errors import NetresError
+from netres.settings import ITEM_PIPELINES
 from tests.support.process import ROOT
 
 
@@ -79,3 +91,40 @@ class Mine(scrapy.Spider):
     site.page("/", "home")
     assert "is a POST" in local.crawl(write_spider(local, source), ok=False).refusal()
     assert local.outcome(site.url("/")) == "queued"
+
+
+class Outdated(Spider):
+    def start_requests(self):
+        yield from ()
+
+
+class WithErrback(CrawlSpider):
+    rules = (Rule(errback="failed"),)
+
+    def failed(self, failure):
+        pass
+
+
+@pytest.mark.parametrize(("kind", "said"), [(Outdated, "async def"), (WithErrback, "errback")])
+def test_code_that_would_never_be_called_is_refused(kind, said):
+    with pytest.raises(NetresError, match=said):
+        describe(kind("mine"), Config())
+
+
+def test_own_pipelines_must_not_replace_those_that_store():
+    settings = Settings()
+    settings.setmodule("netres.settings")
+    settings["ITEM_PIPELINES"] = {**ITEM_PIPELINES, Outdated: 500}
+    read_setup(settings, Config(), Spider("mine"))
+    settings["ITEM_PIPELINES"] = {Outdated: 300}
+    with pytest.raises(NetresError, match="nothing would be stored"):
+        read_setup(settings, Config(), Spider("mine"))
+
+
+@pytest.mark.parametrize("name", ["site.py", "spiders.py", "talks.v2.py"])
+def test_a_spiders_file_may_have_any_name(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    (tmp_path / name).write_text("import scrapy\nclass Mine(scrapy.Spider): name = 'mine'")
+    spider = spider_in_file([str(tmp_path / name)])
+    assert spider.name == "mine" and spider.__module__ not in ("site", "spiders")
+    del sys.modules[spider.__module__]

@@ -5,11 +5,20 @@ import argparse
 from scrapy import Spider
 from scrapy.commands import crawl
 
+from netres.crawl.arguments import ARGUMENTS
+from netres.engine.commands.runspider import spider_in_file
 from netres.engine.running import run_crawl
 from netres.errors import NetresError
 
 
 class Command(crawl.Command):
+    def long_desc(self) -> str:
+        return (
+            "Run a spider (webpage, focused, quiz, pdf, doc, ppt, combined or site), or your own "
+            "from a .py file, as in `netres crawl webpage -a seeds=URL -a limit=100`. "
+            f"-a takes {', '.join(ARGUMENTS)}: see docs/crawling.md."
+        )
+
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         self.exitcode = run_crawl(self, lambda: self._spider(args), opts.spargs)
 
@@ -19,6 +28,8 @@ class Command(crawl.Command):
         names = sorted(loader.list())
         if len(args) > 1:
             raise NetresError(f"unexpected {args[1]!r}: give arguments as -a NAME=VALUE")
+        if args and args[0].endswith(".py"):
+            return spider_in_file(args)
         if not args or args[0] not in names:
             cause = f"there is no spider named {args[0]!r}" if args else "no spider is named"
             raise NetresError(f"{cause}: use {', '.join(names)}")
