@@ -4,8 +4,14 @@ import re
 
 # Control characters start escape sequences, and the bidirectional ones reorder a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+_LINE = 100
 
 
 def plain(text: object) -> str:
     """One line that a terminal shows and does not obey."""
     return _UNSAFE.sub(" ", str(text))
+
+
+def short(text: str) -> str:
+    """`plain`, and cut to about a line: a title may be a thousand characters."""
+    return plain(text if len(text) <= _LINE else f"{text[: _LINE - 1]}…")

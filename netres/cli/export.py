@@ -58,7 +58,7 @@ def run(args: argparse.Namespace, config: Config) -> int:
                 )
     finally:
         signal.signal(signal.SIGTERM, before)
-    where = f" to {plain(target)}" if target else ""
+    where = f" to {plain(target)}{'' if suffix == format else f', as {format}'}" if target else ""
     print(f"Exported {count:,} item{'' if count == 1 else 's'}{where}.", file=sys.stderr)
     return 0
 

@@ -1,6 +1,7 @@
 """Reads the command line and runs one command."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -36,15 +37,29 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        return _run(list(sys.argv[1:] if argv is None else argv))
+        code = _run(list(sys.argv[1:] if argv is None else argv))
+        if sys.stdout:
+            sys.stdout.flush()  # here, where a failure can still be answered
+        return code
     except NetresError as error:
         print(f"netres: {plain(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # as in `netres search x | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return 141
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        _discard_output()
+        print("netres: the output does not fit on its disk: free some space", file=sys.stderr)
+        return 1
+
+
+def _discard_output() -> None:
+    """Python would try to write the rest as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _run(argv: list[str]) -> int:

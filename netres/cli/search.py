@@ -13,7 +13,7 @@ from netres.errors import NetresError
 from netres.outcomes import PAGE_TYPES
 from netres.reports.items import Selection
 from netres.reports.search import pending, search, update_index
-from netres.terminal import plain
+from netres.terminal import plain, short
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +49,6 @@ def _shown(number: int, result: dict[str, Any]) -> str:
     for start, end in result["marks"]:
         marked += f"{plain(text[done:start])}{bold}{plain(text[start:end])}{normal}"
         done = end
-    title = plain(result["title"]) or "(no title)"
+    title = short(result["title"]) or "(no title)"
     lines = [f"{number}. {bold}{title}{normal} [{result['pagetype']}]", plain(result["url"])]
     return "\n   ".join(filter(None, [*lines, marked + plain(text[done:])]))

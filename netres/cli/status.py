@@ -1,12 +1,16 @@
 """`netres status`."""
 
 import argparse
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from netres.catalog import open_catalog
+from netres.catalog import Catalog, open_catalog
 from netres.cli.output import add_json_flag, print_json, print_table
 from netres.config import Config
+from netres.crawl.stores import refuse_if_moved, store_for_reading
+from netres.errors import NetresError
 from netres.reports.status import resting_hosts, status
 from netres.reports.summary import by_type
 from netres.terminal import plain
@@ -27,6 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, config: Config) -> int:
     with open_catalog(config) as catalog:
         found: dict[str, Any] = status(catalog) | {"resting_hosts": resting_hosts(catalog, config)}
+        found["files"] = _files(catalog, config, found["files"])
+        try:
+            refuse_if_moved(catalog)
+        except NetresError as moved:
+            print(f"netres: {plain(moved)}", file=sys.stderr)
     if args.json:
         print_json(found)
         return 0
@@ -36,6 +45,14 @@ def run(args: argparse.Namespace, config: Config) -> int:
     for name, columns in _TABLES.items():
         _section(name.replace("_", " ").capitalize(), columns, found[name][:20])
     return 0
+
+
+def _files(catalog: Catalog, config: Config, recorded: str | None) -> str | None:
+    """Where they are now: the folder may have been moved, or be mounted elsewhere here."""
+    if recorded and not recorded.startswith("s3://"):
+        with suppress(NetresError):
+            return store_for_reading(config, catalog).location
+    return recorded
 
 
 def _section(title: str, columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:

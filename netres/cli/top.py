@@ -6,6 +6,7 @@ from netres.catalog import open_catalog
 from netres.cli.output import add_json_flag, print_json, print_table
 from netres.config import Config, read_number
 from netres.reports.ranking import top
+from netres.terminal import short
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +21,9 @@ def run(args: argparse.Namespace, config: Config) -> int:
     if args.json:
         print_json(pages)
     elif pages:
-        rows = [(n, f"{p['pagerank']:.8f}", p["url"], p["title"]) for n, p in enumerate(pages, 1)]
+        rows = [
+            (n, f"{p['pagerank']:.8f}", p["url"], short(p["title"])) for n, p in enumerate(pages, 1)
+        ]
         print_table(("#", "PageRank", "URL", "Title"), rows)
     else:
         print("No page has been fetched yet: run a crawl first.")

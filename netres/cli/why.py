@@ -6,7 +6,7 @@ from netres.catalog import open_catalog
 from netres.cli.output import add_json_flag, print_json
 from netres.config import Config
 from netres.reports.why import why
-from netres.terminal import plain
+from netres.terminal import plain, short
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace, config: Config) -> int:
         lines += [f"    linked from {answer['referrer']}"] * bool(answer["referrer"])
     if item := found["item"]:
         lines += [
-            f"  item {item['id']}, {item['pagetype']}: {item['title']}",
+            f"  item {item['id']}, {item['pagetype']}: {short(item['title'])}",
             f"    {item['path']}",
         ]
     print("\n".join(map(plain, lines)))

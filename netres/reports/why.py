@@ -3,7 +3,7 @@
 from typing import Any
 
 from netres.catalog import Catalog
-from netres.catalog.crawls import Crawl, all_crawls, load_seeds
+from netres.catalog.crawls import Crawl, all_crawls, load_seeds, named_crawl
 from netres.config import Config
 from netres.lists import read_url
 from netres.outcomes import MEANINGS, Outcome
@@ -21,7 +21,8 @@ _TELLING = (Outcome.GONE, Outcome.STORED, Outcome.QUEUED)
 
 def why(catalog: Catalog, config: Config, text: str, crawl: str | None = None) -> Json:
     url = without_login(read_url(text))
-    crawls = {one.id: one for one in all_crawls(catalog) if crawl in (None, one.name)}
+    chosen = [named_crawl(catalog, crawl)] if crawl else all_crawls(catalog)
+    crawls = {one.id: one for one in chosen}
     answers = _answers(catalog, url, crawls)
     for pdf in (False, True):  # a link to a shared file is queued as the file's own URL
         answers = answers or _answers(catalog, direct_url(url, pdf), crawls)
@@ -33,7 +34,7 @@ def why(catalog: Catalog, config: Config, text: str, crawl: str | None = None) -
     elif row:
         answer = _answer(Outcome.GONE if row[5] else Outcome.STORED, referrer=row[4])
     else:
-        answer = _by_the_rules(catalog, config, url, list(crawls.values()))
+        answer = _by_the_rules(catalog, config, url, chosen)
     item = dict(zip(("id", "pagetype", "title", "path"), row, strict=False)) if row else None
     return {"url": url.href, **answer, "item": item, "crawls": answers}
 
