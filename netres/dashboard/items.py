@@ -13,11 +13,11 @@ from netres.config import Config
 from netres.crawl.stores import store_for_reading
 from netres.dashboard.connections import Connections
 from netres.dashboard.messages import Refusal, number, reply, text
-from netres.dashboard.upkeep import Upkeep, ranks_are_stale
+from netres.dashboard.upkeep import Upkeep
 from netres.errors import NetresError
 from netres.reports.items import Item, get_item, list_items
 from netres.reports.main_text import main_text
-from netres.reports.ranking import top
+from netres.reports.ranking import ranks_are_stale, top
 from netres.reports.search import pending, search
 
 _MOST_TEXT = 100_000

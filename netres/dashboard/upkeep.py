@@ -12,7 +12,7 @@ from netres.crawl.stores import store_for_reading
 from netres.dashboard.connections import Connections
 from netres.dashboard.rates import Rates, Sample
 from netres.errors import NetresError
-from netres.reports.ranking import top
+from netres.reports.ranking import ranks_are_stale, top
 from netres.reports.search import pending, update_index
 from netres.reports.status import counts
 
@@ -26,10 +26,6 @@ _INDEX_BATCH = 1000
 def fetched(catalog: Catalog) -> int:
     """By every worker that the collection has had."""
     return int(catalog.value("SELECT sum(fetched) FROM workers") or 0)
-
-
-def ranks_are_stale(catalog: Catalog) -> bool:
-    return bool(catalog.rows("SELECT 1 FROM collection WHERE graph <> ranked"))
 
 
 def rest_from_ranking(took: float, crawling: bool) -> float:

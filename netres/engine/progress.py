@@ -11,6 +11,7 @@ from typing import TextIO
 from scrapy.settings import BaseSettings
 
 from netres.catalog import Catalog, workers
+from netres.crawl.admin import RETRIED
 from netres.crawl.repair import needs_sweep, sweep
 from netres.crawl.worker import Worker
 from netres.errors import NetresError
@@ -112,7 +113,7 @@ class Progress:
         tally: dict[str, int] = {}
         with suppress(NetresError):
             tally = await worker.with_catalog(outcomes, worker.parts.joined.crawl.id)
-        errors = sum(tally.get(name, 0) for name in ("failed", "blocked", "http_error"))
+        errors = sum(tally.get(name, 0) for name in RETRIED)
         state = "paused | " if worker.pulse.state == "paused" else ""
         return (
             f"{state}stored {by_type(worker.stored)} | queued {tally.get('queued', 0):,} | "

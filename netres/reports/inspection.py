@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
+from netres.catalog.records import Json
 from netres.config import Config
 from netres.errors import NetresError
 from netres.files.extractor import read_capped
@@ -12,8 +12,6 @@ from netres.web.filetypes import identify, is_whole, looks_like_page
 from netres.web.page import read_page
 from netres.web.qa import Profiles
 from netres.web.urls import Url
-
-Json = dict[str, Any]
 
 _NOTHING: Json = {"pagetype": None, "title": "", "text": "", "links": [], "question": None}
 

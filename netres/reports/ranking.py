@@ -16,11 +16,14 @@ _BATCH = 5000
 _TURNS = {"postgres": 8, "sqlite": 1}
 
 
+def ranks_are_stale(catalog: Catalog) -> bool:
+    return bool(catalog.rows("SELECT 1 FROM collection WHERE graph <> ranked"))
+
+
 def top(catalog: Catalog, n: int = 10, refresh: bool = True) -> list[dict[str, Any]]:
     """`id` is None for a page that was fetched but not kept. Stale ranks are computed again."""
-    graph, ranked = catalog.rows("SELECT graph, ranked FROM collection")[0]
-    if refresh and graph != ranked:
-        _rank(catalog, graph)
+    if refresh and ranks_are_stale(catalog):
+        _rank(catalog, catalog.value("SELECT graph FROM collection"))
     last = min(n // _BATCH, 2**31 - 1)
     parts = catalog.rows("SELECT nodes FROM ranks WHERE part <= ? ORDER BY part", [last])
     nodes = b"".join(part for (part,) in parts)[: max(n, 0) * _NODE.size]

@@ -1,15 +1,13 @@
 """The state of a collection, from counters: its cost does not grow with the rows."""
 
 from dataclasses import asdict
-from typing import Any
 
 from netres.catalog import Catalog, workers
 from netres.catalog.crawls import all_crawls
+from netres.catalog.records import Json
 from netres.config import Config
 from netres.errors import Unavailable
 from netres.outcomes import PAGE_TYPES, Outcome
-
-Json = dict[str, Any]
 
 
 def counts(catalog: Catalog) -> dict[str, int]:

@@ -1,9 +1,8 @@
 """What became of a URL, and why."""
 
-from typing import Any
-
 from netres.catalog import Catalog
 from netres.catalog.crawls import Crawl, all_crawls, load_seeds, named_crawl
+from netres.catalog.records import Json
 from netres.config import Config
 from netres.lists import read_url
 from netres.outcomes import MEANINGS, Outcome
@@ -11,8 +10,6 @@ from netres.rules.judge import Judge
 from netres.rules.scope import Scope, without_login
 from netres.web.sharing import direct_url
 from netres.web.urls import Url
-
-Json = dict[str, Any]
 
 _MOST_HOPS = 30
 # With several crawls, the answer is the one that tells the most.
