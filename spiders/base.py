@@ -1,6 +1,7 @@
 """What the built-in spiders share: from a reply to a parsed page, a file or a sitemap."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 from scrapy.http import Response
@@ -8,7 +9,7 @@ from scrapy.http import Response
 from netres.catalog.records import Link
 from netres.config import Config
 from netres.crawl.arguments import Brief
-from netres.crawl.pages import is_trap
+from netres.crawl.pages import TrapWatch
 from netres.crawl.sifter import Links
 from netres.crawl.visit import Reply, Visit
 from netres.engine.requests import visit_of
@@ -66,6 +67,10 @@ class Collector(NetresSpider):
         else:
             yield from self._parse_page(read_page(reply.body, visit.url, reply.content_type), visit)
 
+    @cached_property
+    def _traps(self) -> TrapWatch:
+        return TrapWatch()
+
     def _parse_page(self, page: Page, visit: Visit) -> Iterator[Output]:
         if len(page.links) > visit.config.max_links:
             visit.settle(Outcome.TOO_LARGE, f"it has over {visit.config.max_links:,} links")
@@ -79,7 +84,7 @@ class Collector(NetresSpider):
             visit.settle(Outcome.WRONG_TYPE, f"it is a page, not a {promised}")
             # As on a wiki, it may be a page about the file.
             yield Links([url for url in page.links if type_by_suffix(url) == promised], page)
-        elif visit.state is not None or not is_trap(visit, page):
+        elif visit.state is not None or not self._traps.is_trap(visit, page):
             visit.result.out_links = b"".join([url.key[:8] for url in page.links])
             yield from self.read(page, visit)
             yield from self._sitemaps(visit.sitemaps, visit)

@@ -1,28 +1,69 @@
-"""Notices that a fetched page is part of a trap, by what its referrer's read left behind."""
+"""Notices that a fetched page is part of a trap, by comparing it with pages read before."""
 
 from netres.crawl.visit import Visit
-from netres.outcomes import MEDIA_TYPES, Outcome
+from netres.outcomes import MEDIA_TYPES, READ, Outcome
 from netres.rules import traps
+from netres.rules.calendars import pages_between
+from netres.rules.judge import Role
+from netres.rules.sessions import session_mark
 from netres.web.page import Page
-from netres.web.urls import parse
+from netres.web.urls import Url, parse
+
+_MOST_MARKS = 50_000
+_LEAST_JUMPS = 4  # however far its links jump, a calendar is followed this many times
 
 
-def is_trap(visit: Visit, page: Page) -> bool:
-    """Settles the visit if it is one. Either way, leaves what the page's links are compared to."""
-    task, before = visit.task, visit.task.referrer_memory
-    data = (traps.without_own_path(page.text, page.url) or page.html).encode()
-    likeness = traps.digest(data).hex()
-    shape, streak = traps.text_shape(data, page.url), 0
-    referrer = parse(task.referrer) if task.referrer and before.shape.startswith(shape) else None
-    if referrer and traps.pattern(referrer) == traps.pattern(page.url):
-        media = page.media() if visit.judge.file_types.intersection(MEDIA_TYPES) else []
-        shape += traps.links_shape(page.url, [*page.links, *media])
-        streak = before.streak + 1 if shape == before.shape else 0
-    visit.remember(checksum=likeness[:16], likeness=likeness, shape=shape, streak=streak)
-    deeper = referrer and referrer.path.count("/") < page.url.path.count("/")
-    if deeper and traps.is_soft_404(page.url, page.text, page.links, likeness == before.likeness):
-        visit.result.soft_404 = True
-        visit.settle(Outcome.TRAP)
-    elif streak >= visit.config.max_lookalikes:
-        visit.settle(Outcome.TRAP, f"the last {streak} pages on its path differ only in numbers")
-    return visit.result.outcome is Outcome.TRAP
+class TrapWatch:
+    """One worker's. What it forgets costs a repeat of a page, and never a page."""
+
+    def __init__(self) -> None:
+        self._firsts: dict[bytes, bytes] = {}  # the key of the first URL that had each mark
+
+    def is_trap(self, visit: Visit, page: Page) -> bool:
+        """Settles the visit if it is one. Either way, leaves what its links are compared to."""
+        task, before, url = visit.task, visit.task.referrer_memory, page.url
+        text = traps.without_own_path(page.text, url) or page.html
+        data = text.encode()
+        likeness = checksum = traps.digest(data).hex()
+        if missing := traps.says_not_found(page):
+            data = traps.without_particulars(text, url).encode()
+            likeness = traps.MISSING + traps.digest(data).hex()
+        shape, streak = traps.text_shape(data, url), 0
+        alike = task.referrer and before.shape.startswith(shape)
+        referrer = parse(task.referrer) if task.referrer and alike else None
+        if referrer and traps.pattern(referrer) == traps.pattern(url):
+            media = page.media() if visit.judge.file_types.intersection(MEDIA_TYPES) else []
+            shape += traps.links_shape(url, [*page.links, *media])
+            if shape == before.shape:
+                streak = before.streak + _jump(referrer, page, visit.config.max_lookalikes)
+        visit.remember(checksum=checksum[:16], likeness=likeness, shape=shape, streak=streak)
+        deeper = referrer and referrer.path.count("/") < url.path.count("/")
+        same = likeness == before.likeness
+        if (missing and self._repeats(visit, url, f"{url.origin} {likeness}".encode())) or (
+            deeper and traps.is_soft_404(url, page.text, page.links, same)
+        ):
+            visit.result.soft_404 = True
+            visit.settle(Outcome.TRAP)
+        elif streak >= visit.config.max_lookalikes:
+            visit.settle(
+                Outcome.TRAP, f"the last {streak} pages on its path differ only in numbers"
+            )
+        elif url.query or task.role is Role.SEED:
+            mark = session_mark(page, likeness, is_seed=task.role is Role.SEED)
+            if mark and self._repeats(visit, url, mark):
+                visit.settle(Outcome.TRAP, "it was read already, under another session id")
+        return visit.result.outcome is Outcome.TRAP
+
+    def _repeats(self, visit: Visit, url: Url, mark: bytes) -> bool:
+        """Did another URL have this mark first? A seed, or a page of an earlier pass, stays."""
+        if len(self._firsts) >= _MOST_MARKS:
+            self._firsts.clear()
+        first = self._firsts.setdefault(mark, url.key)
+        stays = visit.task.role is Role.SEED or visit.task.previous in READ
+        return first != url.key and not stays
+
+
+def _jump(referrer: Url, page: Page, most: int) -> int:
+    own = traps.pattern(page.url)
+    neighbours = (link for link in page.links if traps.pattern(link) == own)
+    return min(pages_between(referrer, page.url, neighbours), max(1, most // _LEAST_JUMPS))

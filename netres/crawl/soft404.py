@@ -9,7 +9,7 @@ from netres.catalog.fileinfo import FileInfoWriter
 from netres.catalog.records import Result
 from netres.outcomes import READ, Outcome
 from netres.rules.judge import Role
-from netres.rules.traps import SHAPE_LENGTH, folder
+from netres.rules.traps import MISSING, SHAPE_LENGTH, folder
 
 _DETAIL = "the host serves this same page for any unknown path"
 _INVENTED = "not requested: only a relative link on the host's not-found page makes this path"
@@ -41,9 +41,12 @@ def catch_soft_404s(
     if not known:
         return results
     checked = []
+    kept: set[tuple[str, str]] = set()
     for result in results:
         marks = known.intersection(_marks(result))
-        if result.soft_404 or (marks and not _is_original(result)):
+        if marks and kept.isdisjoint(marks) and _is_only_copy(catalog, crawl_id, result):
+            kept |= marks
+        elif result.soft_404 or (marks and not _is_original(result)):
             writer.unused_paths += [record.path for record in result.records]
             result = Result(result.task, result.url, Outcome.TRAP, _DETAIL)
         elif marks and not result.task.previous:  # it takes the place of the copy that was kept
@@ -55,6 +58,14 @@ def catch_soft_404s(
 def _marks(result: Result) -> list[tuple[str, str]]:
     memory, host = result.memory, result.url.host
     return [(host, memory.likeness), (host, memory.shape[:SHAPE_LENGTH])] if memory else []
+
+
+def _is_only_copy(catalog: Catalog, crawl_id: int, result: Result) -> bool:
+    """It may be an article about errors at two URLs, whose repeat reached a commit first."""
+    host, likeness = _marks(result)[0]
+    if result.soft_404 or not likeness.startswith(MISSING):
+        return False
+    return not catalog.rows(_COPIES, [crawl_id, host, f'%"{likeness}%'])
 
 
 def _is_original(result: Result) -> bool:

@@ -5,28 +5,46 @@ from collections.abc import Iterable
 from hashlib import sha256
 from urllib.parse import unquote
 
+from ahocorasick_rs import AhoCorasick
+
+from netres.rules.calendars import date_of, without_names
 from netres.rules.suffixes import type_by_suffix
+from netres.web.page import Page
 from netres.web.urls import Url
 
 SHAPE_LENGTH = 12
+MISSING = "missing-"  # starts the likeness of a page that says it was not found
 
 _DIGITS = b"0123456789"
 _NO_DIGITS = str.maketrans("", "", _DIGITS.decode())
 _MOST_REPEATS = 8
-# /2031/05/, ?date=2031-05-01 or ?month=5&year=2031
-_DATED = re.compile(r"[=/]\d{4}[-/]\d\d?\b|[?&](?:y|yr|year)=\d{4}\b")
-_DAY = re.compile(r"\d{4}[-/]\d\d?[-/]\d|[?&](?:d|day)=")
 _NOT_FOUND = re.compile(
     r"(?:error|错误)\W*404|404\W*(?:error|错误)|(?:not|n't) (?:be )?(?:found|find|exist)"
-    r"|no such|不存在|找不到|[未没]有?找到",
+    r"|no such|\boops\b|不存在|找不到|[未没]有?找到",
     re.IGNORECASE,
 )
-_CALENDAR_BYTES = 4000  # of text: a longer page is not worth a search for months
-_DATE_NAMES = re.compile(
-    rb"\b(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    rb"|Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?"
-    rb"|(?:Mon|Tue|Tues|Wed|Wednes|Thu|Thurs|Fri|Sat|Satur|Sun)(?:day)?)\b"
+# Among a site's menus, only words that can mean nothing else count.
+_NO_SUCH_PAGE = AhoCorasick(
+    [
+        *("page not found", "page can't be found", "page cannot be found", "404 not found"),
+        *("page could not be found", "page does not exist", "page doesn't exist"),
+        *("page you requested", "page you are looking for", "page you're looking for"),
+        *(
+            "页面不存在",
+            "网页不存在",
+            "页面未找到",
+            "页面没有找到",
+            "找不到页面",
+            "頁面不存在",
+            "找不到網頁",
+        ),
+    ]
 )
+_NOTICE_CHARS = 150  # a page with so little text has no menus
+_ERROR_PAGE_CHARS = 4000
+_CALENDAR_BYTES = 12_000  # of text: a longer page is not worth a search for months
+_ASCII_WORD = re.compile(r"[!-~]+")
+_PARTICULAR = re.compile(r"[\d/]")
 
 
 def digest(data: bytes) -> bytes:
@@ -43,6 +61,34 @@ def without_own_path(text: str, url: Url) -> str:
     if "%" in url.path:
         text = text.replace(unquote(url.path), "")
     return text.replace(url.path, "") if len(url.path) > 1 else text
+
+
+def says_not_found(page: Page) -> bool:
+    """An article may say so too, so this counts only once another URL gives the same page."""
+    text = page.text
+    if len(text) > _ERROR_PAGE_CHARS:
+        return False
+    heading = text if len(text) < _NOTICE_CHARS else page.title
+    if not (
+        heading.startswith("404 ")
+        or _NOT_FOUND.search(heading)
+        or _NO_SUCH_PAGE.find_matches_as_indexes(text.lower())
+    ):
+        return False
+    # A deleted item, or an empty page of a list, may still lead on to the next one.
+    own = pattern(page.url)
+    return not any(link.key != page.url.key and pattern(link) == own for link in page.links)
+
+
+def without_particulars(text: str, url: Url) -> str:
+    """A not-found page's text, less what it says of this request: its URL, time and id."""
+    name = unquote(url.path.rstrip("/").rpartition("/")[2])
+
+    def kept(word: re.Match[str]) -> str:
+        quoted = word[0].strip("\"'.,:()[]") == name or word[0].startswith("?")
+        return "" if quoted or _PARTICULAR.search(word[0]) else word[0]
+
+    return " ".join(["missing:", *_ASCII_WORD.sub(kept, text).split()])
 
 
 def folder(href: str) -> str:
@@ -73,18 +119,26 @@ def pattern(url: Url) -> str:
 
 def text_shape(text: bytes, url: Url) -> str:
     """The same for texts that differ only in numbers or, on a page for a date, in its names."""
-    if len(text) < _CALENDAR_BYTES and _DATED.search(url.href):
-        text = _DATE_NAMES.sub(b"", text)
-    return digest(text.translate(None, _DIGITS + b"- ")).hex()[:SHAPE_LENGTH]
+    if len(text) < _CALENDAR_BYTES and date_of(url):
+        text = without_names(text.decode()).encode().replace(b"s", b"")  # 1 event, 2 events
+    return digest(text.translate(None, _DIGITS + b"-,. ")).hex()[:SHAPE_LENGTH]
 
 
 def links_shape(url: Url, links: Iterable[Url]) -> str:
     """Of the links that are not more of the same. A real list has new ones on every page."""
     own = pattern(url)
     others = (link for link in links if pattern(link) != own and not _is_about(link, url))
-    if _DATED.search(url.href) and not _DAY.search(url.href):  # a month links to its empty days
-        others = (link for link in others if type_by_suffix(link) or not _DATED.search(link.href))
+    if date := date_of(url):
+        others = (link for link in others if not _is_another_view(link, url, date.unit))
     return digest(b"".join(link.key for link in others)).hex()[:SHAPE_LENGTH]
+
+
+def _is_another_view(link: Url, url: Url, unit: str) -> bool:
+    """A month links to its empty days, and a day to its month. A day's paper is content."""
+    date = date_of(link)
+    if date is None or type_by_suffix(link):
+        return False
+    return unit != "day" or date.unit != "day" or link.path == url.path
 
 
 def _is_about(link: Url, url: Url) -> bool:

@@ -55,7 +55,7 @@ _SESSION_IN_PATH = re.compile(
 _NOISE_PARAMETER = re.compile(
     r"(?:utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid"
     r"|ttclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok|bd_vid|spm_id_from"
-    r"|jsessionid|phpsessid|aspsessionid[a-z]*|cftoken|oscsid|zenid)=.*"
+    r"|jsessionid|phpsessid|aspsessionid[a-z]*|cfid|cftoken|oscsid|zenid)=.*"
     # These names also number real things (sid=12, a story), so the value must look minted.
     r"|(?:sid|sessid|session_?id)=(?:[0-9a-f]{32,}|(?=\d*[a-f])[0-9a-f]{16,})"
     r"|spm=\w+(?:\.[\w-]+){3,}",

@@ -2,6 +2,8 @@
 
 import calendar
 import itertools
+import secrets
+from datetime import date, timedelta
 from urllib.parse import quote
 
 import pytest
@@ -12,12 +14,17 @@ from tests.support.web import Reply, html_page
 
 BROKEN = ["/gone", "/old/page.html", "/a/b/c/", "/缺/"]
 MENU = [f"{name}/" for name in ("help", "about", "news", "team", "jobs", "faq", "shop", "map")]
+MINTED = {"sid": 3, "s": 15, "ticket": 15}
 _serial = itertools.count()
 NOT_FOUND = {
     "plain": lambda request: html_page("No such page", ["help/"]),
     "quoting": lambda request: html_page(f"{request.path} was not found", ["help/"]),
     "menu": lambda request: html_page(f"{request.path} was not found", MENU),
     "numbered": lambda request: html_page(f"No such page, request {next(_serial)}", MENU),
+    "linkless": lambda request: html_page("您访问的页面不存在"),
+    "traced": lambda request: html_page(
+        f"{words(10**200)} {request.target}, trace {secrets.token_hex(16)}", MENU, "Not Found"
+    ),
     "wordless": lambda request: '<a href="help/index.html"><img src="/404.png"></a>',
 }
 
@@ -33,6 +40,31 @@ def soft_404s(made):
     home.fallback = lambda request: Reply(html_page("Home", ["help/", "docs/", "/gone"]))
     home.page("/docs/", "Documentation", ["/docs/more"])
     home.page("/docs/more", "More")
+
+
+def lookalikes(site):
+    """Real pages that speak of errors: one at two URLs, and deleted items that lead on."""
+    site.page("/", "Home", ["/fix", "/fix?print", "/item/1"])
+    site.page("/fix", "Set the path.", title="When a file is not found")
+    for number in range(1, 4):
+        site.page(f"/item/{number}", "No such item", [f"/item/{number + 1}"])
+    site.page("/item/4", "The last item")
+
+
+def minting(site, name, size):
+    def page(request):
+        token = f"{secrets.token_hex(size)}a1"
+        return Reply(html_page(f"Page {request.path[1:]}", [f"/{p}?{name}={token}" for p in "abc"]))
+
+    site.fallback = page
+
+
+def real_ids(site):
+    ids = [f"{n}a" * 8 for n in range(3)]
+    site.page("/", "Home", [*(f"/get?file={id_}" for id_ in ids), "/a?sid=100001", "/a?sid=100002"])
+    site.page("/get", "The same text")
+    site.route("/a", lambda r: Reply(html_page("About", [f"/story?sid={r.query['sid']}"])))
+    site.route("/story", lambda r: Reply(html_page(words(r.query["sid"]))))
 
 
 def listings(site):
@@ -63,6 +95,14 @@ def months(request):
     return Reply(html_page(calendar.month(year, month), [(following, "Next")]))
 
 
+def days(request):
+    """It links a day and a week either way, and to its month."""
+    day = date.fromisoformat(request.query["on"])
+    links = [f"?on={day + timedelta(step)}" for step in (-7, -1, 1, 7)]
+    text = f"{day:%A %d %B} 星期{'一二三四五六日'[day.weekday()]}: {day.day**3:,} visits"
+    return Reply(html_page(text, [*links, f"/login/{day:%Y/%m}/"]))
+
+
 def listed(request):
     page = int(request.query["page"])
     links = [f"?page={n}" for n in (page - 1, page + 1) if 0 < n <= 2000]
@@ -79,9 +119,11 @@ def numbered(request):
 def calendars(site):
     site.route("/stats", years)
     site.route("/events", months)
+    site.route("/diary", days)
     site.route("/releases", numbered)
     site.add("/robots.txt", "User-agent: *\nDisallow: /login")
-    site.page("/", links=["/stats?year=2000", "/events?month=2026-01", "/releases?page=1"])
+    starts = ["/stats?year=2000", "/events?month=2026-01", "/diary?on=2026-01-01"]
+    site.page("/", links=[*starts, "/releases?page=1"])
 
 
 def crawl(made):
@@ -97,6 +139,8 @@ def web(request):
         soft_404s(made)
         listings(made["listings"])
         tree(made["tree"])
+        lookalikes(made["lookalikes"])
+        real_ids(made["real ids"])
         yield crawl(made)
 
 
@@ -107,6 +151,8 @@ def chains(request):
         made["calendars"].route("/list", listed)
         # Four ways in shorten the wait, and leave each run twice as long as a calendar's.
         entries = [made["calendars"].url(f"/list?page={n}") for n in range(250, 2000, 500)]
+        for name, size in MINTED.items():
+            minting(made[name], name, size)
         made["entry"].page("/", links=entries)
         yield crawl(made)
 
@@ -129,6 +175,15 @@ def test_real_folders_of_one_name_are_walked(web):
     assert len(web.stored("tree")) == 31
 
 
+def test_real_pages_that_speak_of_errors_are_kept(web):
+    stored = web.stored("lookalikes")
+    assert "/item/4" in stored and stored & {"/fix", "/fix?print"}
+
+
+def test_ids_that_only_look_minted_cost_no_page(web):
+    assert len(web.stored("real ids")) == 8
+
+
 def test_a_second_pass_stores_no_more_of_a_soft_404(web):
     before = web.netres.stored()
     web.netres.crawl("combined", refresh="all")
@@ -142,7 +197,15 @@ def count(chains, path):
 def test_a_calendar_is_given_up_both_ways(chains):
     assert 20 < count(chains, "/stats") < 300
     assert 20 < count(chains, "/events") < 150
-    assert len(chains.netres.sql("SELECT url FROM visited WHERE outcome = 'trap'")) == 3
+    assert 20 < count(chains, "/diary") < 300
+    ends = "SELECT url FROM visited WHERE outcome = 'trap' AND (url LIKE ? OR url LIKE ?)"
+    assert len(chains.netres.sql(ends, "%/stats%", "%/events%")) == 3
+
+
+@pytest.mark.parametrize("name", MINTED)
+def test_a_session_id_of_any_name_gives_one_row_a_page(chains, name):
+    assert sorted(path.partition("?")[0] for path in chains.stored(name)) == ["/", "/a", "/b", "/c"]
+    assert chains.requests[name] <= 13
 
 
 def test_real_lists_beside_it_are_followed_to_their_ends(chains):

@@ -3,6 +3,7 @@
 import pytest
 
 from netres.rules import traps
+from netres.rules.calendars import pages_between
 from netres.rules.judge import Judge, Role
 from netres.rules.rules import Rules
 from netres.rules.scope import Scope, Seed
@@ -116,6 +117,25 @@ def test_a_months_days_are_not_new_content_but_its_files_are():
         return len({traps.links_shape(parse(m), [parse(m + link)]) for m in months}) == 2
 
     assert differs("minutes.pdf") and not differs("01/")
+
+
+@pytest.mark.parametrize(
+    ("form", "referrer", "own", "neighbour", "pages"),
+    [
+        ("/s?year={}", 7, 2, 1, 5),
+        ("/s?y={}", "2030&m=12", "2031&m=12", "2032&m=1", 12),
+        ("/cal/2031/{}/index.html", "05", "07", "08", 2),
+        ("/c?date=203105{}", "01", "08", "09", 7),
+        ("/c?date=203105{}", "01", "08", "15", 1),
+        ("/view.php?time={}", 1_700_000_000, 1_700_604_800, 1_700_691_200, 7),
+        ("/2031/{}/post", "01", "08", "09", 1),
+        ("/map?x=1&y={}", 2, 90, 91, 1),
+        ("/item?id=203105{}", "01", "08", "09", 1),
+    ],
+)
+def test_a_jump_in_a_calendar_counts_the_pages_it_skips(form, referrer, own, neighbour, pages):
+    start, here, near = (parse(f"http://a.edu{form.format(n)}") for n in (referrer, own, neighbour))
+    assert pages_between(start, here, [near, here]) == pages
 
 
 def test_rules_survive_the_catalog_and_name_their_differences():

@@ -1,0 +1,48 @@
+"""Session ids that the URL alone does not give away. See netres.web.urls for those that it does."""
+
+import re
+from collections.abc import Container
+
+from netres.rules.traps import digest
+from netres.web.page import Page
+from netres.web.urls import Url
+
+_PAIR = re.compile(r"(?<![^&])([^&=]+)=([\w%.:-]{6,})(?![^&])")
+_SESSION_NAME = re.compile(r"s|\w?sid|\w*sess\w*", re.IGNORECASE)
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[a-z]).{12}", re.IGNORECASE)
+
+
+def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
+    """The same for a page under any session id. None if there is no sign of one.
+
+    The ids may be real, as in /get?file=<hex>, so all else must agree: text, links and images.
+    """
+    own = dict(_PAIR.findall(page.url.query))
+    if not is_seed and not any(_may_be_minted(*pair) for pair in own.items()):
+        return None
+    pairs = [
+        pair for url in page.links if url.host == page.url.host for pair in _PAIR.findall(url.query)
+    ]
+    # A seed has no id yet. Any other page hands out a new one in the place of its own.
+    minted = {
+        name
+        for name, value in pairs
+        if _may_be_minted(name, value) and (is_seed or own.get(name, value) != value)
+    }
+    minted.update(filter(_SESSION_NAME.fullmatch, own))
+    if not minted:
+        return None
+    # A link that repeats the page's own id may need it: /file?sid=1 from /about?sid=1.
+    repeated = set(page.url.query.split("&"))
+    parts = [_without(minted, page.url), *(_without(minted, url, repeated) for url in page.links)]
+    return digest(" ".join([likeness, *parts, *map(str, page.media())]).encode())
+
+
+def _may_be_minted(name: str, value: str) -> bool:
+    return bool(_SESSION_NAME.fullmatch(name) or _RANDOM.match(value))
+
+
+def _without(names: set[str], url: Url, but: Container[str] = ()) -> str:
+    pairs = filter(None, url.query.split("&"))
+    kept = [pair for pair in pairs if pair in but or pair.partition("=")[0] not in names]
+    return f"{url.origin}{url.path}?{'&'.join(kept)}"
