@@ -23,6 +23,7 @@ _GRACE = 2  # more of them, for a link that names the topic
 # What each sign adds to a link's score.
 _ANCHOR = 3.0
 _ANCHOR_STEM = 2.0
+_ANCHOR_PART = 0.5  # one word of a phrase
 _CONTEXT = 2.0
 _REPEATS = 0.5  # of the keywords around the links to one URL, on a log scale
 _URL = 2.0
@@ -38,6 +39,7 @@ _VOTES = 0.5
 _KIN = 4.0  # times the share of on-topic pages among its like
 _SHORT_PAGE = 1.5
 _STEP = -0.05
+_SCOUT = 0.4  # the first link of a family, which shows what the others are like
 
 _PROMISING = 3.0  # the score that has priority 0
 _PRIORITY_SCALE = 60
@@ -75,7 +77,7 @@ class Scent:
 
 @dataclass(slots=True)
 class _Group:
-    """URLs that look alike."""
+    """URLs that look alike, or a family: those in one folder that one page was first to link to."""
 
     read: int = 0
     on_topic: int = 0
@@ -95,6 +97,7 @@ class Topic:
         self._votes: dict[bytes, float] = {}  # by URL, from the on-topic pages that link to it
         self._groups: dict[tuple[str, ...], _Group] = {}
         self._met: dict[bytes, bool] = {}  # True: it has been read
+        self._families: dict[bytes, tuple[str, str]] = {}
 
     def read(self, page: Page, patience: int = SEARCH) -> Scent:
         """`patience` is that of the page which linked here."""
@@ -131,10 +134,15 @@ class Topic:
         if scent.patience < (-_GRACE if hopeful else 0):
             return None
         score += _URL * named + _EXCLUDED * bool(self._exclude.hits(words))
+        if not hopeful and self._stems.partly_found(words):
+            score += _ANCHOR_PART
         if len(scent.page.links) < _HUB_LINKS and any(map(_is_hub, anchors[:3])):
             score += _HUB
         elif _LIST_URL.search(url.href):
             score += _LIST
+        if url.key not in self._met and not scent.page.in_menu(url):
+            family = self._families[url.key] = scent.page.url.href, _holder(url)
+            score += _SCOUT * (family not in self._groups)
         return self._queue(url, score + self._inherited(url, scent))
 
     def rank_alone(self, url: Url) -> int:
@@ -142,16 +150,16 @@ class Topic:
         return self._queue(url, _SHORT_PAGE / 2 + _URL * self._names(url))
 
     def kin(self, scent: Scent) -> list[tuple[Url, int]]:
-        """New priorities for the best waiting URLs that look like this page's, if it is a find.
+        """New priorities for the best waiting URLs of this page's groups, if it is a find.
 
         Call it once the page's links are ranked.
         """
-        raised = []
+        raised: dict[Url, float] = {}
         for group in self._groups_of(scent.page.url) if scent.find else ():
             bonus, waiting = _KIN * group.on_topic / (group.read + 1), group.waiting
             for url in heapq.nlargest(_KIN_RAISED, waiting, key=waiting.__getitem__):
-                raised.append((url, _priority(waiting.pop(url) + bonus)))
-        return raised
+                raised[url] = max(waiting.pop(url) + bonus, raised.get(url, -math.inf))
+        return [(url, _priority(score)) for url, score in raised.items()]
 
     def _inherited(self, url: Url, scent: Scent) -> float:
         """What the page hands down. It is spread thin over many links, and menus get none."""
@@ -187,10 +195,13 @@ class Topic:
 
     def _make_room(self) -> None:
         if len(self._met) >= _MOST_REMEMBERED:
-            self._met, self._groups, self._votes = {}, {}, {}
+            self._met, self._groups, self._votes, self._families = {}, {}, {}, {}
 
     def _groups_of(self, url: Url) -> list[_Group]:
-        return [self._groups.setdefault(name, _Group()) for name in _likeness(url)]
+        names = _likeness(url)
+        if family := self._families.get(url.key):
+            names.append(family)
+        return [self._groups.setdefault(name, _Group()) for name in names]
 
     def _count(self, text: str) -> int:
         return sum(self._keywords.hits(text).values())
@@ -220,9 +231,16 @@ class _Stems:
         self._automaton = AhoCorasick(list(self._phrases))
 
     def found(self, text: str) -> bool:
-        words = f" {' '.join(_WORD.findall(text.lower()))} "
-        stems = set(self._automaton.find_matches_as_strings(words, overlapping=True))
+        stems = self._in(text)
         return any(phrase <= stems for stem in stems for phrase in self._phrases[stem])
+
+    def partly_found(self, text: str) -> bool:
+        """Whether it has any long word of a phrase."""
+        return any(not stem.startswith(" ") for stem in self._in(text))
+
+    def _in(self, text: str) -> set[str]:
+        words = f" {' '.join(_WORD.findall(text.lower()))} "
+        return set(self._automaton.find_matches_as_strings(words, overlapping=True))
 
 
 def _likeness(url: Url) -> list[tuple[str, ...]]:
@@ -230,6 +248,12 @@ def _likeness(url: Url) -> list[tuple[str, ...]]:
     folder, _, name = url.path.rpartition("/")
     word = _LETTERS.search(name.lower().removesuffix(url.suffix))
     return [(url.host, folder), *([(url.host, folder, word[0])] if word else [])]
+
+
+def _holder(url: Url) -> str:
+    """/doc holds /doc/a.html, /doc/b/ and /doc/c/index.html."""
+    path = url.path.removesuffix("index.html").rstrip("/")
+    return url.host + path.rpartition("/")[0]
 
 
 def _is_hub(anchor: str) -> bool:

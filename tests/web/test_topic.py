@@ -14,9 +14,11 @@ def page_of(body, path="/here"):
 
 
 def ranks(topic, body, patience=SEARCH, path="/here"):
-    page = page_of(body, path)
+    """Of the links in `body`. Another link before them is the page's scout."""
+    page = page_of(f'<p><a href="/scout"></a></p>{body}', path)
     scent = topic.read(page, patience)
-    return {url.path: topic.rank(url, scent) for url in page.links}
+    topic.rank(page.links[0], scent)
+    return {url.path: topic.rank(url, scent) for url in page.links[1:]}
 
 
 @pytest.mark.parametrize(
@@ -42,7 +44,25 @@ def test_each_sign_puts_a_link_above_a_plain_one(keyword, link):
     assert marked > plain + 100
 
 
-@pytest.mark.parametrize("keyword", ["go", "c++", "time zone"])
+def test_a_long_word_of_a_phrase_is_a_weak_sign():
+    anchors = {"plain": "this", "short": "Out of here", "long": "Memories", "all": "Out of memory"}
+    body = "".join(f'<p><a href="/{name}">{anchor}</a>' for name, anchor in anchors.items())
+    plain, short, long, whole = ranks(Topic(["out of memory"]), body).values()
+    assert plain == short < long < whole - 100
+
+
+def test_one_link_of_each_list_goes_ahead_and_a_find_raises_that_list_alone():
+    topic, before = Topic(["owl"]), {}
+    for name in ("cod", "birds"):
+        page = page_of("".join(f'<a href="/{name}{n}/">x</a>' for n in range(4)), f"/{name}")
+        scent = topic.read(page)
+        before |= {url.path: topic.rank(url, scent) for url in page.links}
+    assert before["/birds0/"] == before["/cod0/"] > before["/cod1/"] == before["/birds3/"]
+    raised = topic.kin(topic.read(page_of("owl", "/birds0/")))
+    assert [url.path for url, _ in raised] == ["/birds1/", "/birds2/"]
+
+
+@pytest.mark.parametrize("keyword", ["go", "c++"])
 def test_a_part_of_a_keyword_or_of_a_word_is_no_sign(keyword):
     found = ranks(Topic([keyword]), '<p><a href="/p">this</a><p><a href="/logo-c">good time</a>')
     assert found["/p"] == found["/logo-c"]
