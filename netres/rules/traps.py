@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from urllib.parse import unquote
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import BytesAhoCorasick
 
 from netres.rules.calendars import date_of, without_names
 from netres.rules.suffixes import type_by_suffix
@@ -24,20 +24,23 @@ _NOT_FOUND = re.compile(
     re.IGNORECASE,
 )
 # Among a site's menus, only words that can mean nothing else count.
-_NO_SUCH_PAGE = AhoCorasick(
+_NO_SUCH_PAGE = BytesAhoCorasick(
     [
-        *("page not found", "page can't be found", "page cannot be found", "404 not found"),
-        *("page could not be found", "page does not exist", "page doesn't exist"),
-        *("page you requested", "page you are looking for", "page you're looking for"),
-        *(
-            "页面不存在",
-            "网页不存在",
-            "页面未找到",
-            "页面没有找到",
-            "找不到页面",
-            "頁面不存在",
-            "找不到網頁",
-        ),
+        phrase.encode()
+        for phrase in (
+            *("page not found", "page can't be found", "page cannot be found", "404 not found"),
+            *("page could not be found", "page does not exist", "page doesn't exist"),
+            *("page you requested", "page you are looking for", "page you're looking for"),
+            *(
+                "页面不存在",
+                "网页不存在",
+                "页面未找到",
+                "页面没有找到",
+                "找不到页面",
+                "頁面不存在",
+                "找不到網頁",
+            ),
+        )
     ]
 )
 _NOTICE_CHARS = 150  # a page with so little text has no menus
@@ -72,7 +75,7 @@ def says_not_found(page: Page) -> bool:
     if not (
         heading.startswith("404 ")
         or _NOT_FOUND.search(heading)
-        or _NO_SUCH_PAGE.find_matches_as_indexes(text.lower())
+        or _NO_SUCH_PAGE.find_matches_as_indexes(text.encode().lower())
     ):
         return False
     # A deleted item, or an empty page of a list, may still lead on to the next one.

@@ -8,6 +8,7 @@ from netres.rules.judge import Judge, Role
 from netres.rules.rules import Rules
 from netres.rules.scope import Scope, Seed
 from netres.rules.suffixes import NON_PAGES, promises
+from netres.web.page import read_page
 from netres.web.urls import parse
 
 
@@ -142,3 +143,12 @@ def test_rules_survive_the_catalog_and_name_their_differences():
     rules = Rules(("pdf", "doc"), keywords=("线程",), depth=0)
     assert Rules.load(rules.dump()) == rules
     assert rules.differences(Rules(("doc", "pdf"))) == ["depth=0", "keywords=线程"]
+
+
+@pytest.mark.parametrize(
+    ("words", "says"),
+    [("Page Not Found", True), ("页面不存在", True), ("a key is not found", False)],
+)
+def test_among_menus_only_plain_words_say_not_found(words, says):
+    body = f"<title>Example</title>{'Menu ' * 100}{words}".encode()
+    assert traps.says_not_found(read_page(body, parse("http://a.edu/x"))) is says
