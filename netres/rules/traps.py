@@ -24,25 +24,13 @@ _NOT_FOUND = re.compile(
     re.IGNORECASE,
 )
 # Among a site's menus, only words that can mean nothing else count.
-_NO_SUCH_PAGE = BytesAhoCorasick(
-    [
-        phrase.encode()
-        for phrase in (
-            *("page not found", "page can't be found", "page cannot be found", "404 not found"),
-            *("page could not be found", "page does not exist", "page doesn't exist"),
-            *("page you requested", "page you are looking for", "page you're looking for"),
-            *(
-                "页面不存在",
-                "网页不存在",
-                "页面未找到",
-                "页面没有找到",
-                "找不到页面",
-                "頁面不存在",
-                "找不到網頁",
-            ),
-        )
-    ]
+_NO_SUCH_PAGE_WORDS = (
+    "page not found|page can't be found|page cannot be found|page could not be found|404 not found"
+    "|page does not exist|page doesn't exist|page you requested|page you are looking for"
+    "|page you're looking for|页面不存在|网页不存在|页面未找到|页面没有找到|找不到页面"
+    "|頁面不存在|找不到網頁"
 )
+_NO_SUCH_PAGE = BytesAhoCorasick(_NO_SUCH_PAGE_WORDS.encode().split(b"|"))
 _NOTICE_CHARS = 150  # a page with so little text has no menus
 _ERROR_PAGE_CHARS = 4000
 _CALENDAR_BYTES = 12_000  # of text: a longer page is not worth a search for months
