@@ -16,6 +16,7 @@ from netres.crawl.sifter import Links
 from netres.crawl.visit import Visit
 from netres.engine.requests import to_link, visit_of
 from netres.engine.scheduler import scheduler_of, worker_of
+from netres.engine.spider import NetresSpider
 from netres.errors import NetresError
 from netres.rules.judge import Role
 
@@ -43,6 +44,8 @@ class LruFilterMiddleware:
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
         visit, sifter = visit_of(response), worker_of(self._crawler).sifter
+        if not isinstance(self._crawler.spider, NetresSpider):
+            visit.result.out_links = b""  # a node of the link graph, even if it leads nowhere
         async for output in result:
             if isinstance(output, Links):
                 sifter.sift(visit, output)

@@ -42,6 +42,7 @@ def test_the_documented_spider_gets_the_frontier_and_the_pipelines(netres, site)
         (site.url("/s.pptx"), "ppt", "Sorting"),
     }
     assert set(site.fetched().values()) == {1}
+    assert {url for (url,) in netres.sql("SELECT url FROM links")} >= netres.stored()
     netres.verify()
 
 
