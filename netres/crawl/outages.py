@@ -1,11 +1,15 @@
 """Says once that a server is away, and once that it is back."""
 
+import asyncio
 import logging
 import time
+from collections.abc import Callable
 
 from netres.errors import Unavailable
 
 logger = logging.getLogger("netres")
+
+_LOOK_SECONDS, _SILENT_LOOKS = 5.0, 3
 
 
 class Outages:
@@ -22,6 +26,18 @@ class Outages:
     def ended(self, activity: str) -> None:
         if self._causes.pop(activity, None) and not self._causes:
             logger.warning("Going on after waiting %.0f s", time.monotonic() - self._since)
+
+    async def watch(self, activity: str, progress: Callable[[], object], server: str) -> None:
+        """A frozen server keeps its connections open, so no error ever tells of it.
+
+        Looks are counted, not seconds: this process may be the one that was frozen.
+        """
+        last, looks = progress(), 0
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            last, looks = progress(), looks + 1 if progress() == last else 0
+            if looks >= _SILENT_LOOKS and not self.any(activity):
+                self.began(activity, Unavailable(f"{server} does not answer: check its server"))
 
     def any(self, activity: str) -> bool:
         return activity in self._causes

@@ -71,6 +71,9 @@ class Worker:
         self._commit_thread = ThreadPoolExecutor(1, "netres-commit")
         self._leasing = asyncio.create_task(self._guarded(self._lease_loop()))
         self._committing = asyncio.create_task(self._guarded(self._commit_loop()))
+        self._watching = asyncio.create_task(
+            self.outages.watch("leases", lambda: self._renewed_at, parts.catalog.location)
+        )
 
     def next_visit(self) -> Visit | None:
         now = time.monotonic()
@@ -154,6 +157,7 @@ class Worker:
         await self._committing
         self._to_lease.ring()
         await self._leasing
+        self._watching.cancel()
         with suppress(NetresError):
             await _run(self._lease_thread, self.parts.dispatcher.leave, self._outbox, self._crashed)
         if any(visit.result.records for visit in self._held.values()):
