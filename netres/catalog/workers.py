@@ -4,15 +4,18 @@ Ending a worker fences it: it can commit no file that it has written. So a file 
 and whose name bears an ended worker's token, is an orphan for good.
 """
 
+import json
 import os
 import secrets
 import socket
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from netres.catalog.base import Catalog
+from netres.frontier.base import HostState
 
 TOKEN_LENGTH = 6
 _LONGEST_STALL = 3600
@@ -58,6 +61,19 @@ def heartbeat(catalog: Catalog, token: str, until: float, fetched: int, stored: 
             [until, fetched, stored, token],
         )
     )
+
+
+def tell_troubles(catalog: Catalog, token: str, hosts: Sequence[HostState]) -> None:
+    """Each `resting` is here the Unix time at which the rest ends."""
+    catalog.rows("UPDATE workers SET troubles = ? WHERE token = ?", [json.dumps(hosts), token])
+
+
+def told_troubles(catalog: Catalog) -> list[HostState]:
+    """Those of the living workers, with `resting` in seconds from now."""
+    sql = "SELECT troubles FROM workers WHERE troubles IS NOT NULL AND token IN ({each})"
+    rows, now = catalog.among(sql, [row.token for row in living(catalog)]), catalog.now()
+    hosts = (HostState(*host) for (text,) in rows for host in json.loads(text))
+    return [host._replace(resting=max(0.0, host.resting - now)) for host in hosts]
 
 
 def leave(catalog: Catalog, token: str, tidy: bool) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from netres.catalog import Catalog, hosts, queue
+from netres.catalog import Catalog, hosts, queue, workers
 from netres.catalog.crawls import Pulse, load_seeds, read_pulse, stored_url
 from netres.catalog.records import Task
 from netres.config import Config
@@ -15,7 +15,16 @@ from netres.crawl.robots import RobotsBook
 from netres.crawl.visit import Visit
 from netres.crawl.window import Window
 from netres.errors import Unavailable
-from netres.frontier.base import MAX_PRIORITY, Entry, Exchange, Frontier, Grant, Lease, Turn
+from netres.frontier.base import (
+    MAX_PRIORITY,
+    Entry,
+    Exchange,
+    Frontier,
+    Grant,
+    HostState,
+    Lease,
+    Turn,
+)
 from netres.rules.judge import Judge
 
 _MOST_ADDED = 5000
@@ -78,6 +87,7 @@ class Dispatcher:
         self._cursor: Entry | None = None
         self._set_aside: set[str] = set()
         self._reconciled_at = self._pulsed_at = 0.0
+        self._told: list[HostState] = []
         self._take(read_pulse(catalog, self._crawl_id))
         frontier.expire(joined.dead)
 
@@ -165,6 +175,8 @@ class Dispatcher:
         now = time.monotonic()
         if now - self._pulsed_at > _PULSE_SECONDS:
             self._take(read_pulse(self._catalog, self._crawl_id))
+            if not self._config.redis_url:
+                self._tell_troubles()
         if not self._reconciling and now - self._reconciled_at > _RECONCILE_SECONDS:
             self._joined = False  # also sheds leases that a Redis restored from an old copy recalls
             self._start_reconciling()
@@ -174,6 +186,13 @@ class Dispatcher:
             return -MAX_PRIORITY
         limited = self.pulse.limit_left is not None
         return self._window.floor(self._frontier.troubled_hosts(), self._set_aside, limited)
+
+    def _tell_troubles(self) -> None:
+        now, troubled = time.time(), self._frontier.troubled_hosts()
+        states = [h._replace(resting=h.resting and round(now + h.resting)) for h in troubled]
+        if states != self._told:
+            workers.tell_troubles(self._catalog, self.token, states)
+            self._told = states
 
     def _exchange(
         self, want: int, floor: int = -MAX_PRIORITY, fetching: int = 0, want_slow: int | None = None

@@ -106,9 +106,9 @@ def blocked_hosts(catalog: Catalog, crawl_id: int, most: int) -> list[Json]:
 
 
 def resting_hosts(catalog: Catalog, config: Config) -> list[Json]:
-    """The hosts that the workers on a Redis are backing off from. Empty if it is away."""
+    """The hosts that the workers are backing off from. Empty if their Redis is away."""
     if not config.redis_url:
-        return []
+        return [host._asdict() for host in workers.told_troubles(catalog)]
     from netres.crawl.frontiers import shared_frontier
 
     try:

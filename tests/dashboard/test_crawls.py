@@ -86,3 +86,13 @@ def test_a_worker_never_gets_the_token(serve, site, gate):
     dashboard.until(lambda: site.log)
     environment = psutil.Process(started.json["launch"]["pid"]).environ()
     assert environment["NETRES_CONTACT"] == "me" and "NETRES_TOKEN" not in environment
+
+
+def test_a_failing_hosts_back_off_shows_without_redis(serve, site):
+    site.add("/robots.txt", "")
+    site.fallback = lambda request: Reply(status=503)
+    dashboard = serve("-s", "RETRY_TIMES=20")
+    dashboard.post("/api/crawls", spider="webpage", seeds=site.url())
+    dashboard.until(
+        lambda: any(h["resting"] for h in dashboard.get("/api/hosts").json.get("hosts", ()))
+    )
