@@ -62,6 +62,7 @@ class DownloadPipeline(Pipeline):
         for href in hrefs:
             if url := resolve(href, visit.url):
                 link = Link(direct_url(url), Role.LEAF, visit.task.depth + 1, data={"file": True})
+                visit.add_out_link(link.url)
                 self.worker.sifter.offer(visit, link)
 
     def _spool_if_file(self, item: FileInfo, body: bytes, reply: Reply) -> None:

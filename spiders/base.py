@@ -65,19 +65,22 @@ class Collector(NetresSpider):
         elif not reply.is_page:
             yield from self.read_other(reply, visit)
         else:
-            yield from self._parse_page(read_page(reply.body, visit.url, reply.content_type), visit)
+            yield from self._parse_page(reply, visit)
 
     @cached_property
     def _traps(self) -> TrapWatch:
         return TrapWatch()
 
-    def _parse_page(self, page: Page, visit: Visit) -> Iterator[Output]:
+    def _parse_page(self, reply: Reply, visit: Visit) -> Iterator[Output]:
+        page = read_page(reply.body, visit.url, reply.content_type, reply.refresh)
         if len(page.links) > visit.config.max_links:
             visit.settle(Outcome.TOO_LARGE, f"it has over {visit.config.max_links:,} links")
         elif reason := challenge(page):
             visit.block(reason)
         elif page.refresh:
             visit.redirect(page.refresh)
+        elif reply.cookies and page.reloads and "at" not in visit.task.data:
+            visit.redirect(page.url)  # once: a short page may set a cookie at every reload
         elif not visit.walk or visit.task.data.get("sitemap"):
             visit.settle(Outcome.WRONG_TYPE, "it is a page, not the file that was expected")
         elif (promised := type_by_suffix(page.url)) in visit.judge.file_types:

@@ -23,6 +23,7 @@ class Reply:
     etag: str = ""
     modified: str = ""  # Last-Modified, as written
     location: str = ""
+    refresh: str = ""  # the Refresh header
     retry_after: float = 0.0  # seconds
     disposition: bytes = b""
     cookies: list[str] = field(default_factory=list)
@@ -74,6 +75,10 @@ class Visit:
             self.result.left_out.append((url, outcome, detail))
         elif self.result.outcome is not Outcome.QUEUED:
             self.settle(outcome, detail)
+
+    def add_out_link(self, url: Url) -> None:
+        """An edge of the graph that PageRank reads."""
+        self.result.out_links = (self.result.out_links or b"") + url.key[:8]
 
     def remember(self, **values: object) -> None:
         """Add to what this read leaves for the next one."""

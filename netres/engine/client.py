@@ -257,6 +257,8 @@ def _read_head(response: aiohttp.ClientResponse) -> Reply:
         # Raw bytes in a Location are sent on as they came, whatever their encoding.
         reply.location = quote_from_bytes(_raw(headers.get("Location", "")), _ASCII)
         reply.retry_after = retry_after(headers.get("Retry-After", ""), headers.get("Date", ""))
+    elif "Refresh" in headers:
+        reply.refresh = quote_from_bytes(_raw(headers["Refresh"]), _ASCII)
     if "Set-Cookie" in headers:
         reply.cookies = [_ascii(line)[:4096] for line in headers.getall("Set-Cookie")]
     return reply

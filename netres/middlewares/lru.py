@@ -61,7 +61,7 @@ class LruFilterMiddleware:
     def _follow(self, visit: Visit, request: Request) -> None:
         role = Role.FREE if request.dont_filter else Role.LINK
         if link := self._link(request, role, visit.task.depth + 1):
-            visit.result.out_links = (visit.result.out_links or b"") + link.url.key[:8]
+            visit.add_out_link(link.url)
             worker_of(self._crawler).sifter.offer(visit, link)
 
     def _link(self, request: Request, role: Role, depth: int) -> Link | None:

@@ -13,11 +13,20 @@ from netres.web.urls import Url, resolve
 
 __all__ = ["Mention", "Page", "read_page"]
 
-_LINKS = "a,area,base,frame,iframe,embed,object,link[rel~=next i],meta[http-equiv=refresh i]"
+# [pdfsrc] is how the content system of many Chinese universities embeds a document.
+_LINKS = (
+    "a,area,base,frame,iframe,embed,object,param,[pdfsrc],"
+    "link[rel~=next i],meta[http-equiv=refresh i]"
+)
 _MENU_LINKS = ":is(nav,footer,[role=navigation],.nav,.navbar,.menu,.footer,#nav,#menu,#footer) a"
 _A = LexborHTMLParser("").create_node("a").tag_id
-_LINK_ATTRIBUTE = {"frame": "src", "iframe": "src", "embed": "src", "object": "data"}
-_REFRESH = re.compile(r"\s*[\d.]+(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?(.*)", re.IGNORECASE | re.DOTALL)
+_LINK_ATTRIBUTES = ("pdfsrc", "data-src", "src", "data", "href")
+_FILE_PARAMS = ("src", "url", "filename")
+_REFRESH = re.compile(
+    r"\s*(?=[\d.])(\d{0,9})[\d.]*+(?:\s*[;,]\s*|\s+|\Z)(?:url\s*=\s*)?(.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_REDIRECT_SECONDS = 30  # a later refresh ends a session, or keeps a page up to date
 # A candidate's URL may hold commas; its descriptor ("2x") ends at one.
 _SRCSET = re.compile(r"([^\s,]\S*+)(?:(?<=,)|[^,]*)")
 
@@ -30,19 +39,20 @@ _CONTEXT_EDGES = frozenset(
 )
 
 
-def read_page(body: bytes, url: Url, content_type: str = "") -> "Page":
-    """Parse the bytes served at `url`. Any bytes make a page, if only an empty one."""
+def read_page(body: bytes, url: Url, content_type: str = "", refresh: str = "") -> "Page":
+    """Parse the bytes served at `url`, with these headers. Any bytes make a page."""
     source, encoding = to_utf8(body, content_type)
-    return Page(source, url, encoding)
+    return Page(source, url, encoding, refresh)
 
 
 class Page:
     """Each part is worked out on first use. `tree` is shared: read it, never change it."""
 
-    def __init__(self, source: bytes, url: Url, encoding: str) -> None:
+    def __init__(self, source: bytes, url: Url, encoding: str, refresh: str = "") -> None:
         self.url = url
         self.encoding = encoding
         self._source = source
+        self._header_refresh = _read_refresh(refresh)
         self._outline = _parse(without_styling(source))  # enough for the text and the links
 
     @cached_property
@@ -72,19 +82,13 @@ class Page:
 
     @cached_property
     def refresh(self) -> Url | None:
-        """Where the page leads, if it is nothing but a meta refresh."""
-        for node in self._found.refreshes:
-            href = _refresh_href(node)
-            target = self._resolve(href) if href else None
-            if target is None or target.key == self.url.key:
-                continue
-            # In <noscript> it is a detour for some visitors, unless there is nothing else.
-            fallback = node.parent is not None and node.parent.tag == "noscript"
-            words = self.text.removeprefix(self.title).strip()
-            # A Chinese character says about as much as three letters, and has three bytes.
-            if len(words.encode()) <= (0 if fallback else _NOTICE_BYTES) and len(self.links) <= 3:
-                return target
-        return None
+        """Where the page leads, if it is nothing but a refresh."""
+        return next((url for url in self._leads_to if url.key != self.url.key), None)
+
+    @property
+    def reloads(self) -> bool:
+        """Whether it is nothing but a refresh to its own URL, as a cookie gate is."""
+        return any(url.key == self.url.key for url in self._leads_to)
 
     def anchor(self, url: Url) -> str:
         """The text of the first link to `url` that has any; an image's `alt` counts."""
@@ -114,6 +118,20 @@ class Page:
         return _distinct(self._resolve(href) for href in hrefs if href and href.strip())
 
     @cached_property
+    def _leads_to(self) -> list[Url]:
+        refreshes = [one for one in self._found.refreshes if one.seconds <= _REDIRECT_SECONDS]
+        if not refreshes or len(self.links) > 3:
+            return []
+        # A Chinese character says about as much as three letters, and has three bytes.
+        size = len(self.text.removeprefix(self.title).strip().encode())
+        # In <noscript> it is a detour for some visitors, unless there is nothing else.
+        return _distinct(
+            self._resolve(one.href) if one.href else self.url
+            for one in refreshes
+            if size <= (0 if one.in_noscript else _NOTICE_BYTES)
+        )
+
+    @cached_property
     def _menu_ids(self) -> set[int]:
         return {node.mem_id for node in self._outline.css(_MENU_LINKS)}
 
@@ -127,7 +145,7 @@ class Page:
 
     @cached_property
     def _found(self) -> "_Found":
-        found = _Found([], [], [])
+        found = _Found([], [], [self._header_refresh] if self._header_refresh else [])
         add = found.hrefs.append
         for node in self._outline.css(_LINKS):
             if node.tag_id == _A:
@@ -136,10 +154,13 @@ class Page:
                 found.bases.extend([node.attrs["href"] or ""] if "href" in node.attrs else [])
                 continue
             elif tag == "meta":
-                found.refreshes.append(node)
-                href = _refresh_href(node)
+                in_noscript = node.parent is not None and node.parent.tag == "noscript"
+                if not (refresh := _read_refresh(node.attrs.get("content") or "", in_noscript)):
+                    continue
+                found.refreshes.append(refresh)
+                href = refresh.href
             else:
-                href = node.attrs.get(_LINK_ATTRIBUTE.get(tag or "", "href"))
+                href = _embedded(node)
             if href:
                 # The "#" stays: a space before it is part of the URL, one at the end is not.
                 add((href[: href.find("#") + 1] or href, node))
@@ -148,7 +169,10 @@ class Page:
     @cached_property
     def _targets(self) -> dict[str, Url | None]:
         base, encoding = self._base, self.encoding
-        return {href: resolve(href, base, encoding) for href in dict(self._found.hrefs)}
+        hrefs = [*dict(self._found.hrefs)]
+        if self._header_refresh and self._header_refresh.href:
+            hrefs.append(self._header_refresh.href)
+        return {href: resolve(href, base, encoding) for href in hrefs}
 
     @cached_property
     def _nodes(self) -> dict[bytes, list[LexborNode]]:
@@ -192,12 +216,18 @@ def _context(node: LexborNode | None, text: str) -> str:
     return " ".join(text.split())
 
 
+class _Refresh(NamedTuple):
+    seconds: int
+    href: str  # empty for the page itself
+    in_noscript: bool
+
+
 class _Found(NamedTuple):
     """What one walk over a page's tree finds."""
 
     hrefs: list[tuple[str, LexborNode]]  # every link as written, less its fragment
     bases: list[str]
-    refreshes: list[LexborNode]
+    refreshes: list[_Refresh]
 
 
 def _parse(source: bytes) -> LexborHTMLParser:
@@ -213,12 +243,22 @@ def _distinct(urls: Iterable[Url | None]) -> list[Url]:
     return list(first.values())
 
 
-def _refresh_href(meta: LexborNode) -> str | None:
-    found = _REFRESH.match(meta.attrs.get("content") or "")
+def _read_refresh(content: str, in_noscript: bool = False) -> _Refresh | None:
+    found = _REFRESH.match(content)
     if found is None:
         return None
-    href = found[1]
-    return href[1:].partition(href[0])[0] if href.startswith(("'", '"')) else href
+    href = found[2]
+    href = href[1:].partition(href[0])[0] if href.startswith(("'", '"')) else href
+    return _Refresh(int(found[1] or 0), href, in_noscript)
+
+
+def _embedded(node: LexborNode) -> str | None:
+    """A lazy loader keeps the real URL in data-src, and a placeholder in src."""
+    attributes = node.attributes
+    if node.tag == "param":
+        is_file = (attributes.get("name") or "").lower() in _FILE_PARAMS
+        return attributes.get("value") if is_file else None
+    return next(filter(None, map(attributes.get, _LINK_ATTRIBUTES)), None)
 
 
 def _label(link: LexborNode) -> str:

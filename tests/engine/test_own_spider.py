@@ -43,6 +43,8 @@ def test_the_documented_spider_gets_the_frontier_and_the_pipelines(netres, site)
     }
     assert set(site.fetched().values()) == {1}
     assert {url for (url,) in netres.sql("SELECT url FROM links")} >= netres.stored()
+    rank = {row["url"]: row["pagerank"] for row in netres.json("top")}
+    assert rank[site.url("/get?id=1")] > rank[site.url("/more")]  # file_urls are links too
     netres.verify()
 
 

@@ -54,7 +54,8 @@ def hrefs(site):
         "/",
         '<!-- <base href="/wrong/"> --><base href="sub/"><a href=" \n one\t">1</a>'
         '<a href="http://[your site">?</a><a href="javascript:go()">?</a><a href=two>2</a>'
-        '<a href="/frames"></a><a href="/empty"></a><a href="/article"></a><a href="/self"></a>',
+        '<a href="/frames"></a><a href="/empty"></a><a href="/article"></a><a href="/self"></a>'
+        '<a href="/header"></a><a href="/gate"></a>',
     )
     site.add("/frames", '<frameset><frame src="/left"><frame src="/right"></frameset>')
     site.add("/left", '<frameset><frame src="/inner"></frameset>')
@@ -66,7 +67,14 @@ def hrefs(site):
     site.add("/empty", '<meta http-equiv="Refresh" content="0; URL=\'/moved\'">')
     detour = '<noscript><meta http-equiv="refresh" content="0;url=/nojs"></noscript>'
     site.add("/article", f"{detour}<p>{PROSE * 5}")
-    site.add("/self", '<meta http-equiv="refresh" content="30"><p>Live scores')
+    live = '<meta http-equiv="refresh" content="30"><p>Live scores'
+    site.add("/self", live, headers={"Set-Cookie": "seen=1"})
+    site.add("/header", "<p>Moved", headers={"Refresh": "0; url=/by-header"})
+    wait = Reply('<meta http-equiv="refresh" content="0">', headers={"Set-Cookie": "in=1"})
+    site.route(
+        "/gate", lambda ask: Reply("<p>Inside") if "in=1" in ask.headers.get("Cookie", "") else wait
+    )
+    site.page("/by-header", "Reached")
     for path in ("/sub/one", "/sub/two", "/inner", "/inline", "/area", "/moved", "/nojs"):
         site.page(path, "Reached")
     for path in ("/embed.pdf", "/object.pdf"):
@@ -187,10 +195,11 @@ def test_a_page_of_many_spellings_is_fetched_once(web):
 
 def test_typed_hrefs_frames_embeds_and_refreshes_are_followed_as_a_browser_does(web):
     framed = {"/frames", "/left", "/right", "/inner", "/inline", "/area"}
-    refreshed = {"/moved", "/article", "/nojs", "/self"}
+    refreshed = {"/moved", "/article", "/nojs", "/self", "/by-header", "/gate"}
     plain = {"/", "/sub/one", "/sub/two", "/embed.pdf", "/object.pdf"}
     assert web.stored("hrefs") == framed | refreshed | plain
-    assert web.outcome("hrefs", "/empty") == "redirected"
+    assert {web.outcome("hrefs", path) for path in ("/empty", "/header")} == {"redirected"}
+    assert web["hrefs"].fetched()["/gate"] == 2
 
 
 def test_each_page_behind_a_cookie_gate_or_redirects_is_stored_once(web):

@@ -29,6 +29,14 @@ def test_every_kind_of_link_in_order():
     assert short(page("<frameset><frame src=l><frame src=r>").links) == ["/a/l", "/a/r"]
 
 
+def test_documents_that_a_player_or_a_lazy_loader_shows():
+    found = page(
+        "<object><param name=SRC value=1><param name=quality value=high></object>"
+        "<div pdfsrc=2></div><iframe src=about:blank data-src=3></iframe>"
+    )
+    assert short(found.links) == ["/a/1", "/a/2", "/a/3"]
+
+
 def test_a_bad_link_costs_only_itself():
     found = page(
         '<a href=" \n one\n.html "><a href="http://[your site"><a href="javascript:go()">'
@@ -98,6 +106,7 @@ def test_empty_page_that_refreshes(content):
         '<noscript><meta http-equiv=refresh content="0;url=/new"></noscript>' + ARTICLE,
         '<noscript><meta http-equiv=refresh content="0;url=/new"></noscript>A short note.',
         '<meta http-equiv=refresh content="600;url=/new">' + ARTICLE,
+        '<meta http-equiv=refresh content="1800;url=/logout">A short note.',
         '<meta http-equiv=refresh content="30">',
         '<meta http-equiv=refresh content="30;url=page.html">',
     ],
