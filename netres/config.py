@@ -3,8 +3,9 @@
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self
 
@@ -57,6 +58,7 @@ class Config:
     @classmethod
     def read(cls, settings: Mapping[str, Any] | None = None) -> Self:
         """From `settings`, else from the environment, else the default."""
+        _refuse_misspelt(settings or {}, cls.defaults())
         values: dict[str, Any] = {}
         for one in fields(cls):
             name = one.metadata["name"]
@@ -111,6 +113,14 @@ def server_name(url: str) -> str:
     if "@" in found[2].partition("?")[2]:
         return f"{found[1]}..."
     return found[1] + found[2].partition("?")[0].rpartition("@")[2]
+
+
+def _refuse_misspelt(given: Iterable[str], known: Collection[str]) -> None:
+    """With NETRES_HOM=x ignored, a crawl would fill another collection."""
+    for name in given:
+        ours = name.upper().startswith("NETRES_") and name not in known
+        if ours and (meant := get_close_matches(name.upper(), known, n=1, cutoff=0.85)):
+            raise NetresError(f"there is no setting {name}: did you mean {meant[0]}?")
 
 
 def _convert(name: str, text: str, default: object, least: float) -> object:

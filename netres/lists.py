@@ -8,6 +8,7 @@ from pathlib import Path
 
 from netres.errors import NetresError
 from netres.tables import Row, read_rows
+from netres.terminal import without_password
 from netres.web.urls import Url, parse
 
 __all__ = ["iter_url_file", "read_seeds", "read_words"]
@@ -236,5 +237,5 @@ def _is_plain_http(host: str, authority: str) -> bool:
 
 
 def _not_a_url(text: str, where: str) -> NetresError:
-    shown = re.sub(r"(?<=//)[^/]*@", "", text)[:80]  # never echo a password
+    shown = without_password(text)[:80]
     return NetresError(f"{where}: {shown!r} is not a URL; write it like https://example.edu/page")

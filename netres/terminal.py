@@ -4,12 +4,18 @@ import re
 
 # Control characters start escape sequences, and the bidirectional ones reorder a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+_LOGIN = re.compile("(?<=//).*@", re.DOTALL)  # greedy: a password may hold "/" and "@"
 _LINE = 100
 
 
 def plain(text: object) -> str:
     """One line that a terminal shows and does not obey."""
     return _UNSAFE.sub(" ", str(text))
+
+
+def without_password(typed: str) -> str:
+    """For echoing what the user meant as a URL, and that may not parse as one."""
+    return _LOGIN.sub("", typed[:4000])
 
 
 def short(text: str) -> str:

@@ -47,7 +47,10 @@ def _lines(report: Report, repair: bool) -> list[str]:
         f"{len(report.orphans):,} orphan file(s)."
     )
     lines += [f"{n:,} queued again: run the crawl {name}." for name, n in report.requeued.items()]
-    lines += [f"No crawl knows {url}: crawl it as a seed." for url in report.stranded]
+    lines += [
+        f"No crawl will fetch {url}: crawl it as a seed, or drop it with `netres forget --delete`."
+        for url in report.stranded
+    ]
     if not repair and (report.problems or report.orphans):
         lines.append("`netres verify --repair` queues those files again and removes the orphans.")
     return lines

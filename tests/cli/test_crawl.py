@@ -56,6 +56,10 @@ def test_a_refused_command_says_one_line_and_creates_nothing(local):
     ]:
         ran = local.crawl(spider, ok=False, **options)
         assert said in ran.refusal() and ran.text.count("\n") == 1
+    ran = local.crawl("webpage", "-s", "NETRES_HOM=x", ok=False)
+    assert "did you mean NETRES_HOME?" in ran.refusal()
+    ran = local.crawl("webpage", "http://me:hun/ter2@127.0.0.1:1/", ok=False)
+    assert "unexpected 'http://127.0.0.1:1/'" in ran.refusal()
     assert "no collection" in local.run("status", ok=False).refusal()
     assert not local.config.folder.exists()
 

@@ -9,6 +9,7 @@ from netres.crawl.arguments import ARGUMENTS
 from netres.engine.commands.runspider import spider_in_file
 from netres.engine.running import run_crawl
 from netres.errors import NetresError
+from netres.terminal import without_password
 
 
 class Command(crawl.Command):
@@ -27,10 +28,12 @@ class Command(crawl.Command):
         loader = self.crawler_process.spider_loader
         names = sorted(loader.list())
         if len(args) > 1:
-            raise NetresError(f"unexpected {args[1]!r}: give arguments as -a NAME=VALUE")
+            extra = without_password(args[1])
+            raise NetresError(f"unexpected {extra!r}: give arguments as -a NAME=VALUE")
         if args and args[0].endswith(".py"):
             return spider_in_file(args)
         if not args or args[0] not in names:
-            cause = f"there is no spider named {args[0]!r}" if args else "no spider is named"
+            typed = without_password(args[0]) if args else ""
+            cause = f"there is no spider named {typed!r}" if typed else "no spider is named"
             raise NetresError(f"{cause}: use {', '.join(names)}")
         return loader.load(args[0])
