@@ -32,7 +32,7 @@ class DiskStore(FileStore):
         placed = []
         try:
             for path, source in files.items():
-                target = f"{self.location}/{checked(path)}"
+                target = f"{self.location}/{_native(path)}"
                 try:
                     self._place(target, source)
                 except FileNotFoundError:  # someone has tidied an empty folder away
@@ -49,7 +49,7 @@ class DiskStore(FileStore):
 
     def open(self, path: str) -> BinaryIO:
         try:
-            return (self._root / checked(path)).open("rb")
+            return (self._root / _native(path)).open("rb")
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             raise FileNotFoundError(errno.ENOENT, "not in the file store", path) from None
         except OSError as error:
@@ -58,12 +58,12 @@ class DiskStore(FileStore):
     @contextmanager
     def local_copy(self, path: str) -> Iterator[Path]:
         self.open(path).close()
-        yield self._root / path
+        yield self._root / _native(path)
 
     def delete(self, path: str) -> None:
         try:
             with suppress(FileNotFoundError, NotADirectoryError):
-                (self._root / checked(path)).unlink()
+                (self._root / _native(path)).unlink()
         except OSError as error:
             raise self._refusal("delete from", error) from None
 
@@ -79,7 +79,7 @@ class DiskStore(FileStore):
                         if entry.is_dir(follow_symlinks=False):
                             folders.append(f"{folder}{entry.name}/")
                         elif entry.is_file():
-                            yield folder + entry.name
+                            yield os.fsencode(folder + entry.name).decode(errors="surrogateescape")
             except OSError as error:
                 if folder != "lost+found/":  # the store may be a whole volume
                     raise self._refusal("list", error) from None
@@ -126,6 +126,11 @@ class DiskStore(FileStore):
             f"cannot {verb} the file store {self.location} ({error.strerror}): "
             f"{remedy}, or set FILES_STORE to another"
         )
+
+
+def _native(path: str) -> str:
+    """Names on the disk are UTF-8 whatever the locale, so that every worker finds them."""
+    return os.fsdecode(checked(path).encode(errors="surrogateescape"))
 
 
 def _move(source: Path, target: str, folder: str) -> bool:

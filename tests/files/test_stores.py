@@ -3,6 +3,8 @@
 import asyncio
 import os
 import resource
+import subprocess
+import sys
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +16,7 @@ import pytest
 from netres.errors import NetresError, StoreError, Unavailable
 from netres.files import open_store
 from netres.files.writer import Writer
-from tests.support.process import free_port
+from tests.support.process import ROOT, free_port
 
 PATH = "pdf/a.example/3f/第一章-3fa9c1d2e4b5.pdf"
 
@@ -165,3 +167,13 @@ def test_files_that_wait_for_a_thread_share_one_time_out():
     with ThreadPoolExecutor(1) as thread:  # the main one may have a loop running
         thread.submit(asyncio.run, write()).result()
     assert tried == ["a", "later"]
+
+
+def test_names_on_the_disk_do_not_depend_on_the_locale(tmp_path):
+    code = (
+        f"from netres.files import open_store; store = open_store({str(tmp_path)!a}); "
+        f"store.put({PATH!a}, b'x'); store.open({PATH!a}).close(); print(ascii([*store.paths()]))"
+    )
+    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=ROOT, text=True)
+    assert printed.strip() == ascii([PATH]) and (tmp_path / PATH).read_bytes() == b"x"
