@@ -34,8 +34,9 @@ _REMEDY = (
     "and JSON in meta or cb_kwargs"
 )
 _MOST_JSON = 64 << 10
+_VERBATIM = "verbatim_url"  # or Scrapy would escape the URL again
 # Set on a request while it is fetched, and so copied by `meta=response.meta`.
-_OWN_META = (VISIT, "depth", "download_latency", "_scheme_proxy", "_auth_proxy")
+_OWN_META = (VISIT, _VERBATIM, "depth", "download_latency", "_scheme_proxy", "_auth_proxy")
 
 
 def visit_of(request: Request | Response) -> Visit:
@@ -52,7 +53,7 @@ def to_request(visit: Visit, spider: Spider) -> Request:
         visit.url.href,
         _file_item if data.get("file") else callback,
         priority=visit.task.priority,
-        meta={**data.get("meta", {}), VISIT: visit, "depth": visit.task.depth},
+        meta={**data.get("meta", {}), VISIT: visit, "depth": visit.task.depth, _VERBATIM: True},
         cb_kwargs=data.get("kwargs"),
         dont_filter=True,
     )
