@@ -1,13 +1,13 @@
 """Hands an item's row to the worker, which upserts it with the rest of its batch."""
 
 import math
+from hashlib import sha256
 from typing import Any
 
 from netres.catalog.records import Record
 from netres.crawl.visit import Visit
 from netres.items import FileInfo
 from netres.outcomes import DOCUMENT_TYPES
-from netres.rules.traps import digest
 from pipelines.base import Pipeline, url_of
 
 _LONGEST_TITLE = 1000
@@ -26,7 +26,7 @@ class DatabasePipeline(Pipeline):
             size=item.size,
             sha256=item.sha256,
             path=item.path,
-            content_key=digest(words) if words else bytes.fromhex(item.sha256)[:16],
+            content_key=(sha256(words).digest() if words else bytes.fromhex(item.sha256))[:16],
             last_modified=item.last_modified,
             original_name=_storable(item.original_name),
             encoding=item.encoding,

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from hashlib import sha256
 from urllib.parse import unquote
 
 from ahocorasick_rs import BytesAhoCorasick
+from xxhash import xxh3_128_digest
 
 from netres.rules.calendars import date_of, without_names
 from netres.rules.suffixes import type_by_suffix
@@ -39,7 +39,8 @@ _PARTICULAR = re.compile(r"[\d/]")
 
 
 def digest(data: bytes) -> bytes:
-    return sha256(data).digest()[:16]
+    """For comparing pages of one site, which gains nothing by forging a collision."""
+    return xxh3_128_digest(data)
 
 
 def repeats_itself(url: Url) -> bool:

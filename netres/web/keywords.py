@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import BytesAhoCorasick
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,6 +30,7 @@ _LOWER_AND_SPACES = bytes(32 if chr(n).isspace() else n for n in _ASCII).lower()
     range(128, 256)
 )
 _MOST_SWAPS = 40
+_SPACE = ord(" ")
 
 
 def fold(text: str) -> str:
@@ -37,10 +38,11 @@ def fold(text: str) -> str:
 
     Chinese is converted a character at a time, so a word folds alike in any sentence.
     """
-    return _fold(text, simplify=True)
+    text = _fold_all_but_script(text).decode()
+    return _simplify(text) if _has(_HAN, text) else text
 
 
-def _fold(text: str, simplify: bool) -> str:
+def _fold_all_but_script(text: str) -> bytes:
     data = text.encode(errors="ignore")
     # Most text has few characters that folding changes, and those are swapped one by one.
     forms = {char: _form(char) for char in set(_beyond_ascii(data))}
@@ -51,8 +53,7 @@ def _fold(text: str, simplify: bool) -> str:
         for char, form in changed.items():
             data = data.replace(char.encode(), (form or "").encode())
     data = data.translate(_LOWER_AND_SPACES, b"\0").strip()
-    text = (b" ".join(data.split()) if b"  " in data else data).decode()
-    return _simplify(text) if simplify and _has(_HAN, text) else text
+    return b" ".join(data.split()) if b"  " in data else data
 
 
 def _normalise(text: str) -> str:
@@ -100,13 +101,24 @@ def _simplified_codes() -> "NDArray[np.uint32]":
     return table
 
 
-def _comparable(text: str, chinese: bool = True) -> str:
+def _comparable(text: str, chinese: bool = True) -> bytes:
     """Folded, less the spaces next to Chinese, which a line break may have put anywhere.
 
     With `chinese` off, Chinese is left as it is: no keyword could match it.
     """
-    text = _fold(text, simplify=chinese)
-    return _SPACE_BY_UNSPACED.sub("", text) if chinese and _has(_ANY_UNSPACED, text) else text
+    if not chinese:
+        return _fold_all_but_script(text)
+    text = fold(text)
+    return (_SPACE_BY_UNSPACED.sub("", text) if _has(_ANY_UNSPACED, text) else text).encode()
+
+
+def _word_ends_at(data: bytes, at: int) -> bool:
+    return bool(_WORD_CHAR.match(data[max(0, at - 4) : at].decode(errors="ignore")[-1:]))
+
+
+def _word_goes_on_at(data: bytes, at: int) -> bool:
+    rest = data[at : at + 5].decode(errors="ignore")
+    return bool(_WORD_CHAR.match(rest) or _NAME_TAIL.match(rest))
 
 
 class Keywords:
@@ -116,14 +128,14 @@ class Keywords:
         # Two spellings of one keyword count once, under the first.
         written: dict[str, str] = {}
         for word in words:
-            if pattern := _comparable(word):
+            if pattern := _comparable(word).decode():
                 written.setdefault(pattern, word)
         self._patterns = [
             (word, bool(_WORD_CHAR.match(pattern[0])), bool(_WORD_CHAR.match(pattern[-1])))
             for pattern, word in written.items()
         ]
         self._chinese = any(map(_ANY_UNSPACED.search, written))
-        self._automaton = AhoCorasick(list(written))
+        self._automaton = BytesAhoCorasick([pattern.encode() for pattern in written])
 
     def __len__(self) -> int:
         return len(self._patterns)
@@ -132,14 +144,14 @@ class Keywords:
         """How often each keyword occurs, under the user's spelling. Absent ones are left out."""
         if not self._patterns:
             return {}
-        text = _comparable(text, self._chinese)
+        data = _comparable(text, self._chinese)
         counts: dict[str, int] = {}
         ends: dict[int, int] = {}
-        for index, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
+        for index, start, end in self._automaton.find_matches_as_indexes(data, overlapping=True):
             word, whole_start, whole_end = self._patterns[index]
-            if whole_start and start and _WORD_CHAR.match(text, start - 1):
+            if whole_start and data[start - 1] != _SPACE and _word_ends_at(data, start):
                 continue
-            if whole_end and (_WORD_CHAR.match(text, end) or _NAME_TAIL.match(text, end)):
+            if whole_end and data[end : end + 1] != b" " and _word_goes_on_at(data, end):
                 continue
             if start >= ends.get(index, 0):  # 哈哈 is in 哈哈哈 once
                 ends[index] = end

@@ -5,7 +5,7 @@ from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-__all__ = ["tame", "visible_text", "without_styling"]
+__all__ = ["LINK_TAG", "read_tree", "tame", "visible_text", "without_styling"]
 
 
 def _names(names: str) -> frozenset[bytes]:
@@ -25,7 +25,9 @@ _BLOCKS = _names(
 # Each holds one text node that is never shown. A <template>'s content is outside the tree.
 _UNSEEN = _names("script style iframe noembed noframes")
 _UNSEEN_IDS = _ids(_UNSEEN)
-_NOTABLE_IDS = _ids(_BLOCKS) | _UNSEEN_IDS
+_BREAK_IDS = _ids(_BLOCKS) | _UNSEEN_IDS
+_LINK_IDS = _ids(_names("a area base frame iframe embed object param link meta"))
+(LINK_TAG,) = _ids(_names("a"))
 _TEXT_ID = next(n.tag_id for n in LexborHTMLParser("x").tags("body")[0].iter(include_text=True))
 
 
@@ -36,9 +38,8 @@ _WIDE_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
 )
 _TO_SPACES = bytes.maketrans(b"\t\n\v\f\r\x1c\x1d\x1e\x1f", b" " * 9)
 # Only in their plainest spelling, which nothing else can be mistaken for.
-_STYLING = re.compile(
-    rb"""</?(?:span|code|em|strong|b|i|tt|font|kbd|samp|acronym)(?: [\w-]++="[^"<>]*+")*+>"""
-)
+_STYLE = rb"""</?(?:span|code|em|strong|b|i|tt|font|kbd|samp|acronym)(?: [\w-]++="[^"<>]*+")*+>"""
+_STYLING = re.compile(rb"%b(?:%b)*+" % (_STYLE, _STYLE))
 
 
 def without_styling(source: bytes) -> bytes:
@@ -52,7 +53,13 @@ def without_styling(source: bytes) -> bytes:
 
 def visible_text(root: LexborNode) -> str:
     """The words under `root`, on one line. Blocks and <br> part words; inline tags do not."""
+    return read_tree(root)[0]
+
+
+def read_tree(root: LexborNode) -> tuple[str, list[LexborNode]]:
+    """In one walk: the visible text, and the elements that may hold a link."""
     parts: list[str] = []
+    links: list[LexborNode] = []
     add = parts.append
     # For each open block, the node that follows it. `stop` is the innermost block's.
     stops: list[int] = []
@@ -67,17 +74,21 @@ def visible_text(root: LexborNode) -> str:
                 unseen = 0
             else:
                 add(node.text_content)  # type: ignore[arg-type]  # never None for text
-        elif kind in _NOTABLE_IDS:
+        elif kind in _LINK_IDS and kind not in _UNSEEN_IDS:
+            links.append(node)
+        elif kind in _BREAK_IDS:
             if kind in _UNSEEN_IDS:
                 child = node.first_child
                 unseen = child is not None and child.is_text_node
+                if kind in _LINK_IDS:
+                    links.append(node)
                 continue
             add(" ")
             after = node.next or _after_inline_parents(node)
             if after is not None and after.mem_id != stop:
                 stops.append(stop)
                 stop = after.mem_id
-    return _single_spaces("".join(parts))
+    return _single_spaces("".join(parts)), links
 
 
 def _single_spaces(text: str) -> str:
@@ -93,7 +104,7 @@ def _single_spaces(text: str) -> str:
 def _after_inline_parents(last_child: LexborNode) -> LexborNode | None:
     """What follows <a><div>..</div></a>. None inside a block, whose own end parts the words."""
     parent = last_child.parent
-    while parent is not None and parent.tag_id not in _NOTABLE_IDS:
+    while parent is not None and parent.tag_id not in _BREAK_IDS:
         if (after := parent.next) is not None:
             return after
         parent = parent.parent

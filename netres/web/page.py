@@ -8,18 +8,12 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from netres.web.encodings import to_utf8
-from netres.web.markup import tame, visible_text, without_styling
+from netres.web.markup import LINK_TAG, read_tree, tame, visible_text, without_styling
 from netres.web.urls import Url, resolve
 
 __all__ = ["Mention", "Page", "read_page"]
 
-# [pdfsrc] is how the content system of many Chinese universities embeds a document.
-_LINKS = (
-    "a,area,base,frame,iframe,embed,object,param,[pdfsrc],"
-    "link[rel~=next i],meta[http-equiv=refresh i]"
-)
 _MENU_LINKS = ":is(nav,footer,[role=navigation],.nav,.navbar,.menu,.footer,#nav,#menu,#footer) a"
-_A = LexborHTMLParser("").create_node("a").tag_id
 _LINK_ATTRIBUTES = ("pdfsrc", "data-src", "src", "data", "href")
 _FILE_PARAMS = ("src", "url", "filename")
 _REFRESH = re.compile(
@@ -46,7 +40,7 @@ def read_page(body: bytes, url: Url, content_type: str = "", refresh: str = "") 
 
 
 class Page:
-    """Each part is worked out on first use. `tree` is shared: read it, never change it."""
+    """Most parts are worked out on first use. `tree` is shared: read it, never change it."""
 
     def __init__(self, source: bytes, url: Url, encoding: str, refresh: str = "") -> None:
         self.url = url
@@ -54,6 +48,12 @@ class Page:
         self._source = source
         self._header_refresh = _read_refresh(refresh)
         self._outline = _parse(without_styling(source))  # enough for the text and the links
+        root = self._outline.root
+        # What a reader sees, the title included, on one line.
+        self.text, self._elements = read_tree(root) if root else ("", [])
+        # How the content system of many Chinese universities embeds a document.
+        if b"pdfsrc=" in source:
+            self._elements += self.tree.css("[pdfsrc]")
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
@@ -68,12 +68,6 @@ class Page:
     def title(self) -> str:
         node = self._outline.css_first("title:not(svg title)")
         return " ".join(node.text().split()) if node else ""
-
-    @cached_property
-    def text(self) -> str:
-        """What a reader sees, the title included, on one line."""
-        root = self._outline.root
-        return visible_text(root) if root else ""
 
     @cached_property
     def links(self) -> list[Url]:
@@ -147,13 +141,15 @@ class Page:
     def _found(self) -> "_Found":
         found = _Found([], [], [self._header_refresh] if self._header_refresh else [])
         add = found.hrefs.append
-        for node in self._outline.css(_LINKS):
-            if node.tag_id == _A:
+        for node in self._elements:
+            if node.tag_id == LINK_TAG:
                 href = node.attrs.get("href")
             elif (tag := node.tag) == "base":
                 found.bases.extend([node.attrs["href"] or ""] if "href" in node.attrs else [])
                 continue
             elif tag == "meta":
+                if (node.attrs.get("http-equiv") or "").lower() != "refresh":
+                    continue
                 in_noscript = node.parent is not None and node.parent.tag == "noscript"
                 if not (refresh := _read_refresh(node.attrs.get("content") or "", in_noscript)):
                     continue
@@ -254,8 +250,10 @@ def _read_refresh(content: str, in_noscript: bool = False) -> _Refresh | None:
 
 def _embedded(node: LexborNode) -> str | None:
     """A lazy loader keeps the real URL in data-src, and a placeholder in src."""
-    attributes = node.attributes
-    if node.tag == "param":
+    attributes, tag = node.attributes, node.tag
+    if tag == "link" and "next" not in (attributes.get("rel") or "").lower().split():
+        return None
+    if tag == "param":
         is_file = (attributes.get("name") or "").lower() in _FILE_PARAMS
         return attributes.get("value") if is_file else None
     return next(filter(None, map(attributes.get, _LINK_ATTRIBUTES)), None)

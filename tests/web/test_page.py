@@ -32,7 +32,7 @@ def test_every_kind_of_link_in_order():
 def test_documents_that_a_player_or_a_lazy_loader_shows():
     found = page(
         "<object><param name=SRC value=1><param name=quality value=high></object>"
-        "<div pdfsrc=2></div><iframe src=about:blank data-src=3></iframe>"
+        '<iframe src=about:blank data-src=2></iframe><span pdfsrc="3"></span>'
     )
     assert short(found.links) == ["/a/1", "/a/2", "/a/3"]
 
