@@ -1,7 +1,7 @@
 """Harvest rates of `focused` and `webpage`, side by side: python -m benchmarks.harvest
 
 A rate is the pages kept over the requests in the servers' logs. Each crawl's `limit` is half of
-the pages that match. The link weights were not tuned on the default topics.
+the pages that match.
 """
 
 import argparse

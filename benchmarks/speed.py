@@ -58,25 +58,24 @@ CRAWLERS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("crawlers", nargs="*", help=f"default: {', '.join(CRAWLERS)}")
-    parser.add_argument("--runs", type=int, default=3, help="of each but the two slow peers")
+    parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    print(f"{'':<15}{'pages':>6}{'CPU s':>8}{'pages/CPU s':>13}{'wall s':>8}{'servers s':>11}")
-    rates = {}
+    runs = {name: [] for name in args.crawlers or CRAWLERS}
     with Rig() as rig, Nginx() as nginx:
         servers = rig.postgres, rig.redis, nginx
-        for name in args.crawlers or CRAWLERS:
-            runs = []
-            for _ in range(1 if name in ("stock", "crawlee") else args.runs):
-                os.sync()
-                before = cpu_of(*servers)
-                usage, pages = CRAWLERS[name](rig, nginx)
-                runs.append((usage.cpu, pages, usage.wall, cpu_of(*servers) - before))
-            cpu, pages, wall, served = statistics.median_low(runs)
-            rates[name] = pages / cpu
-            times = f"  {rates[name] / rates['stock']:.1f} x stock" if "stock" in rates else ""
-            print(
-                f"{name:<15}{pages:>6}{cpu:>8.2f}{rates[name]:>13.0f}{wall:>8.1f}{served:>11.2f}{times}"
-            )
+        # In turns, so that a slow spell of the machine does not fall on one crawler alone.
+        for name in [*runs] * args.rounds:
+            os.sync()
+            before = cpu_of(*servers)
+            usage, pages = CRAWLERS[name](rig, nginx)
+            runs[name].append((pages / usage.cpu, pages, usage.wall, cpu_of(*servers) - before))
+    print(f"{'':<15}{'pages':>6}{'pages/CPU s':>13}{'range':>10}{'wall s':>8}{'servers s':>11}")
+    for name, each in runs.items():
+        rate, pages, wall, served = statistics.median_low(each)
+        spread = f"{min(each)[0]:.0f}-{max(each)[0]:.0f}"
+        line = f"{name:<15}{pages:>6}{rate:>13.1f}{spread:>10}{wall:>8.1f}{served:>11.2f}"
+        stock = statistics.median_low(runs["stock"])[0] if "stock" in runs else None
+        print(f"{line}  {rate / stock:.1f} x stock" if stock else line)
 
 
 if __name__ == "__main__":
