@@ -19,8 +19,11 @@ class SlotlessDownloader(Downloader):
 
 
 def wake(engine: ExecutionEngine) -> None:
-    """After an empty next_request() the engine would sleep for 5 s."""
-    if engine._slot:
+    """After an empty next_request() the engine would sleep for 5 s.
+
+    The first leases may come while it is still opening. It then asks by itself, once it runs.
+    """
+    if engine.running and engine._slot:
         engine._slot.nextcall.schedule()
 
 

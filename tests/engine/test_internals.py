@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+from unittest.mock import Mock
 
 from scrapy.commands import BaseRunSpiderCommand
 from scrapy.core import engine
@@ -25,6 +26,14 @@ def test_the_engine_still_has_the_slot_that_we_hook():
     assert callable(slot.nextcall.schedule) and inspect.iscoroutinefunction(slot.close)
     source = inspect.getsource(engine.ExecutionEngine)
     assert "self._slot.remove_request(request)" in source and "self._slot.close()" in source
+
+
+def test_an_engine_that_is_still_opening_is_not_woken():
+    for running in (False, True):
+        woken = Mock(running=running)
+        internals.wake(woken)
+        assert woken._slot.nextcall.schedule.called == running
+    assert "self.running = True" in inspect.getsource(engine.ExecutionEngine.start_async)
 
 
 def test_commands_still_create_their_crawler():
