@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from netres.catalog.base import Row
 
@@ -36,9 +35,11 @@ def pagerank(batches: Iterable[Sequence[Row]]) -> tuple[NDArray[np.void], NDArra
     sources = np.repeat(np.where(is_page, pages[:-1], -1), degrees)
     targets = pages[targets]
     kept = (sources >= 0) & (targets >= 0) & (sources != targets)
-    # Adding up booleans makes repeated links count once.
-    edges = (np.ones(kept.sum(), dtype=bool), (sources[kept], targets[kept]))
-    return page_keys, _iterate(csr_array(edges, shape=(size, size)).astype(np.float64))
+    # One number a link, so that a sort groups them by target and brings repeats together.
+    links = targets[kept].astype(np.int64) << 32 | sources[kept]
+    del sources, targets
+    links.sort()
+    return page_keys, _iterate(np.delete(links, np.flatnonzero(links[1:] == links[:-1])), size)
 
 
 def positions(known: NDArray[np.uint64], wanted: NDArray[np.uint64]) -> Indexes:
@@ -65,16 +66,20 @@ def _pages_reached(
     return np.asarray(numbers[step], np.int32)
 
 
-def _iterate(links: csr_array) -> NDArray[np.float64]:
-    size = links.shape[0]
-    degrees = np.diff(links.indptr)
+def _iterate(links: Indexes, size: int) -> NDArray[np.float64]:
+    """`links` holds target << 32 | source, sorted and distinct. It is overwritten."""
+    bounds = np.searchsorted(links, np.arange(size + 1) << 32)
+    linked_to = np.flatnonzero(np.diff(bounds))
+    sources = np.bitwise_and(links, 0xFFFFFFFF, out=links)
+    degrees = np.bincount(sources, minlength=size)
     dangling, shares = degrees == 0, 1 / np.maximum(degrees, 1)
     ranks = np.full(size, 1 / size)
     least = (1 - DAMPING) / size
     enough = _TOLERANCE * least
     # The error shrinks by DAMPING a round, so this many are enough for any graph.
     for _ in range(int(np.log(enough) / np.log(DAMPING)) + 1):
-        flow = links.T @ (ranks * shares) + ranks[dangling].sum() / size
+        flow = np.full(size, ranks[dangling].sum() / size)
+        flow[linked_to] += np.add.reduceat((ranks * shares)[sources], bounds[linked_to])
         ranks, before = DAMPING * flow + least, ranks
         if np.abs(ranks - before).max() < enough:
             break
