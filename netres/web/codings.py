@@ -1,8 +1,12 @@
-"""Undoes Content-Encoding as a body streams in, a bounded piece at a time."""
+"""Undoes Content-Encoding as a body streams in, a bounded piece at a time.
+
+The decoders of urllib3 and aiohttp fail on a false label, and urllib3's take a cut body for whole.
+"""
 
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import brotli
@@ -13,9 +17,10 @@ ACCEPT_ENCODING = "gzip, deflate, br, zstd"
 _PIECE = 1 << 16
 _MOST_CODINGS = 4
 _MOST_WASTE = 4 << 20
+# How many bytes it takes to tell whether a body is in each coding.
+_CODINGS = {"gzip": 3, "x-gzip": 3, "zstd": 4, "deflate": 1024, "br": 1024}
 _GZIP = b"\x1f\x8b\x08"
-_ZSTD = b"\x28\xb5\x2f\xfd"
-_ZSTD_SKIPPABLE = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")
+_ZSTD = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 _PLAIN = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[!?a-zA-Z]|%PDF-|\{)|PK\x03\x04|\xd0\xcf\x11\xe0")
 _ERRORS = (zlib.error, brotli.error, zstd.ZstdError)
 
@@ -24,106 +29,45 @@ class CutBody(Exception):
     """The compressed stream is incomplete or corrupt."""
 
 
-class _Zlib:
-    def __init__(self, wbits: int) -> None:
-        self._stream = zlib.decompressobj(wbits)
-        self.rest: bytes | None = None  # what followed the stream, once it has ended
+class _Brotli:
+    """Brotli with the interface that zlib's and zstd's decompressors share."""
 
-    def feed(self, data: bytes) -> Iterator[bytes]:
-        while not self._stream.eof:
-            piece = self._stream.decompress(data, _PIECE)
-            data = self._stream.unconsumed_tail
-            if piece:
-                yield piece
-            elif not data and not self._stream.eof:
-                return
-        self.rest = self._stream.unused_data
+    unused_data = b""
+    eof = False
 
-
-class _Zstd:
     def __init__(self) -> None:
+        self._stream = brotli.Decompressor()
+
+    def decompress(self, data: bytes, max_length: int) -> bytes:
+        piece: bytes = self._stream.process(data, output_buffer_limit=max_length)
+        self.eof = self._stream.is_finished()
+        return piece
+
+
+def _decompressor(coding: str, head: bytes) -> Any:
+    """None if the body's first bytes show that its label is false."""
+    if coding.endswith("gzip"):
+        return zlib.decompressobj(31) if head.startswith(_GZIP) else None
+    if coding == "zstd":
         # RFC 9659 allows a window of 8 MB; a larger one is only a way to take our memory.
         options: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 23}
-        self._stream = zstd.ZstdDecompressor(options=options)
-        self.rest: bytes | None = None
-
-    def feed(self, data: bytes) -> Iterator[bytes]:
-        while not self._stream.eof:
-            if piece := self._stream.decompress(data, _PIECE):
-                yield piece
-            data = b""
-            if self._stream.needs_input and not self._stream.eof:
-                return
-        self.rest = self._stream.unused_data
-
-
-class _Brotli:
-    def __init__(self) -> None:
-        self._stream: Any = brotli.Decompressor()
-        self.rest: bytes | None = None
-
-    def feed(self, data: bytes) -> Iterator[bytes]:
-        while not self._stream.is_finished():
-            piece = self._stream.process(data, output_buffer_limit=_PIECE)
-            data = b""
-            if piece:
-                yield piece
-            elif self._stream.can_accept_more_data() and not self._stream.is_finished():
-                return
-        self.rest = b""
-
-
-_Codec = _Zlib | _Zstd | _Brotli
-
-
-def _gzip(head: bytes) -> _Codec | None:
-    return _Zlib(31) if head.startswith(_GZIP) else None
-
-
-def _zstd(head: bytes) -> _Codec | None:
-    return _Zstd() if head.startswith(_ZSTD) or _ZSTD_SKIPPABLE.match(head) else None
-
-
-def _deflate(head: bytes) -> _Codec | None:
+        return zstd.ZstdDecompressor(options=options) if _ZSTD.match(head) else None
     wrapped = head[0] & 0x8F == 8 and int.from_bytes(head[:2]) % 31 == 0
-    return _unless_plain(lambda: _Zlib(15 if wrapped else -15), head)
-
-
-def _brotli(head: bytes) -> _Codec | None:
-    return _unless_plain(_Brotli, head)
-
-
-def _unless_plain(make: Callable[[], _Codec], head: bytes) -> _Codec | None:
-    """These codings have no magic number: a false label shows only when decoding fails."""
-    if head.startswith(_GZIP):
-        return None
-    if _PLAIN.match(head):
-        try:
-            if not next(make().feed(head), b""):
-                return None
-        except _ERRORS:
-            return None
-    return make()
-
-
-# For each label: what picks the codec from the first bytes, and how many bytes that takes.
-_CODINGS = {
-    "gzip": (_gzip, 3),
-    "x-gzip": (_gzip, 3),
-    "zstd": (_zstd, 4),
-    "deflate": (_deflate, 1024),
-    "br": (_brotli, 1024),
-}
+    make = _Brotli if coding == "br" else lambda: zlib.decompressobj(15 if wrapped else -15)
+    # Brotli and deflate have no magic number: a false label shows only when decoding fails.
+    with suppress(*_ERRORS):
+        if not head.startswith(_GZIP) and (not _PLAIN.match(head) or make().decompress(head, 1)):
+            return make()
+    return None
 
 
 class _Layer:
     """One coding. If the bytes turn out not to be in it, they pass through."""
 
     def __init__(self, coding: str) -> None:
-        self._choose, self._needs = _CODINGS[coding]
-        self._has_members = self._choose in (_gzip, _zstd)
+        self._coding = coding
         self._held = b""
-        self._codec: _Codec | None = None
+        self._codec: Any = None
         self._started = self._ended = self.passes = False
         self._waste = 0
 
@@ -133,9 +77,9 @@ class _Layer:
                 yield piece
                 continue
             for at in range(0, len(piece), _PIECE):
-                yield from self._feed(piece[at : at + _PIECE], self._needs)
+                yield from self._feed(piece[at : at + _PIECE], _CODINGS[self._coding])
         if last:
-            if not self._ended and self._held in (_GZIP[:2], _ZSTD[:2], _ZSTD[:3]):
+            if not self._ended and self._held in (_GZIP[:2], b"\x28\xb5", b"\x28\xb5\x2f"):
                 raise CutBody("the compressed body ends early")
             yield from self._feed(b"", 1)
             if self._codec is not None:
@@ -155,17 +99,22 @@ class _Layer:
                 if len(data) < needs:
                     self._held = data
                     return
-                self._codec = self._choose(data)
+                self._codec = _decompressor(self._coding, data)
                 if self._codec is None:
                     self.passes, self._ended = not self._started, self._started
                     continue
                 self._started = True
-            for piece in self._codec.feed(data):
+            while not self._codec.eof:
+                piece = self._codec.decompress(data, _PIECE)
+                data = getattr(self._codec, "unconsumed_tail", b"")  # only zlib hands input back
                 self._waste -= 2 * len(piece)
-                yield piece
-            if self._codec.rest is None:
-                return
-            data, self._codec, self._ended = self._codec.rest, None, not self._has_members
+                if piece:
+                    yield piece
+                elif not data and not self._codec.eof:
+                    return
+            # Another gzip member or zstd frame may follow.
+            data, self._codec = self._codec.unused_data, None
+            self._ended = self._coding in ("deflate", "br")
 
 
 class Decoder:
