@@ -43,7 +43,7 @@ def once_read(fifo):
 
 
 def pids(extractor):
-    return [child._process.pid for child in extractor._children if child._process]
+    return [child.pid for child in extractor._children.values()]
 
 
 def run(scenario, **options):
@@ -77,7 +77,7 @@ def test_processes_start_when_needed_last_and_ignore_ctrl_c(good):
 def test_a_hung_reader_is_replaced(good, endless):
     async def scenario(extractor):
         assert (await extractor.read(endless, PDF)).flag == "timeout"
-        extractor._children[0]._seconds = 60
+        extractor._seconds = 60
         assert (await extractor.read(good, PDF)).title == "图论"
 
     run(scenario, processes=1, seconds=0.2)
@@ -90,8 +90,9 @@ def test_a_crash_costs_only_its_own_document(good, endless):
             os.kill(pids(extractor)[0], signal.SIGSEGV)
             assert (await reading).flag == "broken"
         assert (await extractor.read(good, PDF)).title == "图论"
-        extractor._children[0]._process.kill()
-        extractor._children[0]._process.wait()
+        [idle] = extractor._children.values()
+        idle.kill()
+        idle.wait()
         assert (await extractor.read(good, PDF)).title == "图论"
 
     run(scenario, processes=1)
