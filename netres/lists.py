@@ -3,7 +3,10 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 from ipaddress import ip_address
+from itertools import accumulate, zip_longest
+from math import isclose
 from pathlib import Path
 
 from netres.errors import NetresError
@@ -11,7 +14,7 @@ from netres.tables import Row, read_rows
 from netres.terminal import without_password
 from netres.web.urls import Url, parse
 
-__all__ = ["iter_url_file", "read_seeds", "read_words"]
+MAX_SEEDS = 5_000_000
 
 _FILE_SUFFIX = re.compile(r"\.(?:txt|csv|tsv|lst|list|dat|json|xlsx?|seeds|urls)\Z", re.IGNORECASE)
 _PATH_START = re.compile(r"(?:\.{1,2}|~)[/\\]|/[^/]|[A-Za-z]:[/\\]")
@@ -31,6 +34,7 @@ _URL_SEPARATOR = re.compile(r"([,;，；、]+)")
 _MAY_SPLIT = re.compile(r"[\s,;]")
 _WORD_SEPARATOR = re.compile(r"[,;，；、\t\r\n]")
 _NUMBER = re.compile(r"-?\d[\d.,]*%?")
+_TOTAL = ("total", "合计", "总计", "合計", "總計")
 _WORD_HEADER = re.compile(
     r"(?:(?:key|search|exclude|excluded)[ _-]?)?(?:words?|terms?)|[关關][键鍵][词詞字]|排除[词詞]",
     re.IGNORECASE,
@@ -45,14 +49,28 @@ _TITLE_ROWS = 5
 
 def read_seeds(value: str) -> list[Url]:
     """The URLs in `value`, or in the file that it names: distinct, in order."""
+    seeds: dict[bytes, Url] = {}
+    for url in iter_seeds(value):
+        seeds.setdefault(url.key, url)
+    return list(seeds.values())
+
+
+def iter_seeds(value: str, limit: int = MAX_SEEDS) -> Iterator[Url]:
+    """As `read_seeds`, but one at a time and with repeats, so in memory that does not grow."""
     path = _named_file(value, "seeds")
     urls = iter_url_file(path) if path else (_url(text, "seeds") for text in _split_urls(value))
-    seeds: dict[bytes, Url] = {}
-    for url in urls:
-        seeds.setdefault(url.key, url)
-    if path and not seeds:
+    too_many = NetresError(f"{path or 'seeds'} has over {limit:,} seeds: split them among crawls")
+    # Counting lines takes a second where parsing them takes minutes. Headers and comments are
+    # lines too, so only a file far over the limit is refused this way.
+    if path and path.is_file() and os.access(path, os.R_OK) and _has_lines(path, limit + 1000):
+        raise too_many
+    count = 0
+    for count, url in enumerate(urls, 1):
+        if count > limit:
+            raise too_many
+        yield url
+    if path and not count:
         raise NetresError(f"{path} holds no URL: put one on each line")
-    return list(seeds.values())
 
 
 def read_url(text: str, where: str = "URL") -> Url:
@@ -63,7 +81,7 @@ def read_url(text: str, where: str = "URL") -> Url:
 def read_words(value: str) -> list[str]:
     """The words and phrases in `value`, or in the file that it names: distinct, in order."""
     path = _named_file(value, "words")
-    cells = _word_cells(list(read_rows(path))) if path else [value]
+    cells = _word_cells(list(read_rows(path, _WORD_HEADER))) if path else [value]
     parts = (part for cell in cells for part in _WORD_SEPARATOR.split(cell))
     words = list(dict.fromkeys(filter(None, (" ".join(_unquote(p).split()) for p in parts))))
     if path and not words:
@@ -76,8 +94,10 @@ def iter_url_file(path: Path) -> Iterator[Url]:
     above: list[Row] = []  # rows before the first URL: a header, or mistakes
     column: int | None = None
     started = False
-    for row in read_rows(path, keep_whole=_commas_are_its_own):
+    for row in read_rows(path, _URL_HEADER, _commas_are_its_own):
         where = f"{path}, line {row.line}"
+        if _is_total(row):
+            continue
         texts = _urls_of(row, column)
         if not texts and not started and len(above) < _TITLE_ROWS:
             above.append(row)
@@ -94,11 +114,11 @@ def iter_url_file(path: Path) -> Iterator[Url]:
         if not texts:
             if column is not None and not "".join(row.cells[column : column + 1]):
                 continue
-            raise _not_a_url(row.cells[column or 0] or row.text, where)
+            raise _not_a_url(row.cells[column or 0] or " ".join(row.cells), where)
         for text in texts:
             yield _url(text, where)
     if above:
-        raise _not_a_url(above[-1].text, f"{path}, line {above[-1].line}")
+        raise _not_a_url(" ".join(above[-1].cells), f"{path}, line {above[-1].line}")
 
 
 def _named_file(value: str, what: str) -> Path | None:
@@ -120,6 +140,12 @@ def _named_file(value: str, what: str) -> Path | None:
     return None
 
 
+def _has_lines(path: Path, least: int) -> bool:
+    with path.open("rb") as file:
+        blocks = iter(partial(file.read, 1 << 20), b"")
+        return any(n >= least for n in accumulate(block.count(b"\n") for block in blocks))
+
+
 def _unquote(text: str) -> str:
     text = text.strip()
     quoted = len(text) > 1 and text[0] in _QUOTES + "<" and text[-1] in _QUOTES + ">"
@@ -130,8 +156,19 @@ def _column(row: Row, header: re.Pattern[str]) -> int | None:
     return next((i for i, cell in enumerate(row.cells) if header.fullmatch(cell)), None)
 
 
+def _is_total(row: Row) -> bool:
+    """Whether it looks like the row of sums under a spreadsheet's table."""
+    label, *rest = row.cells
+    return bool(rest) and label.lower() in _TOTAL and not any(map(str.isalpha, "".join(rest)))
+
+
 def _word_cells(rows: list[Row]) -> list[str]:
     """Under a header, its column. With none, every cell."""
+    # "total" is a keyword too, unless it is last and its figures are the sums of their columns.
+    if len(rows) > 2 and _is_total(rows[-1]):
+        figures = zip_longest(*(map(_figure, row.cells) for row in rows[::-1]), fillvalue=0.0)
+        if all(not total or isclose(total, sum(rest), rel_tol=0.01) for total, *rest in figures):
+            rows = rows[:-1]
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         column = _column(row, _WORD_HEADER)
         if column is None:
@@ -142,13 +179,19 @@ def _word_cells(rows: list[Row]) -> list[str]:
             continue
         return [cell for below in rows[index + 1 :] for cell in below.cells[column : column + 1]]
     # Words beside columns of numbers (weights, ids) are a table, whatever its header says.
-    if len(rows) > 2 and len({len(row.cells) for row in rows}) == 1:
+    if len(rows) > 1 and len({len(row.cells) for row in rows}) == 1:
         columns = list(zip(*(row.cells for row in rows), strict=True))
         numbers = [column for column in columns if all(map(_NUMBER.fullmatch, column[1:]))]
         if len(numbers) == len(columns) - 1 > 0:
             has_header = not _NUMBER.fullmatch(numbers[0][0])
-            return list(next(column for column in columns if column not in numbers)[has_header:])
+            if len(rows) > 2 or not has_header:
+                return list(next(c for c in columns if c not in numbers)[has_header:])
     return [cell for row in rows for cell in row.cells]
+
+
+def _figure(cell: str) -> float:
+    found = re.match(r"-?\d+(?:\.\d+)?", re.sub(r",(?=\d{3})", "", cell).replace(",", "."))
+    return float(found[0]) if found else 0.0
 
 
 def _looks_like_url(text: str) -> bool:

@@ -1,141 +1,145 @@
-"""The rows of a text file, however Notepad or Excel saved it. Read as a stream."""
+"""The rows of a text file or a workbook, however Notepad or Excel saved it. Read as a stream."""
 
 import codecs
 import csv
 import io
 import re
+import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from netres.errors import NetresError
 from netres.web.encodings import decode, guess_text
-
-__all__ = ["Row", "read_rows"]
 
 # Given a line, and whether all lines have as many separators: are they part of a value?
 KeepWhole = Callable[[str, bool], bool]
 
 _HEAD_BYTES = 65_536
-_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"{\\rtf")
-_DELIMITERS = "\t,;|"
-_QUOTED = re.compile(r'"[^"]*"')
+_NOT_TEXT = (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"{\\rtf")
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
-_COMMENT = re.compile(r'#|"#|```')
-_MAX_LINES_A_ROW = 50
+_COMMENT = re.compile(r'\s*(?:#|"#|```)')
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     line: int  # counted from 1
-    text: str
     cells: list[str]  # trimmed; at least one is not empty
 
 
-def read_rows(path: Path, keep_whole: KeepWhole | None = None) -> Iterator[Row]:
-    """The rows that are not blank or # comments.
-
-    The delimiter is the one that most of the first lines have, or else a tab. A comma or a
-    semicolon is not taken for it if `keep_whole` is true of all the lines that have one.
-    """
-    lines = _lines(path)
-    sample = list(islice(lines, 20))
-    if sample and (declared := re.fullmatch(r"sep=(.)", sample[0][1])):  # Excel's own hint
-        delimiter, sample = declared[1], sample[1:]
-    else:
-        delimiter = _delimiter([text for _, text in sample], keep_whole)
-    lines = chain(sample, lines)
-    for number, text in lines:
-        if '"' in text:
-            text = _whole_row(text, lines, f"{path}, line {number}", delimiter)
-            try:
-                cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-            except csv.Error as error:
-                raise NetresError(f"{path}, line {number}: {error}; correct the line") from None
-        else:
-            cells = text.split(delimiter)
-        cells = [cell.strip() for cell in cells]
-        if any(cells) and not _is_total(cells):
-            yield Row(number, text.strip(), cells)
-
-
-def _is_total(cells: list[str]) -> bool:
-    """The row of sums under a spreadsheet's table."""
-    if len(cells) < 2 or cells[0].lower() not in ("total", "合计", "总计", "合計", "總計"):
-        return False
-    return not any(map(str.isalpha, "".join(cells[1:])))
-
-
-def _delimiter(sample: list[str], keep_whole: KeepWhole | None) -> str:
-    bare = [_QUOTED.sub("", line) for line in sample]
-    for delimiter in _DELIMITERS:
-        having = [line for line in bare if delimiter in line]
-        if 2 * len(having) <= len(bare):
-            continue
-        regular = len(bare) > 1 and len({line.count(delimiter) for line in bare}) == 1
-        if delimiter == "\t" or not keep_whole or not all(keep_whole(s, regular) for s in having):
-            return delimiter
-    return "\t"
-
-
-def _whole_row(text: str, lines: Iterator[tuple[int, str]], where: str, delimiter: str) -> str:
-    """A quoted cell may run over several lines."""
-    unclosed = re.compile(rf'(?:^|{re.escape(delimiter)}) *"(?:[^"]|"")*+\Z')
-    for _ in range(_MAX_LINES_A_ROW):
-        if not (text.count('"') % 2 and unclosed.search(text)):
-            return text
-        if (more := next(lines, None)) is None:
-            break
-        text += " " + more[1]
-    raise NetresError(f"{where}: a quotation mark is never closed; close it or remove it")
-
-
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
+def read_rows(
+    path: Path, header: re.Pattern[str], keep_whole: KeepWhole | None = None
+) -> Iterator[Row]:
+    """The rows that are not blank or # comments. Of several sheets, the one with `header`."""
     try:
-        with io.BufferedReader(io.FileIO(path), _HEAD_BYTES) as file:
-            head = file.peek(_HEAD_BYTES)  # not read and seek: it may be a pipe
-            if head.startswith(_NOT_TEXT):
-                raise _not_text(path)
-            encoding = _encoding(head)
-            text = io.TextIOWrapper(file, encoding, errors="surrogateescape", newline=None)
-            for number, line in enumerate(text, 1):
-                if "\0" in line:
-                    raise _not_text(path)
-                if not line.isascii() or "\x1a" in line:
-                    line = _INVISIBLE.sub("", _mended(line, f"{path}, line {number}"))
-                line = line.strip(" \n\xa0\u3000")
-                if line.strip() and not _COMMENT.match(line.lstrip()):
-                    yield number, line
+        with path.open("rb", buffering=_HEAD_BYTES) as file:
+            head = file.peek(_HEAD_BYTES)  # type: ignore[attr-defined]  # a pipe cannot seek
+            if head.startswith(b"PK\x03\x04"):
+                rows = _sheet_rows(file, path, header)
+            else:
+                rows = _csv_rows(_lines(file, head, path), path, keep_whole)
+            for number, cells in rows:
+                if any(cells := [cell.strip() for cell in cells]):
+                    yield Row(number, cells)
     except UnicodeError:
         raise _not_text(path) from None
     except OSError as error:
         raise NetresError(f"cannot read {path}: {error.strerror}; check the path") from None
 
 
+def _sheet_rows(file: BinaryIO, path: Path, header: re.Pattern[str]) -> Iterator[Row]:
+    from openpyxl import load_workbook
+
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not read
+    try:
+        with closing(load_workbook(file, read_only=True, data_only=True)) as book:
+            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            for sheet in shown:
+                sheet.reset_dimensions()  # some programs state a wrong size
+            filled = [sheet for sheet in shown if any(map(any, sheet.values))]
+            filled = [
+                sheet
+                for sheet in filled
+                if any(header.fullmatch(str(v).strip()) for v in chain(*islice(sheet.values, 9)))
+            ] or filled
+            if len(filled) > 1:
+                names = ", ".join(repr(sheet.title) for sheet in filled)
+                raise NetresError(f"{path} has several sheets ({names}): keep only the list's")
+            for number, values in enumerate(filled[0].values if filled else (), 1):
+                cells = [_INVISIBLE.sub("", "" if v is None else str(v)) for v in values]
+                if cells and not _COMMENT.match(cells[0]):
+                    yield Row(number, cells)
+    except NetresError:
+        raise
+    except Exception:  # openpyxl lets the errors of zipfile and of its XML parser out
+        raise _not_text(path) from None
+
+
+def _csv_rows(
+    lines: Iterator[tuple[int, str]], path: Path, keep_whole: KeepWhole | None
+) -> Iterator[Row]:
+    sample = list(islice(lines, 20))
+    if sample and (declared := re.fullmatch(r"sep=(.)", sample[0][1])):  # Excel's own hint
+        delimiter, sample = declared[1], sample[1:]
+    else:
+        delimiter = _delimiter([re.sub(r'"[^"]*"', "", text) for _, text in sample], keep_whole)
+    lines = chain(sample, lines)
+
+    def rest_of_cell() -> Iterator[str]:
+        """csv asks for another line only inside a quoted cell."""
+        yield from (f" {text}" for _, text in islice(lines, 50))
+        raise csv.Error("a quotation mark is never closed")
+
+    for number, text in lines:
+        if '"' not in text:
+            yield Row(number, text.split(delimiter))
+            continue
+        try:
+            source = chain([text], rest_of_cell())
+            yield Row(number, next(csv.reader(source, delimiter=delimiter, skipinitialspace=True)))
+        except csv.Error as error:
+            raise NetresError(f"{path}, line {number}: {error}; correct the line") from None
+
+
+def _delimiter(lines: list[str], keep_whole: KeepWhole | None) -> str:
+    """The one that most lines have, unless `keep_whole` claims it in all of them; else a tab."""
+    for delimiter in "\t,;|":
+        having = [line for line in lines if delimiter in line]
+        regular = len(lines) > 1 and len({line.count(delimiter) for line in lines}) == 1
+        claimed = delimiter != "\t" and keep_whole and all(keep_whole(s, regular) for s in having)
+        if 2 * len(having) > len(lines) and not claimed:
+            return delimiter
+    return "\t"
+
+
+def _lines(file: BinaryIO, head: bytes, path: Path) -> Iterator[tuple[int, str]]:
+    if head.startswith(_NOT_TEXT):
+        raise _not_text(path)
+    for number, line in enumerate(io.TextIOWrapper(file, _encoding(head), "surrogateescape"), 1):
+        if "\0" in line:
+            raise _not_text(path)
+        if not line.isascii() and re.search("[\udc80-\udcff]", line):
+            # Not in the encoding of the file's start, as when two lists were joined.
+            line = guess_text(line.encode("utf-8", "surrogateescape"))
+            if "\ufffd" in line:
+                raise NetresError(f"{path}, line {number} cannot be read: save the file as UTF-8")
+        line = _INVISIBLE.sub("", line).strip(" \n\xa0\u3000")
+        if line.strip() and not _COMMENT.match(line):
+            yield number, line
+
+
 def _encoding(head: bytes) -> str:
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if 0 in head and max(head[0::2].count(0), head[1::2].count(0)) > len(head) / 8:
-        return "utf-16-le" if head[1::2].count(0) > head[0::2].count(0) else "utf-16-be"
     encoding = decode(head)[1]
+    if not encoding.startswith("utf-16") and head.count(0) > len(head) / 8:
+        return "utf-16-le" if head[1::2].count(0) > head[0::2].count(0) else "utf-16-be"
     # A list of a few words is too short for the detector that pages use.
     if encoding != "utf-8" and head.decode("gb18030", "replace") == guess_text(head):
         return "gb18030"
     return encoding
 
 
-def _mended(line: str, where: str) -> str:
-    """A line in another encoding than the file's start, as when two lists were joined."""
-    if not re.search("[\udc80-\udcff]", line):
-        return line
-    line = guess_text(line.encode("utf-8", "surrogateescape"))
-    if "\ufffd" in line:
-        raise NetresError(f"{where}: some characters cannot be read; save the file as UTF-8")
-    return line
-
-
 def _not_text(path: Path) -> NetresError:
-    return NetresError(f"{path} is not a text file: save it as CSV or plain text, in UTF-8")
+    return NetresError(f"{path} is not a text file or an xlsx workbook: save it as CSV, in UTF-8")

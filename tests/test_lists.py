@@ -1,7 +1,8 @@
 import pytest
+from openpyxl import Workbook
 
 from netres.errors import NetresError
-from netres.lists import iter_url_file, read_seeds, read_words
+from netres.lists import iter_seeds, iter_url_file, read_seeds, read_words
 
 SEEDS = ["https://example.edu/a", "https://example.org/%E8%AF%BE%E4%BB%B6"]
 WORDS = ["机器学习", "c++", "neural network"]
@@ -140,3 +141,47 @@ def test_one_short_word_is_not_misread(saved, word, codec):
 
 def test_keyword_that_resembles_a_header_is_kept(saved):
     assert read_words(saved("word\nexcel\nkeyword\n")) == ["word", "excel", "keyword"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("total,42\nsql,3\n", "total sql"),
+        ("sql,3\ntotal,42\n", "sql total"),
+        ("sql,3\njoin,4\ntotal,42\n", "sql join total"),
+        ("sql,3\njoin,4\nTotal,7\n", "sql join"),
+        ("python,java\nc,99\n", "python java c 99"),
+    ],
+)
+def test_total_is_a_keyword_unless_it_is_the_sum(saved, text, words):
+    assert read_words(saved(text)) == words.split()
+
+
+def workbook(path, **sheets):
+    book = Workbook()  # its first sheet stays empty
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return str(path)
+
+
+def test_workbooks_are_read(tmp_path):
+    path = tmp_path / "list.xlsx"
+    rows = [["My sites"], [], ["id", "网址"], [1, "example.edu/a"], [2, " example.org/课件"]]
+    assert seeds(workbook(path, notes=[["Read me"]], sites=rows)) == SEEDS
+    assert read_words(workbook(path, words=[[w] for w in [*WORDS, 404]])) == [*WORDS, "404"]
+    with pytest.raises(NetresError, match="line 6: 'oops' is not a URL"):
+        read_seeds(workbook(path, sites=[*rows, [3, "oops"]]))
+    with pytest.raises(NetresError, match=r"several sheets \('old', 'new'\)"):
+        read_seeds(workbook(path, old=rows, new=rows))
+
+
+def test_seeds_come_one_at_a_time_up_to_the_limit(saved):
+    urls = iter_seeds(saved("a.org\nb.org\nc.org\n"), limit=2)
+    assert [next(urls).host, next(urls).host] == ["a.org", "b.org"]
+    with pytest.raises(NetresError, match="over 2 seeds"):
+        next(urls)
+    with pytest.raises(NetresError, match="over 2 seeds"):
+        next(iter_seeds(saved("a.org\n" * 5000), limit=2))
