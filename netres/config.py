@@ -41,11 +41,13 @@ class Config:
     obey_robots: bool = _setting("ROBOTSTXT_OBEY", True)
     timeout: float = _setting("DOWNLOAD_TIMEOUT", 60.0, least=0.1)
     retries: int = _setting("RETRY_TIMES", 4)
+    retry_enabled: bool = _setting("RETRY_ENABLED", True)
     patience: float = _setting("NETRES_PATIENCE_SECONDS", 120.0)
     longest_wait: float = _setting("NETRES_LONGEST_WAIT_SECONDS", 900.0)
     refresh_seconds: float = _setting("NETRES_REFRESH_SECONDS", 86_400.0)
 
     max_url_bytes: int = _setting("NETRES_MAX_URL_BYTES", 2083, least=16)
+    max_bytes: int = _setting("DOWNLOAD_MAXSIZE", 0)
     max_page_bytes: int = _setting("NETRES_MAX_PAGE_BYTES", 32 << 20, least=1)
     max_document_bytes: int = _setting("NETRES_MAX_DOCUMENT_BYTES", 2 << 30, least=1)
     min_bytes_per_second: int = _setting("NETRES_MIN_BYTES_PER_SECOND", 1000)

@@ -3,7 +3,7 @@
 from dataclasses import InitVar, dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 
 @dataclass
@@ -30,9 +30,15 @@ class FileInfo:
     size: int = 0
     sha256: str = ""
     path: str = ""
-    body: InitVar[bytes | None] = None
+    # These are no fields, so feed exports leave them out. A copy of the item keeps them.
+    if TYPE_CHECKING:
+        body: bytes | Path | None = None
+        suffix: str = "html"  # of its file in the store
+        origin: Any = None  # the task and the response that it came from
+    else:
+        body: InitVar[Any] = None
+        suffix: InitVar[Any] = "html"
+        origin: InitVar[Any] = None
 
-    def __post_init__(self, body: bytes | None) -> None:
-        # Not fields, so that feed exports leave them out.
-        self._content: bytes | Path | None = body
-        self._suffix = "html"
+        def __post_init__(self, body: Any, suffix: Any, origin: Any) -> None:
+            self.body, self.suffix, self.origin = body, suffix, origin

@@ -13,6 +13,7 @@ class Outcome(StrEnum):
     FOLLOWED = "followed"
     REDIRECTED = "redirected"
     KEYWORD_MISS = "keyword_miss"
+    DROPPED = "dropped"
     UNSOLVED = "unsolved"
     WRONG_TYPE = "wrong_type"
     ROBOTS = "robots"
@@ -36,6 +37,7 @@ MEANINGS = {
     Outcome.FOLLOWED: "read for its links only",
     Outcome.REDIRECTED: "leads to another URL",
     Outcome.KEYWORD_MISS: "its text did not match the keywords",
+    Outcome.DROPPED: "a pipeline or another component of yours dropped it",
     Outcome.UNSOLVED: "a question with no accepted answer",
     Outcome.WRONG_TYPE: "not a type that this crawl collects",
     Outcome.ROBOTS: "barred by robots.txt",
@@ -55,5 +57,12 @@ MEANINGS = {
 
 # The server gave us what the URL holds, whatever we then did with it.
 READ = frozenset(
-    {Outcome.STORED, Outcome.FOLLOWED, Outcome.KEYWORD_MISS, Outcome.UNSOLVED, Outcome.WRONG_TYPE}
+    {
+        Outcome.STORED,
+        Outcome.FOLLOWED,
+        Outcome.KEYWORD_MISS,
+        Outcome.DROPPED,
+        Outcome.UNSOLVED,
+        Outcome.WRONG_TYPE,
+    }
 )

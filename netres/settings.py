@@ -10,6 +10,7 @@ globals().update({name: os.environ.get(name) or value for name, value in Config.
 BOT_NAME = "netres"
 USER_AGENT = os.environ.get("USER_AGENT") or "netres/1.0"
 DOWNLOAD_SLOTS = os.environ.get("DOWNLOAD_SLOTS") or "{}"
+RETRY_HTTP_CODES = [408, 429, *range(500, 600)]
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.9"}
 
@@ -18,7 +19,7 @@ NETRES_PROFILE_PACKAGE = "spiders.profiles"
 COMMANDS_MODULE = "netres.engine.commands"
 SCHEDULER = "netres.engine.scheduler.Scheduler"
 DUPEFILTER_CLASS = "netres.seen.dupefilter.BloomDupeFilter"
-DOWNLOADER = "netres.engine.internals.SlotlessDownloader"
+DOWNLOADER = "netres.engine.downloader.SlotlessDownloader"
 DOWNLOAD_HANDLERS = {
     "http": "netres.engine.handler.Handler",
     "https": "netres.engine.handler.Handler",
@@ -37,12 +38,19 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": 300,
     "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
     "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
-    "netres.middlewares.replies.ReplyMiddleware": 550,
+    "netres.middlewares.status.StatusMiddleware": 550,
+    "netres.middlewares.cookies.CookiesMiddleware": 700,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
+    "netres.middlewares.handlers.OtherHandlersMiddleware": 990,
+    "netres.middlewares.politeness.PolitenessMiddleware": 1000,
 }
-SPIDER_MIDDLEWARES_BASE = {"netres.middlewares.lru.LruFilterMiddleware": 10}
+SPIDER_MIDDLEWARES_BASE = {
+    "netres.middlewares.commit.CommitMiddleware": 0,
+    "netres.middlewares.lru.LruFilterMiddleware": 10,
+}
 EXTENSIONS_BASE = {
     "scrapy.extensions.corestats.CoreStats": 0,
+    "scrapy.extensions.memusage.MemoryUsage": 0,
     "scrapy.extensions.closespider.CloseSpider": 0,
     "scrapy.extensions.feedexport.FeedExporter": 0,
 }

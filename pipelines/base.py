@@ -5,13 +5,21 @@ from typing import Any, NoReturn, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from netres.crawl.visit import Visit
+from netres.catalog.records import Decision
 from netres.crawl.worker import Worker
-from netres.engine.scheduler import scheduler_of, worker_of
+from netres.engine.requests import Origin
+from netres.engine.scheduler import worker_of
 from netres.errors import NetresError
 from netres.items import FileInfo
-from netres.outcomes import Outcome
 from netres.web.urls import Url, parse
+
+
+class LeaveOut(DropItem):
+    """Drops an item with an outcome of its own, where a plain DropItem gives `dropped`."""
+
+    def __init__(self, decision: Decision) -> None:
+        super().__init__(f"{decision.outcome}: {decision.detail}")
+        self.decision = decision
 
 
 class Pipeline:
@@ -30,36 +38,27 @@ class Pipeline:
 
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, FileInfo):
-            await self.process(item, self.visit_of(item))
+            if item.origin is None:
+                self.stop(
+                    NetresError(
+                        "an item came from no response: yield it from a callback, and have your "
+                        "pipelines change it in place or copy it"
+                    )
+                )
+            await self.process(item, item.origin)
         return item
 
-    async def process(self, item: FileInfo, visit: Visit) -> None:
+    async def process(self, item: FileInfo, origin: Origin) -> None:
         raise NotImplementedError
-
-    def visit_of(self, item: object) -> Visit:
-        visit = scheduler_of(self._crawler).visits.get(id(item))
-        if visit is None:
-            self.stop(
-                NetresError(
-                    "an item came from no response: yield it from a callback, and have your "
-                    "pipelines change it in place"
-                )
-            )
-        return visit
 
     def stop(self, error: NetresError) -> NoReturn:
         """End the crawl. The item's URL stays queued for the next run."""
         self.worker.fail(error)
         raise DropItem(str(error))
 
-
-def url_of(item: FileInfo, visit: Visit) -> Url:
-    url = visit.result.url if item.url == visit.result.url.href else parse(item.url)
-    if url is None or len(url.href) > visit.config.max_url_bytes:
-        raise ValueError(f"an item's url must be a valid http(s) URL, not {item.url[:200]!r}")
-    return url
-
-
-def drop(item: FileInfo, visit: Visit, outcome: Outcome, detail: str) -> NoReturn:
-    visit.leave_out(url_of(item, visit), outcome, detail)
-    raise DropItem(f"{outcome}: {detail}")
+    def url_of(self, item: FileInfo, origin: Origin) -> Url:
+        own = origin.task.page_url
+        url = own if item.url == own.href else parse(item.url)
+        if url is None or len(url.href) > self.worker.config.max_url_bytes:
+            raise ValueError(f"an item's url must be a valid http(s) URL, not {item.url[:200]!r}")
+        return url

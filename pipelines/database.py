@@ -1,25 +1,26 @@
-"""Hands an item's row to the worker, which upserts it with the rest of its batch."""
+"""Makes an item's row, which is upserted with the rest of its page in the next commit."""
 
 import math
 from hashlib import sha256
 from typing import Any
 
 from netres.catalog.records import Record
-from netres.crawl.visit import Visit
+from netres.engine import signals
+from netres.engine.requests import Origin
 from netres.items import FileInfo
 from netres.outcomes import DOCUMENT_TYPES
-from pipelines.base import Pipeline, url_of
+from pipelines.base import Pipeline
 
 _LONGEST_TITLE = 1000
 
 
 class DatabasePipeline(Pipeline):
-    async def process(self, item: FileInfo, visit: Visit) -> None:
+    async def process(self, item: FileInfo, origin: Origin) -> None:
         text = _storable(item.text or "") if item.pagetype in DOCUMENT_TYPES else ""
         # A page's text has single spaces already.
         words = (" ".join(text.split()) if text else item.text or "").encode(errors="ignore")
         record = Record(
-            url=url_of(item, visit),
+            url=self.url_of(item, origin),
             pagetype=item.pagetype,
             title=_storable(item.title or "")[:_LONGEST_TITLE],
             content_type=_storable(item.content_type),
@@ -35,7 +36,7 @@ class DatabasePipeline(Pipeline):
             flag=item.flag,
             text=text,
         )
-        visit.result.records.append(record)
+        self._crawler.signals.send_catch_log(signals.row_made, origin=origin, record=record)
 
 
 def _storable(value: Any) -> Any:

@@ -6,14 +6,16 @@ from functools import cached_property
 from pathlib import Path
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
 
-from netres.crawl.visit import Visit
-from netres.engine.scheduler import closing
+from netres.engine import signals
+from netres.engine.requests import Origin
+from netres.engine.responses import content_of
 from netres.errors import NetresError, Unavailable
 from netres.files.writer import Writer
 from netres.items import FileInfo
 from netres.web.filenames import store_path
-from pipelines.base import Pipeline, url_of
+from pipelines.base import Pipeline
 
 _RETRY_SECONDS = 1.0
 
@@ -22,12 +24,13 @@ class FilesPipeline(Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._closing = False
-        crawler.signals.connect(self._stop_waiting, closing)
+        crawler.signals.connect(self._stop_waiting, signals.closing)
 
-    async def process(self, item: FileInfo, visit: Visit) -> None:
-        worker, url = self.worker, url_of(item, visit)
-        content = item._content
-        assert content is not None
+    async def process(self, item: FileInfo, origin: Origin) -> None:
+        worker, url = self.worker, self.url_of(item, origin)
+        if not item.pagetype:
+            raise DropItem("its type is unknown, since DownloadPipeline is off")
+        content = content_of(origin.response) if item.body is None else item.body
         if isinstance(content, Path):
             item.size = content.stat().st_size
             item.sha256 = item.sha256 or await asyncio.to_thread(_sha256, content)
@@ -35,18 +38,18 @@ class FilesPipeline(Pipeline):
             item.size, item.sha256 = len(content), hashlib.sha256(content).hexdigest()
         while True:
             name = item.original_name or ""
-            item.path = store_path(item.pagetype, url, item._suffix, worker.unique(), name)
+            item.path = store_path(item.pagetype, url, item.suffix, worker.unique(), name)
             try:
                 await self._writer.put(item.path, content)
                 break
             except NetresError as error:
-                worker.parts.committer.tidy = False
+                worker.parts.committer.no_orphans = False
                 if self._closing or not isinstance(error, Unavailable):
                     self.stop(error)
                 worker.outages.began("files", error)
                 await asyncio.sleep(_RETRY_SECONDS)
         worker.outages.ended("files")
-        item._content = None
+        self._crawler.signals.send_catch_log(signals.file_stored, origin=origin, path=item.path)
 
     @cached_property
     def _writer(self) -> Writer:

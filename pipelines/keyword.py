@@ -2,24 +2,25 @@
 
 from functools import cached_property
 
-from netres.crawl.visit import Visit
+from netres.catalog.records import Decision
+from netres.engine.requests import Origin
 from netres.items import FileInfo
 from netres.outcomes import MEDIA_TYPES, Outcome
 from netres.web.keywords import KeywordFilter
-from pipelines.base import Pipeline, drop
+from pipelines.base import LeaveOut, Pipeline
 
 
 class KeywordPipeline(Pipeline):
-    async def process(self, item: FileInfo, visit: Visit) -> None:
+    async def process(self, item: FileInfo, origin: Origin) -> None:
         # An image or a video has no text but its name and the words that link to it.
         text = item.title if item.pagetype in MEDIA_TYPES else item.text or ""
         match = self._filter.judge(text)
         if not match.kept:
             detail = f"{match.detail} (the file is {item.flag})" if item.flag else match.detail
-            drop(item, visit, Outcome.KEYWORD_MISS, detail)
+            raise LeaveOut(Decision(Outcome.KEYWORD_MISS, detail))
         item.keywords = list(match.keywords)
 
     @cached_property
     def _filter(self) -> KeywordFilter:
-        rules = self.worker.parts.judge.rules
+        rules = self.worker.parts.link_rules.rules
         return KeywordFilter(rules.keywords, rules.exclude, rules.min_hits)

@@ -1,4 +1,4 @@
-"""What the built-in spiders share: from a reply to a parsed page, a file or a sitemap."""
+"""What the built-in spiders share: from a response to a parsed page, a file or a sitemap."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -6,25 +6,29 @@ from typing import Any, ClassVar
 
 from scrapy.http import Response
 
-from netres.catalog.records import Link
+from netres.catalog.records import Decision, LastFetch, LeftOut, Link, Task
+from netres.catalog.task_data import TaskData
 from netres.config import Config
-from netres.crawl.arguments import Brief
-from netres.crawl.pages import TrapWatch
-from netres.crawl.sifter import Links
-from netres.crawl.visit import Reply, Visit
-from netres.engine.requests import visit_of
+from netres.crawl.admission import fetch_role
+from netres.crawl.arguments import SpiderSpec
+from netres.crawl.decisions import block, redirect
+from netres.crawl.link_filter import Links
+from netres.crawl.traps import TrapWatch
+from netres.engine.requests import task_of
+from netres.engine.responses import content_type, is_file, is_page, set_cookies, url_header
 from netres.engine.spider import NetresSpider
 from netres.items import FileInfo
 from netres.outcomes import Outcome
-from netres.rules.judge import Role
+from netres.rules.link_rules import Role
 from netres.rules.rules import Rules
 from netres.rules.suffixes import NON_PAGES, type_by_suffix
 from netres.web.page import Page, read_page
 from netres.web.qa.blocks import challenge
 from netres.web.sitemaps import Sitemap, read_sitemap
-from netres.web.urls import Url, resolve
+from netres.web.urls import Url, parse, resolve
 
-Output = FileInfo | Links | Link
+# What a built-in spider yields. All but the items are taken by the commit middleware.
+Output = FileInfo | Links | Link | Decision | LastFetch | LeftOut
 
 
 class Collector(NetresSpider):
@@ -33,21 +37,24 @@ class Collector(NetresSpider):
     scope: ClassVar[str] = "host"
     refuses: ClassVar[tuple[str, ...]] = ("types", "sites", "tags")
 
-    def brief(self, config: Config) -> Brief:
-        return Brief(self.name, Rules(self.types, self.skip), self.scope, self.refuses)
+    def spec(self, config: Config) -> SpiderSpec:
+        return SpiderSpec(self.name, Rules(self.types, self.skip), self.scope, self.refuses)
 
-    def read(self, page: Page, visit: Visit) -> Iterable[Output]:
+    def read(self, page: Page, response: Response) -> Iterable[Output]:
         """The items and links of a page that is in scope and no trap."""
         raise NotImplementedError
 
-    def read_other(self, reply: Reply, visit: Visit) -> Iterable[Output]:
-        """For a reply that is neither a page, a file nor a sitemap."""
-        visit.settle(Outcome.WRONG_TYPE, f"its type is {reply.content_type or 'unknown'}")
-        return ()
+    def read_other(self, response: Response) -> Iterable[Output]:
+        """For a response that is neither a page, a file nor a sitemap."""
+        yield Decision(Outcome.WRONG_TYPE, f"its type is {content_type(response) or 'unknown'}")
 
     def rank_unseen(self, url: Url) -> int | None:
         """The priority of a URL that a sitemap lists. None leaves it out."""
         return 0
+
+    def wants_sitemaps(self, page: Page) -> bool:
+        """Whether to read the sitemaps that the robots.txt of this seed names."""
+        return True
 
     async def start(self) -> AsyncIterator[Any]:
         """The seeds are in the catalog."""
@@ -55,65 +62,79 @@ class Collector(NetresSpider):
         yield
 
     def parse(self, response: Response, **_: Any) -> Iterator[Output]:
-        visit = visit_of(response)
-        reply, url = visit.reply, visit.result.url
-        assert reply
-        if reply.spool:
-            yield FileInfo(url.href)
-        elif sitemap := read_sitemap(reply.body, url):
-            yield from self._listed(sitemap, visit)
-        elif not reply.is_page:
-            yield from self.read_other(reply, visit)
+        task = task_of(response)
+        if is_file(response):
+            yield FileInfo(task.page_url.href)
+        elif sitemap := read_sitemap(response.body, task.page_url):
+            yield from self._listed(sitemap, task)
+        elif is_page(response):
+            yield from self._parse_page(response, task)
         else:
-            yield from self._parse_page(reply, visit)
+            yield from self.read_other(response)
 
     @cached_property
     def _traps(self) -> TrapWatch:
-        return TrapWatch()
+        return TrapWatch(self.link_rules.file_types, self.config.max_lookalikes)
 
-    def _parse_page(self, reply: Reply, visit: Visit) -> Iterator[Output]:
-        page = read_page(reply.body, visit.url, reply.content_type, reply.refresh)
-        if len(page.links) > visit.config.max_links:
-            visit.settle(Outcome.TOO_LARGE, f"it has over {visit.config.max_links:,} links")
-        elif reason := challenge(page):
-            visit.block(reason)
-        elif page.refresh:
-            visit.redirect(page.refresh)
-        elif reply.cookies and page.reloads and "at" not in visit.task.data:
-            visit.redirect(page.url)  # once: a short page may set a cookie at every reload
-        elif not visit.walk or visit.task.data.get("sitemap"):
-            visit.settle(Outcome.WRONG_TYPE, "it is a page, not the file that was expected")
-        elif (promised := type_by_suffix(page.url)) in visit.judge.file_types:
-            visit.settle(Outcome.WRONG_TYPE, f"it is a page, not a {promised}")
+    def _parse_page(self, response: Response, task: Task) -> Iterator[Output]:
+        refresh = url_header(response, b"Refresh")
+        url = task.fetch_url
+        if response.url != url.href:  # a middleware has changed it
+            url = parse(response.url) or url
+        page = read_page(response.body, url, content_type(response), refresh)
+        if decision := self._unless_readable(page, response, task):
+            yield decision
+            return
+        if (promised := type_by_suffix(page.url)) in self.link_rules.file_types:
+            yield Decision(Outcome.WRONG_TYPE, f"it is a page, not a {promised}")
             # As on a wiki, it may be a page about the file.
             yield Links([url for url in page.links if type_by_suffix(url) == promised], page)
-        elif visit.state is not None or not self._traps.is_trap(visit, page):
-            visit.result.out_links = b"".join([url.key[:8] for url in page.links])
-            yield from self.read(page, visit)
-            yield from self._sitemaps(visit.sitemaps, visit)
+            return
+        if task.data.state is None:
+            facts, decision = self._traps.check(task, page)
+            yield decision or facts
+            if decision:
+                return
+        yield from self.read(page, response)
+        if task.sitemaps and self.wants_sitemaps(page):
+            yield from self._sitemaps(task.sitemaps, task)
 
-    def _sitemaps(self, hrefs: Sequence[str], visit: Visit) -> Iterator[Link]:
+    def _unless_readable(self, page: Page, response: Response, task: Task) -> Decision | None:
+        """For a page that is too large, a captcha, a mere redirect, or not one to walk."""
+        config, rules = self.config, self.link_rules
+        if len(page.links) > config.max_links:
+            return Decision(Outcome.TOO_LARGE, f"it has over {config.max_links:,} links")
+        if reason := challenge(page):
+            return block(reason)
+        # A reload is followed once only: a short page may set a cookie at every one.
+        is_gate = page.reloads and not task.data.at and b"Set-Cookie" in response.headers
+        target = page.refresh or (page.url if is_gate else None)
+        if target and self.settings.getbool("METAREFRESH_ENABLED"):
+            return redirect(task, target, rules, config.max_redirects, set_cookies(response))
+        if task.data.sitemap or (fetch_role(task) is Role.LEAF and page.url not in rules.scope):
+            return Decision(Outcome.WRONG_TYPE, "it is a page, not the file that was expected")
+        return None
+
+    def _sitemaps(self, hrefs: Sequence[str], task: Task) -> Iterator[Link]:
         # With a depth the crawl is defined by its links, which a sitemap would cut across.
-        if visit.judge.rules.depth is None:
-            for url in filter(None, (resolve(href, visit.url) for href in hrefs)):
-                yield from _sitemap_link(url, visit)
+        if self.link_rules.rules.depth is None:
+            for url in filter(None, (resolve(href, task.fetch_url) for href in hrefs)):
+                yield from self._sitemap_link(url, task)
 
-    def _listed(self, sitemap: Sitemap, visit: Visit) -> Iterator[Link]:
-        depth = visit.task.depth + 1
+    def _listed(self, sitemap: Sitemap, task: Task) -> Iterator[Link]:
         for entry in sitemap.entries:
             url, modified = entry.url, entry.modified.timestamp() if entry.modified else None
             if sitemap.is_index:
-                yield from _sitemap_link(url, visit)
-            elif url in visit.judge.scope and (priority := self.rank_unseen(url)) is not None:
-                yield Link(url, Role.LINK, depth, priority, modified=modified)
+                yield from self._sitemap_link(url, task)
+            elif url in self.link_rules.scope and (priority := self.rank_unseen(url)) is not None:
+                yield Link(url, Role.LINK, task.depth + 1, priority, modified=modified)
+
+    def _sitemap_link(self, url: Url, task: Task) -> Iterator[Link]:
+        """A site's sitemaps may lie outside a prefix, or on its CDN."""
+        rules = self.link_rules
+        if url.host == task.fetch_url.host or url in rules.scope or rules.rules.offsite != "none":
+            yield Link(url, Role.FREE, task.depth, data=TaskData(sitemap=True))
 
 
 def page_item(page: Page) -> FileInfo:
     return FileInfo(page.url.href, "webpage", page.title, page.text, encoding=page.encoding)
-
-
-def _sitemap_link(url: Url, visit: Visit) -> Iterator[Link]:
-    """A site's sitemaps may lie outside a prefix, or on its CDN."""
-    judge = visit.judge
-    if url.host == visit.url.host or url in judge.scope or judge.rules.offsite != "none":
-        yield Link(url, Role.FREE, visit.task.depth, data={"sitemap": True})

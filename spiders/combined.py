@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
-from netres.crawl.sifter import Links
-from netres.crawl.visit import Visit
+from scrapy.http import Response
+
+from netres.catalog.records import LastFetch
+from netres.crawl.decisions import block
+from netres.crawl.link_filter import Links
 from netres.outcomes import MEDIA_TYPES
 from netres.rules.suffixes import type_by_suffix
 from netres.web.page import Page
@@ -17,17 +20,18 @@ class CombinedSpider(QuestionSpider):
     types = ("webpage", "quiz", "pdf", "doc", "ppt")
     refuses = ("sites", "tags")
 
-    def read(self, page: Page, visit: Visit) -> Iterator[Output]:
-        types, file_types = visit.judge.rules.types, visit.judge.file_types
-        reading = self.reading(page, visit)
-        if reading is None:
+    def read(self, page: Page, response: Response) -> Iterator[Output]:
+        types, file_types = self.link_rules.rules.types, self.link_rules.file_types
+        reading = self.reading(page, response)
+        if reading.blocked:
+            yield block(reading.blocked)
             return
         if reading.question and "quiz" in types:
-            yield from self.question_item(reading, page, visit)
+            yield from self.question_item(reading, page, response)
         elif "webpage" in types:
             yield page_item(page)
         if reading.is_list or any(type_by_suffix(url) in file_types for url in page.links):
-            visit.remember(listing=True)
+            yield LastFetch(listing=True)
         links = without_sorting(page.links)
         if reading.profile and "quiz" in types:  # a link to one of its posts is no other question
             links = [self.profiles.canonical(u) if u.host == page.url.host else u for u in links]

@@ -7,10 +7,11 @@ from dataclasses import replace
 from importlib.resources import files
 from urllib.parse import unquote
 
+from scrapy.http import Response
+
 from netres.config import Config
-from netres.crawl.arguments import Brief
-from netres.crawl.sifter import Links
-from netres.crawl.visit import Visit
+from netres.crawl.arguments import SpiderSpec
+from netres.crawl.link_filter import Links
 from netres.errors import NetresError
 from netres.lists import read_url
 from netres.rules.rules import Rules
@@ -47,10 +48,10 @@ def university_seeds(rules: Rules) -> list[Seed]:
 class CourseSpider(Collector):
     refuses = ("types", "tags")
 
-    def brief(self, config: Config) -> Brief:
-        return replace(super().brief(config), built_in=university_seeds)
+    def spec(self, config: Config) -> SpiderSpec:
+        return replace(super().spec(config), built_in=university_seeds)
 
-    def read(self, page: Page, visit: Visit) -> Iterator[Output]:
+    def read(self, page: Page, response: Response) -> Iterator[Output]:
         yield Links(without_sorting(page.links), page, course_rank)
 
     def rank_unseen(self, url: Url) -> int:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
 
 from scrapy.http import Response
 
 from netres.catalog.records import Link
+from netres.catalog.task_data import TaskData
 from netres.config import Config
-from netres.crawl.arguments import Brief
-from netres.crawl.sifter import Links
-from netres.crawl.visit import Visit
-from netres.engine.requests import visit_of
+from netres.crawl.arguments import SpiderSpec
+from netres.crawl.link_filter import Links
+from netres.engine.requests import task_of
 from netres.web.page import Page
 from netres.web.topic import SEARCH, Topic
 from netres.web.urls import Url
@@ -21,22 +21,20 @@ from spiders.base import Collector, Output, page_item
 class FocusedSpider(Collector):
     name = "focused"
     types = ("webpage",)
-    _topic: Topic
 
-    def brief(self, config: Config) -> Brief:
-        return replace(super().brief(config), best_first=True)
+    def spec(self, config: Config) -> SpiderSpec:
+        return replace(super().spec(config), best_first=True)
 
-    def parse(self, response: Response, **_: Any) -> Iterator[Output]:
-        # A worker that joins a crawl learns its keywords from the catalog.
-        if not hasattr(self, "_topic"):
-            rules = visit_of(response).judge.rules
-            self._topic = Topic(rules.keywords, rules.exclude, rules.min_hits)
-        return super().parse(response)
+    @cached_property
+    def _topic(self) -> Topic:
+        rules = self.link_rules.rules
+        return Topic(rules.keywords, rules.exclude, rules.min_hits)
 
-    def read(self, page: Page, visit: Visit) -> Iterator[Output]:
+    def read(self, page: Page, response: Response) -> Iterator[Output]:
         yield page_item(page)
-        scent = self._topic.read(page, visit.task.data.get("patience", SEARCH))
-        data = {"patience": scent.patience}
+        patience = task_of(response).data.patience
+        scent = self._topic.read(page, SEARCH if patience is None else patience)
+        data = TaskData(patience=scent.patience)
         yield Links(page.links, page, lambda url, _: self._topic.rank(url, scent), data)
         for url, priority in self._topic.kin(scent):
             yield Link(url, priority=priority, only_raises=True)

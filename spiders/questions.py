@@ -5,66 +5,59 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from functools import cached_property
 
-from netres.catalog.records import HostNote
+from scrapy.http import Response
+
+from netres.catalog.records import LeftOut
 from netres.config import Config
-from netres.crawl.arguments import Brief
-from netres.crawl.visit import Visit
+from netres.crawl.arguments import SpiderSpec
+from netres.crawl.decisions import go_on
+from netres.engine.requests import task_of
+from netres.engine.responses import last_modified
 from netres.items import FileInfo
 from netres.outcomes import Outcome
 from netres.profiles import load_profiles
 from netres.web.page import Page
 from netres.web.qa import Profiles, Question, Reading
-from spiders.base import Collector
+from spiders.base import Collector, Output
 
 
 class QuestionSpider(Collector):
-    def brief(self, config: Config) -> Brief:
+    def spec(self, config: Config) -> SpiderSpec:
         _ = self.profiles  # a bad one is refused before the crawl starts
-        return super().brief(config)
+        return super().spec(config)
 
     @cached_property
     def profiles(self) -> Profiles:
         own = [path.strip() for path in self.settings.getlist("NETRES_PROFILES") if path.strip()]
         return load_profiles(self.settings["NETRES_PROFILE_PACKAGE"], own)
 
-    def reading(self, page: Page, visit: Visit) -> Reading | None:
-        """None, with the visit settled, if the site sent something else than its page."""
-        if visit.state is None:
-            reading = self.profiles.read(page)
-        else:
-            reading = self.profiles.read_more(Question.from_json(visit.state["question"]), page)
-        if reading.blocked:
-            visit.block(reading.blocked)
-            return None
-        return reading
+    def reading(self, page: Page, response: Response) -> Reading:
+        state = task_of(response).data.state
+        if state is None:
+            return self.profiles.read(page)
+        return self.profiles.read_more(Question.from_json(state["question"]), page)
 
-    def mismatched(self, reading: Reading, visit: Visit) -> None:
-        assert reading.mismatch
-        visit.settle(Outcome.FAILED, reading.mismatch)
-        visit.result.note = HostNote(reading.mismatch)
-
-    def question_item(self, reading: Reading, page: Page, visit: Visit) -> Iterator[FileInfo]:
+    def question_item(self, reading: Reading, page: Page, response: Response) -> Iterator[Output]:
         """The file is the question's first page. Its data grows with each further one."""
-        question, state, reply = reading.question, visit.state, visit.reply
-        assert question and reply
-        body = zlib.decompress(b64decode(state["body"])) if state else reply.body
+        task, question = task_of(response), reading.question
+        state = task.data.state
+        assert question
+        body = zlib.decompress(b64decode(state["body"])) if state else response.body
         encoding = state["encoding"] if state else page.encoding
-        if state:  # a further page's validators say nothing of the first
-            visit.remember(etag="", modified="")
         if reading.continues:
             packed = b64encode(zlib.compress(body)).decode()
             state = {"question": question.to_json(), "body": packed, "encoding": encoding}
-            visit.go_on(reading.continues, state)
+            yield go_on(task, reading.continues, state)
         if not question.solved:
-            visit.leave_out(visit.result.url, Outcome.UNSOLVED, "no answer is accepted")
+            yield LeftOut(task.page_url, Outcome.UNSOLVED, "no answer is accepted")
             return
         yield FileInfo(
-            visit.result.url.href,
+            task.page_url.href,
             "quiz",
             question.title,
             question.full_text,
             question.to_json(),
             encoding=encoding,
-            last_modified=reply.modified_at,
+            last_modified=last_modified(response),
             body=body,
         )

@@ -6,13 +6,15 @@ from typing import Any
 
 from scrapy.http import Response
 
+from netres.catalog.records import Decision, HostNote
 from netres.config import Config
-from netres.crawl.arguments import Brief
-from netres.crawl.sifter import Links
-from netres.crawl.visit import Reply, Visit
-from netres.engine.requests import visit_of
+from netres.crawl.arguments import SpiderSpec
+from netres.crawl.decisions import block
+from netres.crawl.link_filter import Links
+from netres.engine.requests import task_of
 from netres.errors import NetresError
 from netres.frontier.base import Pace
+from netres.outcomes import Outcome
 from netres.rules.rules import Rules
 from netres.rules.scope import Seed
 from netres.web.page import Page
@@ -28,30 +30,35 @@ class QuizSpider(QuestionSpider):
     types = ("quiz",)
     refuses = ("types",)
 
-    def brief(self, config: Config) -> Brief:
-        return replace(super().brief(config), built_in=self._built_in)
+    def spec(self, config: Config) -> SpiderSpec:
+        return replace(super().spec(config), built_in=self._built_in)
 
     def parse(self, response: Response, **_: Any) -> Iterator[Output]:
-        visit = visit_of(response)
-        return stackexchange_api.read(visit) if self.is_api(visit.url) else super().parse(response)
+        if self.is_api(task_of(response).fetch_url):
+            return stackexchange_api.read(response, self.config)
+        return super().parse(response)
 
-    def read(self, page: Page, visit: Visit) -> Iterator[Output]:
-        reading = self.reading(page, visit)
-        if reading is None:
+    def read(self, page: Page, response: Response) -> Iterator[Output]:
+        reading = self.reading(page, response)
+        if reading.blocked:
+            yield block(reading.blocked)
             return
         if reading.mismatch:
-            self.mismatched(reading, visit)
+            yield Decision(Outcome.FAILED, reading.mismatch, note=HostNote(reading.mismatch))
         elif reading.question:
-            yield from self.question_item(reading, page, visit)
+            yield from self.question_item(reading, page, response)
         if reading.links is None:  # no profile knows the site, so its lists must be found
             yield Links([url for url in page.links if not wanders(url)], page)
         else:
-            visit.sitemaps = ()  # its lists name the solved questions; a sitemap names all pages
             yield Links(reading.links, page)
 
-    def read_other(self, reply: Reply, visit: Visit) -> Iterable[Output]:
-        links = self.profiles.read_json_list(reply.body, visit.url)
-        return super().read_other(reply, visit) if links is None else [Links(links)]
+    def read_other(self, response: Response) -> Iterable[Output]:
+        links = self.profiles.read_json_list(response.body, task_of(response).fetch_url)
+        return super().read_other(response) if links is None else [Links(links)]
+
+    def wants_sitemaps(self, page: Page) -> bool:
+        """A profile's lists name the solved questions, where a sitemap names all pages."""
+        return self.profiles.read(page).links is None
 
     def rank_unseen(self, url: Url) -> int | None:
         return None if wanders(url) else 0

@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from netres.catalog.records import HostNote, Link
-from netres.crawl.visit import Visit
+from scrapy.http import Response
+
+from netres.catalog.records import Decision, HostNote, LeftOut, Link
+from netres.catalog.task_data import TaskData
+from netres.config import Config
+from netres.crawl.decisions import block, retry
+from netres.engine.requests import retries_for, task_of
 from netres.frontier.base import Pace
 from netres.items import FileInfo
 from netres.outcomes import Outcome
-from netres.rules.judge import Role
+from netres.rules.link_rules import Role
 from netres.web.qa import stackexchange
 from netres.web.urls import Url
 from spiders.base import Output
@@ -25,33 +30,33 @@ def signed(url: Url, key: str | None) -> str:
     return f"{url.href}{'&' if url.query else '?'}key={quote(key.strip(), safe='')}"
 
 
-def read(visit: Visit) -> Iterator[Output]:
-    reply, task, result = visit.reply, visit.task, visit.result
-    assert reply
-    state = visit.state or task.data.get("remember", {})
-    step = stackexchange.step(visit.url, reply.status, reply.body, state)
-    visit.host_rest = step.backoff
-    visit.remember(etag="", modified="")
+def read(response: Response, config: Config) -> Iterator[Output]:
+    task = task_of(response)
+    state = task.data.state or task.data.remember or {}
+    step = stackexchange.step(task.fetch_url, response.status, response.body, state)
+    decision, note = Decision(), None
     if step.quota_spent:
-        result.note = HostNote(_QUOTA, "quota")
+        note = HostNote(_QUOTA, "quota")
     elif step.backoff:
-        result.note = HostNote(f"asked for a backoff of {step.backoff:.0f} s", rest=step.backoff)
+        note = HostNote(f"asked for a backoff of {step.backoff:.0f} s", rest=step.backoff)
     if step.retry and step.quota_spent:
-        visit.settle(Outcome.QUEUED, _QUOTA)
+        decision = Decision(Outcome.QUEUED, _QUOTA)
     elif step.retry:
-        visit.retry("the API is throttled or unavailable")
+        retries = retries_for(response.meta, config)
+        decision = retry(task, "the API is throttled or unavailable", retries)
     elif step.error:
-        key = visit.config.stackexchange_key
-        visit.block(step.error.replace(key, "...") if key else step.error)
-    if step.remember is not None:
-        result.data = task.data | {"remember": step.remember}
+        key = config.stackexchange_key
+        decision = block(step.error.replace(key, "...") if key else step.error)
+    data = None if step.remember is None else task.data._replace(remember=step.remember)
+    yield decision._replace(note=note or decision.note, data=data)
     for url, further in step.requests:
         # Answers go first, so that a spent quota leaves no question half read.
-        yield Link(url, Role.STEP, task.depth, int("/answers" in url.path), data={"state": further})
+        priority = int("/answers" in url.path)
+        yield Link(url, Role.STEP, task.depth, priority, data=TaskData(state=further))
     for found in step.questions:
         question = found.question
         if not question.solved:
-            visit.leave_out(found.url, Outcome.UNSOLVED, "its accepted answer has been removed")
+            yield LeftOut(found.url, Outcome.UNSOLVED, "its accepted answer has been removed")
             continue
         yield FileInfo(
             found.url.href,

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from netres.crawl.sifter import Links
-from netres.crawl.visit import Visit
+from scrapy.http import Response
+
+from netres.crawl.link_filter import Links
 from netres.rules.suffixes import NON_PAGES
 from netres.web.page import Page
 from spiders.base import Collector, Output, page_item
@@ -14,6 +15,6 @@ class WebpageSpider(Collector):
     types = ("webpage",)
     skip = (*NON_PAGES, "aspx")
 
-    def read(self, page: Page, visit: Visit) -> Iterator[Output]:
+    def read(self, page: Page, response: Response) -> Iterator[Output]:
         yield page_item(page)
         yield Links(page.links, page)

@@ -22,7 +22,7 @@ class Crawl(NamedTuple):
     opened_at: float
 
 
-class Pulse(NamedTuple):
+class CrawlState(NamedTuple):
     """The part of a crawl that changes while workers run."""
 
     state: str
@@ -56,18 +56,20 @@ def named_crawl(catalog: Catalog, name: str) -> Crawl:
 
 
 def create_crawl(catalog: Catalog, name: str, spider: str, rules: Rules) -> Crawl:
+    """A crawl that `import-seen` made, with no spider yet, is taken over."""
     catalog.rows(
-        "INSERT INTO crawls (name, spider, rules, opened_at) VALUES (?, ?, ?, ?)",
+        "INSERT INTO crawls (name, spider, rules, opened_at) VALUES (?, ?, ?, ?) "
+        "ON CONFLICT (name) DO UPDATE SET spider = excluded.spider, rules = excluded.rules",
         [name, spider, rules.dump(), catalog.now()],
     )
     return named_crawl(catalog, name)
 
 
-def read_pulse(catalog: Catalog, crawl_id: int) -> Pulse:
+def read_state(catalog: Catalog, crawl_id: int) -> CrawlState:
     row = catalog.one("SELECT state, epoch, seeds, limit_left FROM crawls WHERE id = ?", [crawl_id])
     if row is None:
         raise NetresError("this crawl was reset while the worker was away: start it again")
-    return Pulse(*row)
+    return CrawlState(*row)
 
 
 def raise_epoch(catalog: Catalog, crawl_id: int) -> None:
@@ -134,3 +136,14 @@ def delete_crawl(catalog: Catalog, crawl_id: int) -> None:
         f"DELETE FROM hosts WHERE crawl_id = ? AND rest_until <= {catalog.NOW}", [crawl_id]
     )
     catalog.rows("DELETE FROM crawls WHERE id = ?", [crawl_id])
+
+
+def set_state(catalog: Catalog, crawl_id: int, state: str, only_from: str = "%") -> None:
+    sql = "UPDATE crawls SET state = ? WHERE id = ? AND state LIKE ?"
+    catalog.rows(sql, [state, crawl_id, only_from])
+
+
+def set_limit(catalog: Catalog, crawl_id: int, limit: int | None, keep: bool) -> None:
+    """`keep`: a limit that is running down already stays as it is."""
+    value = "coalesce(limit_left, ?)" if keep else "?"
+    catalog.rows(f"UPDATE crawls SET limit_left = {value} WHERE id = ?", [limit, crawl_id])

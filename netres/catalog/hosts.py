@@ -127,3 +127,7 @@ def fail_robots(catalog: Catalog, origin: str, trouble: str, patience: float) ->
         "given_up = ? WHERE origin = ?",
         [trouble, since, now + wait, int(given_up), origin],
     )
+
+
+def expire_robots(catalog: Catalog) -> None:
+    catalog.rows("UPDATE robots SET fetched_at = 0")

@@ -1,16 +1,15 @@
 """Gives links their `visited` rows. Of two workers that meet a URL, exactly one wins it."""
 
-import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from netres.catalog.base import Catalog, Row
 from netres.catalog.crawls import REOPEN, save_seeds
-from netres.catalog.records import Json, Link
+from netres.catalog.records import Link
 from netres.frontier.base import Entry
 from netres.outcomes import Outcome
-from netres.rules.judge import Role
+from netres.rules.link_rules import Role
 from netres.rules.scope import Seed, without_www
 
 # Enough of an overlong URL to recognise it by.
@@ -23,14 +22,14 @@ class Found(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Merit:
-    """What makes a link to a known URL worth more than the one that the URL was queued by."""
+class RequeuePolicy:
+    """When a new link to a known URL queues it again, or moves it up the queue."""
 
     shorter_path: bool = False  # the crawl has a depth
     higher_priority: bool = False  # the crawl goes best first
     pass_began: float = 0.0
 
-    def may_count(self, link: Link) -> bool:
+    def may_requeue(self, link: Link) -> bool:
         return (
             self.shorter_path
             or self.higher_priority
@@ -50,10 +49,6 @@ class _Known(NamedTuple):
     checked_at: float | None
 
 
-def dump_data(data: Json | None) -> str | None:
-    return json.dumps(data, separators=(",", ":")) if data else None
-
-
 def best_of_each(found: Iterable[Found]) -> dict[bytes, Found]:
     """One link for each URL, in the order found."""
     best: dict[bytes, Found] = {}
@@ -70,7 +65,9 @@ def seen_keys(catalog: Catalog, crawl_id: int, keys: Sequence[bytes]) -> list[by
     return [key for key, owner, role in rows if owner == crawl_id and role != Role.REJECTED]
 
 
-def add_links(catalog: Catalog, crawl_id: int, found: Iterable[Found], merit: Merit) -> list[Entry]:
+def add_links(
+    catalog: Catalog, crawl_id: int, found: Iterable[Found], requeue: RequeuePolicy
+) -> list[Entry]:
     """Inside a transaction. Returns the rows that the frontier must now have."""
     found = list(found)
     links = best_of_each(one for one in found if not one.link.only_raises)
@@ -90,7 +87,7 @@ def add_links(catalog: Catalog, crawl_id: int, found: Iterable[Found], merit: Me
     ):
         known = _Known(*row)
         if owner == crawl_id and known.outcome != Outcome.IMPORTED:
-            entries += _meet_again(catalog, known, links[known.key], merit)
+            entries += _meet_again(catalog, known, links[known.key], requeue)
     for link in (one.link for one in found if one.link.only_raises):
         rows = catalog.rows(
             "UPDATE visited SET priority = ? WHERE key = ? AND crawl_id + 0 = ? "
@@ -102,11 +99,15 @@ def add_links(catalog: Catalog, crawl_id: int, found: Iterable[Found], merit: Me
 
 
 def add_seeds(
-    catalog: Catalog, crawl_id: int, seeds: Sequence[Seed], found: Sequence[Found], merit: Merit
+    catalog: Catalog,
+    crawl_id: int,
+    seeds: Sequence[Seed],
+    found: Sequence[Found],
+    requeue: RequeuePolicy,
 ) -> list[Entry]:
     """Inside a transaction. `found` are the seeds' own links."""
     save_seeds(catalog, crawl_id, seeds)
-    entries = add_links(catalog, crawl_id, found, merit)
+    entries = add_links(catalog, crawl_id, found, requeue)
     # The scope has grown. What it kept out on these hosts is judged again when it is leased.
     sites = {without_www(seed.url.host) for seed in seeds}
     rows = catalog.among(
@@ -158,12 +159,14 @@ def _new_row(crawl_id: int, found: Found) -> Row:
         link.anchor or None,
         link.depth,
         link.priority,
-        dump_data(link.data),
+        link.data.dump(),
         link.modified,
     )
 
 
-def _meet_again(catalog: Catalog, known: _Known, found: Found, merit: Merit) -> list[Entry]:
+def _meet_again(
+    catalog: Catalog, known: _Known, found: Found, requeue: RequeuePolicy
+) -> list[Entry]:
     link, is_open = found.link, known.outcome == Outcome.QUEUED
     entry = Entry(known.id, link.url.host, link.priority)
 
@@ -175,7 +178,7 @@ def _meet_again(catalog: Catalog, known: _Known, found: Found, merit: Merit) -> 
             f"{REOPEN}, url = ?, role = ?, parent_id = ?, anchor = ?, depth = ?, priority = ?, "
             "data = ?, detail = NULL, memory = NULL",
             *(link.url.href, link.role.value, found.parent_id, link.anchor or None),
-            *(link.depth, link.priority, dump_data(link.data)),
+            *(link.depth, link.priority, link.data.dump()),
         )
         return [entry]
     entries = []
@@ -184,18 +187,18 @@ def _meet_again(catalog: Catalog, known: _Known, found: Found, merit: Merit) -> 
         walked = known.role == Role.LINK
         update("role = 'seed', due_at = 0" + ("" if walked else f", {REOPEN}, memory = NULL"))
         entries = [] if walked else [entry]
-    if merit.shorter_path and link.depth < known.depth:
+    if requeue.shorter_path and link.depth < known.depth:
         update(f"{REOPEN}, depth = ?, parent_id = ?, memory = NULL", link.depth, found.parent_id)
         entries = [entry]
-    if merit.higher_priority and is_open and link.priority > known.priority:
-        update("priority = ?, data = coalesce(?, data)", link.priority, dump_data(link.data))
+    if requeue.higher_priority and is_open and link.priority > known.priority:
+        update("priority = ?, data = coalesce(?, data)", link.priority, link.data.dump())
         entries = [entry]
     if link.modified is not None and link.modified != known.lastmod:
         update("lastmod = ?", link.modified)
         checked = known.checked_at or 0.0
         if (
             not is_open
-            and checked < merit.pass_began
+            and checked < requeue.pass_began
             and link.modified > (known.lastmod or checked)
         ):
             update(REOPEN)

@@ -1,14 +1,14 @@
 """Reads the open `visited` rows, which the frontier mirrors."""
 
-import json
 from collections.abc import Collection, Sequence
 
 from netres.catalog.base import Catalog
-from netres.catalog.crawls import Pulse, stored_url
-from netres.catalog.records import HostStanding, Memory, Task
-from netres.frontier.base import MAX_PRIORITY, Entry
+from netres.catalog.crawls import CrawlState, stored_url
+from netres.catalog.records import HostStanding, LastFetch, Task
+from netres.catalog.task_data import TaskData
+from netres.frontier.base import MAX_PRIORITY, Entry, Lease
 from netres.outcomes import Outcome
-from netres.rules.judge import Role
+from netres.rules.link_rules import Role
 
 _TASKS = """
 SELECT v.id, v.generation, v.url, v.role, v.depth, v.priority, v.anchor, v.data, v.attempts,
@@ -31,39 +31,43 @@ WHERE (crawl_id = ? AND verdict = 'quota' AND verdict_until > ?) OR rest_until >
 
 
 def read_tasks(
-    catalog: Catalog, crawl_id: int, ids: Sequence[int]
-) -> tuple[dict[int, Task], Pulse | None]:
-    """Those of the rows that are still open, and the crawl's pulse at that same moment."""
-    tasks, pulse = {}, None
-    for row in catalog.among(_TASKS.format(now=catalog.NOW), ids, [crawl_id]):
+    catalog: Catalog, crawl_id: int, leases: Sequence[Lease]
+) -> tuple[dict[int, Task], CrawlState | None]:
+    """Those of the rows that are still open, and the crawl's state at that same moment."""
+    tasks, crawl_state = {}, None
+    by_id = {lease.id: lease for lease in leases}
+    for row in catalog.among(_TASKS.format(now=catalog.NOW), list(by_id), [crawl_id]):
         id_, generation, url, role, depth, priority, anchor, data, attempts = row[:9]
-        not_before, previous, memory, referrer, referrer_memory = row[9:14]
+        not_before, previous, memory, referrer, referrer_fetch = row[9:14]
         verdict, verdict_until, detail, rest_until, outcome, owner, now = row[14:21]
-        pulse = Pulse(*row[21:])
+        crawl_state = CrawlState(*row[21:])
         if outcome != Outcome.QUEUED or owner != crawl_id:
             continue
         host = HostStanding()
         if rest_until is not None:
             verdict = verdict if verdict and verdict_until > now else None
             host = HostStanding(verdict, detail, rest_until - now)
+        own, data = stored_url(url), TaskData.load(data)
         tasks[id_] = Task(
             id=id_,
+            lease=by_id[id_],
             generation=generation,
-            url=stored_url(url),
+            url=own,
+            fetch_url=stored_url(data.at) if data.at else own,
             role=Role(role),
             depth=depth,
             priority=priority,
             anchor=anchor or "",
-            data=json.loads(data) if data else {},
+            data=data,
             attempts=attempts,
             wait=not_before - now,
             previous=Outcome(previous) if previous else None,
-            memory=Memory.load(memory),
+            last_fetch=LastFetch.load(memory),
             referrer=referrer,
-            referrer_memory=Memory.load(referrer_memory),
+            referrer_fetch=LastFetch.load(referrer_fetch),
             host=host,
         )
-    return tasks, pulse
+    return tasks, crawl_state
 
 
 def open_entries(catalog: Catalog, crawl_id: int, after: Entry | None, most: int) -> list[Entry]:

@@ -1,15 +1,29 @@
-"""What passes between a worker and the catalog."""
+"""What passes between a worker and the catalog. A Task goes in, and a PageResult comes out."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from netres.catalog.task_data import NO_DATA, Json, TaskData
+from netres.frontier.base import Lease
 from netres.outcomes import Outcome
-from netres.rules.judge import Role
+from netres.rules.link_rules import Role
 from netres.web.urls import Url
 
-Json = dict[str, Any]
+__all__ = [
+    "Decision",
+    "HostNote",
+    "HostStanding",
+    "Json",
+    "LastFetch",
+    "LeftOut",
+    "Link",
+    "PageResult",
+    "Record",
+    "Task",
+]
 
 
 class Link(NamedTuple):
@@ -18,15 +32,15 @@ class Link(NamedTuple):
     depth: int = 0
     priority: int = 0
     anchor: str = ""
-    data: Json | None = None
+    data: TaskData = NO_DATA
     outcome: Outcome = Outcome.QUEUED  # anything else is a rule's verdict
     detail: str = ""
     only_raises: bool = False  # no page has this link: it just lifts an open row's priority
     modified: float | None = None  # by a sitemap, in Unix seconds
 
 
-class Memory(NamedTuple):
-    """What the last successful read of a URL left for the next one, and for its links."""
+class LastFetch(NamedTuple):
+    """What the last successful read of a URL left for the next one: the `memory` column."""
 
     etag: str = ""
     modified: str = ""
@@ -41,8 +55,11 @@ class Memory(NamedTuple):
         return json.dumps(self, separators=(",", ":"))
 
     @classmethod
-    def load(cls, text: str | None) -> "Memory":
+    def load(cls, text: str | None) -> "LastFetch":
         return cls(*json.loads(text)) if text else cls()
+
+    def with_facts_of(self, other: "LastFetch") -> "LastFetch":
+        return LastFetch._make(new or old for old, new in zip(self, other, strict=True))
 
 
 class HostStanding(NamedTuple):
@@ -51,25 +68,33 @@ class HostStanding(NamedTuple):
     rest: float = 0.0  # seconds left of what it asked for
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
+class Task(NamedTuple):
     """An open `visited` row, as it was when it was leased."""
 
     id: int
+    lease: Lease
     generation: int
     url: Url
+    fetch_url: Url  # the URL to request: the row's own, or `data.at`
     role: Role
     depth: int
     priority: int
     anchor: str
-    data: Json  # "at": a later URL to fetch for this row, after a redirect or for a further page
+    data: TaskData
     attempts: int
     wait: float  # seconds until its next try is due
     previous: Outcome | None
-    memory: Memory
+    last_fetch: LastFetch
     referrer: str | None
-    referrer_memory: Memory
+    referrer_fetch: LastFetch
     host: HostStanding
+    for_robots: bool = False  # the host's turn goes to robots.txt, and the row is queued again
+    sitemaps: tuple[str, ...] = ()  # for a seed: those that its robots.txt names
+
+    @property
+    def page_url(self) -> Url:
+        """A further page belongs to the first, but a redirect's end is a page of its own."""
+        return self.fetch_url if self.data.state is None else self.url
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,27 +125,52 @@ class HostNote(NamedTuple):
     verdict: str | None = None  # 'blocked', 'failed' or 'quota': no more requests in this run
     rest: float = 0.0  # seconds that it asked for
     refused: bool = False  # several in a row make the verdict 'blocked'
+    failed: bool = False  # the frontier backs off from it
 
 
-@dataclass(slots=True)
-class Result:
-    """What became of a task, filled in along the way of a page."""
+class Decision(NamedTuple):
+    """What becomes of a task's row. netres.crawl.decisions makes the less plain ones."""
 
-    task: Task
-    url: Url  # the one that answered; not the task's in a redirect cycle
-    outcome: Outcome | None = None  # QUEUED: go on after `wait`, with `data`
+    outcome: Outcome | None = None  # QUEUED: go on after `wait`. None: it is yet to be decided
     detail: str = ""
     wait: float = 0.0
     attempts: int = 0
-    data: Json | None = None  # replaces the task's
-    memory: Memory | None = None  # None: nothing was read
+    data: TaskData | None = None  # replaces the task's
+    target: Link | None = None  # of a redirect
     unchanged: bool = False  # the server said so
     missing: bool = False  # the server said that the URL is no more
     fatal: bool = False  # no pass may reopen it
-    target: Url | None = None  # of a redirect
-    links: list[Link] = field(default_factory=list)
-    out_links: bytes | None = None  # None: not a node of the link graph
-    records: list[Record] = field(default_factory=list)
-    left_out: list[tuple[Url, Outcome, str]] = field(default_factory=list)  # its derived items
     soft_404: bool = False
     note: HostNote | None = None
+
+
+class LeftOut(NamedTuple):
+    """An item that a response gave and that is not stored."""
+
+    url: Url
+    outcome: Outcome
+    detail: str
+
+
+class PageResult(NamedTuple):
+    """All that came of a task. With no outcome, its row goes back to the queue as it was."""
+
+    task: Task
+    decision: Decision = Decision()
+    last_fetch: LastFetch | None = None  # None: nothing was read
+    links: Sequence[Link] = ()  # those that the catalog may not know
+    out_links: bytes | None = None  # 8 bytes of each link's key. None: no node of the link graph
+    records: Sequence[Record] = ()
+    left_out: Sequence[LeftOut] = ()  # items under other URLs than the page's own
+    unused_paths: Sequence[str] = ()  # files of items that a later pipeline dropped
+
+    @property
+    def url(self) -> Url:
+        return self.task.page_url
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.decision.outcome
+
+    def decided(self, outcome: Outcome, detail: str = "", attempts: int = 0) -> "PageResult":
+        return self._replace(decision=Decision(outcome, detail, attempts=attempts))

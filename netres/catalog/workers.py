@@ -76,8 +76,23 @@ def told_troubles(catalog: Catalog) -> list[HostState]:
     return [host._replace(resting=max(0.0, host.resting - now)) for host in hosts]
 
 
-def leave(catalog: Catalog, token: str, tidy: bool) -> None:
-    catalog.rows("UPDATE workers SET ended = 1, tidy = ? WHERE token = ?", [int(tidy), token])
+def leave(catalog: Catalog, token: str, no_orphans: bool) -> None:
+    """`no_orphans`, the `tidy` column, says that every file of the worker has its row."""
+    sql = "UPDATE workers SET ended = 1, tidy = ? WHERE token = ?"
+    catalog.rows(sql, [int(no_orphans), token])
+
+
+def all_tokens(catalog: Catalog) -> set[str]:
+    return {token for (token,) in catalog.rows("SELECT token FROM workers")}
+
+
+def unswept(catalog: Catalog) -> set[str]:
+    """The workers that may have left a file with no row."""
+    return {token for (token,) in catalog.rows("SELECT token FROM workers WHERE tidy = 0")}
+
+
+def mark_swept(catalog: Catalog, tokens: Sequence[str]) -> None:
+    catalog.among("UPDATE workers SET tidy = 1 WHERE token IN ({each})", tokens)
 
 
 def unended(catalog: Catalog) -> list[WorkerRow]:

@@ -2,14 +2,11 @@
 
 from typing import NamedTuple
 
-from netres.catalog.crawls import stored_url
-from netres.catalog.records import HostNote, Result, Task
+from netres.catalog.records import Decision, HostNote, PageResult, Task
 from netres.config import Config
-from netres.crawl.robots import Awaited, RobotsBook
-from netres.crawl.visit import Visit
-from netres.frontier.base import Lease
+from netres.crawl.robots import Awaited, RobotsCache
 from netres.outcomes import Outcome
-from netres.rules.judge import Judge, Role
+from netres.rules.link_rules import LinkRules, Role
 from netres.web.robots import Robots
 
 DEATHS_ALONE = 2
@@ -26,53 +23,48 @@ class NotNow(NamedTuple):
 
 
 def admit(
-    lease: Lease, task: Task, judge: Judge, book: RobotsBook, config: Config, token: str
-) -> Visit | NotNow:
-    """A visit that is settled already needs no request."""
-    if task.host.verdict == "quota" or task.host.rest > config.longest_wait:
+    task: Task, rules: LinkRules, cache: RobotsCache, config: Config, token: str
+) -> Task | PageResult | NotNow:
+    """A Task is to be fetched. A PageResult needs no request."""
+    url, host, result = task.fetch_url, task.host, PageResult(task)
+    if host.verdict == "quota" or host.rest > config.longest_wait:
         return NotNow(wait=None)
-    url = stored_url(task.data["at"]) if "at" in task.data else task.url
-    # A further page belongs to the first; a redirect's end is a page of its own.
-    result = Result(task, task.url if "state" in task.data else url)
-    visit = Visit(lease, task, url, judge, config, result)
-    role = Role.LEAF if "at" in task.data and task.role is Role.LINK else task.role
-    visit.walk = role is not Role.LEAF or url in judge.scope
-    if lease.deaths >= DEATHS_ALONE:
-        result.fatal = True
-        visit.settle(Outcome.FAILED, "each worker that took it died")
-    elif task.host.verdict:
-        visit.settle(Outcome(task.host.verdict), f"not requested; its host: {task.host.detail}")
-    elif verdict := judge.check(url, role, task.depth):  # the rules may have changed since
-        visit.settle(*verdict)
-    elif max(task.wait, task.host.rest) > _CLOCK_SLACK or lease.host != url.host:
-        return NotNow(max(task.wait, 0.0), max(task.host.rest, 0.0))
-    else:
-        return _by_robots(
-            visit, book.look_up(url.origin, token) if config.obey_robots else Robots()
-        )
-    return visit
+    if task.lease.deaths >= DEATHS_ALONE:
+        detail = "each worker that took it died"
+        return PageResult(task, Decision(Outcome.FAILED, detail, fatal=True))
+    if host.verdict:
+        return result.decided(Outcome(host.verdict), f"not requested; its host: {host.detail}")
+    # The rules may have changed since the row was queued.
+    if verdict := rules.check(url, fetch_role(task), task.depth):
+        return result.decided(*verdict)
+    if max(task.wait, host.rest) > _CLOCK_SLACK or task.lease.host != url.host:
+        return NotNow(max(task.wait, 0.0), max(host.rest, 0.0))
+    robots = cache.look_up(url.origin, token) if config.obey_robots else Robots()
+    return _by_robots(task, robots, config)
 
 
-def _by_robots(visit: Visit, robots: Robots | Awaited) -> Visit | NotNow:
-    is_seed = visit.task.role is Role.SEED
+def fetch_role(task: Task) -> Role:
+    """A cycle that is followed in place may leave the scope, as any redirect may."""
+    return Role.LEAF if task.data.at and task.role is Role.LINK else task.role
+
+
+def _by_robots(task: Task, robots: Robots | Awaited, config: Config) -> Task | PageResult | NotNow:
+    def refused(outcome: Outcome, detail: str, note: str) -> PageResult:
+        return PageResult(task, Decision(outcome, detail, note=HostNote(note) if note else None))
+
+    is_seed = task.role is Role.SEED
     if isinstance(robots, Awaited):
         if robots.given_up:
-            visit.settle(Outcome.FAILED, robots.given_up)
-            visit.result.note = HostNote(robots.given_up)
-        elif robots.fetch:
-            visit.for_robots = True
-        else:
-            return NotNow(robots.retry_in, 0.0 if robots.retry_in else _ROBOTS_POLL)
-    elif not robots.allows(visit.url):
-        visit.settle(Outcome.ROBOTS, "robots.txt bars it")
-        if is_seed:
-            visit.result.note = HostNote(f"robots.txt bars {visit.url}")
-    elif robots.delay > visit.config.longest_wait:  # the crawl would never end
+            return refused(Outcome.FAILED, robots.given_up, robots.given_up)
+        if robots.fetch:
+            return task._replace(for_robots=True)
+        return NotNow(robots.retry_in, 0.0 if robots.retry_in else _ROBOTS_POLL)
+    if not robots.allows(task.fetch_url):
+        note = f"robots.txt bars {task.fetch_url}" if is_seed else ""
+        return refused(Outcome.ROBOTS, "robots.txt bars it", note)
+    if robots.delay > config.longest_wait:  # the crawl would never end
         detail = f"its Crawl-delay of {robots.delay:,.0f} s is over NETRES_LONGEST_WAIT_SECONDS"
-        visit.settle(Outcome.ROBOTS, detail)
-        visit.result.note = HostNote(detail)
-    elif robots.delay > visit.lease.delay + 0.001:  # the frontier has not heard of it
+        return refused(Outcome.ROBOTS, detail, detail)
+    if robots.delay > task.lease.delay + 0.001:  # the frontier has not heard of it
         return NotNow(crawl_delay=robots.delay)
-    elif is_seed:
-        visit.sitemaps = robots.sitemaps
-    return visit
+    return task._replace(sitemaps=robots.sitemaps) if is_seed else task

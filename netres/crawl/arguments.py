@@ -18,7 +18,7 @@ ARGUMENTS = ("seeds", *_RULES, "limit", "wait", "crawl", "refresh")
 
 
 @dataclass(frozen=True, slots=True)
-class Brief:
+class SpiderSpec:
     """What a spider is, apart from its callbacks."""
 
     spider: str
@@ -32,45 +32,59 @@ class Brief:
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class CrawlOptions:
     """What one command asks of a crawl."""
 
-    brief: Brief
+    spec: SpiderSpec
     name: str
     seeds: tuple[Seed, ...] = ()
     rules: Rules | None = None  # None: no rule was given, so the crawl's own hold
     limit: int | None = None
     wait: bool = False
     refresh: str = "due"
+    depth_limit: int = 0  # Scrapy's DEPTH_LIMIT
+
+    def rules_over(self, stored: Rules) -> Rules:
+        """The rules to crawl by. DEPTH_LIMIT stands for `-a depth`, and changes no other rule."""
+        rules = self.rules or stored
+        has_own_depth = self.rules is not None and self.rules.depth is not None
+        return (
+            replace(rules, depth=self.depth_limit)
+            if self.depth_limit and not has_own_depth
+            else rules
+        )
 
 
-def read_order(brief: Brief, arguments: Mapping[str, Any]) -> Order:
+def read_options(
+    spec: SpiderSpec, arguments: Mapping[str, Any], depth_limit: int = 0
+) -> CrawlOptions:
     given = {name: _text(value) for name, value in arguments.items() if not name.startswith("_")}
     for name in given:
-        if name in brief.refuses:
-            raise NetresError(f"the {brief.spider} spider takes no -a {name}: leave it out")
+        if name in spec.refuses:
+            raise NetresError(f"the {spec.spider} spider takes no -a {name}: leave it out")
         if name not in ARGUMENTS:
             close = get_close_matches(name, ARGUMENTS, 1)
             hint = f"did you mean {close[0]}?" if close else f"use {', '.join(ARGUMENTS)}"
             raise NetresError(f"unknown argument -a {name}: {hint}")
-    seeds = tuple(Seed.of(url, brief.scope) for url in read_seeds(given.get("seeds", "")))
+    seeds = tuple(Seed.of(url, spec.scope) for url in read_seeds(given.get("seeds", "")))
     if "seeds" in given and not seeds:
         raise NetresError("-a seeds is empty: give URLs, or a file of them")
     if seeds and given.get("sites"):
         raise NetresError("-a seeds replaces the built-in sites: give it or -a sites, not both")
-    changes = {name: _rule(name, given[name], brief.rules) for name in _RULES if name in given}
-    order = Order(
-        brief,
-        name=read_crawl_name(given.get("crawl") or brief.spider),
+    changes = {name: _rule(name, given[name], spec.rules) for name in _RULES if name in given}
+    options = CrawlOptions(
+        spec,
+        name=read_crawl_name(given.get("crawl") or spec.spider),
         seeds=seeds,
-        rules=replace(brief.rules, **changes) if changes else None,
+        rules=replace(spec.rules, **changes) if changes else None,
         limit=int(read_number("-a limit", given["limit"], 1)) if given.get("limit") else None,
         wait=read_flag("-a wait", given.get("wait") or "0"),
         refresh=_choice("refresh", given.get("refresh") or "due", ("due", "all", "none")),
+        depth_limit=depth_limit,
     )
-    if order.rules and order.rules.sites and brief.built_in:
-        brief.built_in(order.rules)  # an unknown site is refused before anything is created
-    return order
+    if options.rules and options.rules.sites and spec.built_in:
+        spec.built_in(options.rules)  # an unknown site is refused before anything is created
+    return options
 
 
 def read_crawl_name(name: str) -> str:

@@ -1,4 +1,4 @@
-"""A worker's writes: sifts a batch's links, commits it, and does the small chores between."""
+"""A worker's writes: it commits a batch of results, and does small upkeep between batches."""
 
 import json
 import logging
@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 from netres.catalog import links, workers
+from netres.catalog.commit import Commit, Committed
 from netres.catalog.links import Found
-from netres.catalog.records import Link, Result
-from netres.crawl.commit import Commit, Committed
+from netres.catalog.records import Link, PageResult
 from netres.crawl.joining import seed_link
 from netres.errors import NetresError, Unavailable
 from netres.files import FileStore
 from netres.frontier.base import Entry
 from netres.lists import read_url
 from netres.outcomes import Outcome
-from netres.rules.judge import Role
+from netres.rules.link_rules import Role
 from netres.rules.scope import Seed
 from netres.terminal import plain
 
@@ -30,8 +30,8 @@ _MOST_PUSHED = 1000
 _MOST_LOADED = 500  # of a returning host's most-hit URLs
 
 
-class Sieve(Protocol):
-    """What netres needs of DUPEFILTER_CLASS."""
+class DupeFilter(Protocol):
+    """A DUPEFILTER_CLASS that can take a batch of keys, and so spare the catalog inserts."""
 
     maybes: int
     false_maybes: int
@@ -42,14 +42,14 @@ class Sieve(Protocol):
 
 
 @dataclass(slots=True)
-class Chores:
+class Upkeep:
     hits: Mapping[bytes, int] = field(default_factory=dict)
     new_hosts: Sequence[str] = ()
     links: Sequence[Link] = ()  # that no page led to, such as a spider's start requests
 
 
 @dataclass(slots=True)
-class ChoresDone:
+class UpkeepDone:
     entries: list[Entry]
     most_hit: dict[str, list[tuple[bytes, int]]]
 
@@ -60,62 +60,62 @@ class Committer:
 
     commit: Commit
     store: FileStore
-    sieve: Sieve
-    reaching_sieve: Callable[[], AbstractContextManager[None]]
+    dupefilter: DupeFilter | None
+    reaching_redis: Callable[[], AbstractContextManager[None]]
     inbox: "Inbox | None"
     seed_scope: str
     token: str
-    tidy: bool = True  # no file of this worker can be left without a row
-    _doubtful: bool = False
+    no_orphans: bool = True  # no file of this worker can be left without a row
+    _maybe_committed: bool = False
     _inbox_trouble: str = ""
 
-    def write(self, results: Sequence[Result]) -> Committed:
-        catalog, crawl_id, merit = self.commit.catalog, self.commit.crawl_id, self.commit.merit
+    def write(self, results: Sequence[PageResult]) -> Committed:
+        catalog, crawl_id, requeue = self.commit.catalog, self.commit.crawl_id, self.commit.requeue
         keys = [
             link.url.key
             for result in results
             for link in result.links
-            if link.outcome is Outcome.QUEUED and not merit.may_count(link)
+            if link.outcome is Outcome.QUEUED and not requeue.may_requeue(link)
         ]
         seen: set[bytes] = set()
         # The filter only saves work: with Redis away, the insert decides alone.
-        with suppress(Unavailable), self.reaching_sieve():
-            if keys:
-                seen = self.sieve.sift(
+        with suppress(Unavailable), self.reaching_redis():
+            if keys and self.dupefilter:
+                seen = self.dupefilter.sift(
                     keys, lambda maybes: links.seen_keys(catalog, crawl_id, maybes)
                 )
         try:
-            done = self.commit.apply(self.token, results, seen, self._doubtful)
+            done = self.commit.apply(self.token, results, seen, self._maybe_committed)
         except BaseException:
-            self._doubtful, self.tidy = True, False
+            self._maybe_committed, self.no_orphans = True, False
             raise
-        self._doubtful, self.token = False, done.token
+        self._maybe_committed, self.token = False, done.token
         for path in done.unused_paths:
             try:
                 self.store.delete(path)
             except NetresError:
-                self.tidy = False
+                self.no_orphans = False
         return done
 
-    def do(self, chores: Chores) -> ChoresDone:
+    def do(self, upkeep: Upkeep) -> UpkeepDone:
         commit, catalog = self.commit, self.commit.catalog
         pushed = self._peek()
         seeds = [seed for entry in pushed if (seed := self._read_pushed(entry))]
-        found = [Found(link, None) for link in (*chores.links, *map(seed_link, seeds))]
-        seeds += [Seed(one.url, self.seed_scope) for one in chores.links if one.role is Role.SEED]
+        found = [Found(link, None) for link in (*upkeep.links, *map(seed_link, seeds))]
+        seeds += [Seed(one.url, self.seed_scope) for one in upkeep.links if one.role is Role.SEED]
         entries = []
-        if found or chores.hits:
+        if found or upkeep.hits:
             with catalog.transaction():
-                entries = links.add_seeds(catalog, commit.crawl_id, seeds, found, commit.merit)
-                links.add_hits(catalog, commit.crawl_id, chores.hits)
+                entries = links.add_seeds(catalog, commit.crawl_id, seeds, found, commit.requeue)
+                links.add_hits(catalog, commit.crawl_id, upkeep.hits)
         if self.inbox:
             with suppress(Unavailable):  # only now: a seed that is read twice does no harm
                 self.inbox.remove(pushed)
         until = catalog.now() + commit.config.lease_seconds
         if not workers.heartbeat(catalog, self.token, until, 0, 0):
             self.write([])  # registers anew
-        most_hit = links.most_hit(catalog, commit.crawl_id, chores.new_hosts, _MOST_LOADED)
-        return ChoresDone(entries, most_hit)
+        most_hit = links.most_hit(catalog, commit.crawl_id, upkeep.new_hosts, _MOST_LOADED)
+        return UpkeepDone(entries, most_hit)
 
     def _peek(self) -> list[bytes]:
         """A key of the wrong type is the producer's mistake, and must not end every worker."""

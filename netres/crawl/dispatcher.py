@@ -6,14 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from netres.catalog import Catalog, hosts, queue, workers
-from netres.catalog.crawls import Pulse, load_seeds, read_pulse, stored_url
-from netres.catalog.records import Task
+from netres.catalog.crawls import CrawlState, load_seeds, read_state
+from netres.catalog.records import PageResult, Task
 from netres.config import Config
 from netres.crawl.admission import NotNow, admit
 from netres.crawl.joining import Joined
-from netres.crawl.robots import RobotsBook
-from netres.crawl.visit import Visit
-from netres.crawl.window import Window
+from netres.crawl.priority_floor import PriorityFloor
+from netres.crawl.robots import RobotsCache, RobotsFetch
 from netres.errors import Unavailable
 from netres.frontier.base import (
     MAX_PRIORITY,
@@ -25,10 +24,10 @@ from netres.frontier.base import (
     Lease,
     Turn,
 )
-from netres.rules.judge import Judge
+from netres.rules.link_rules import LinkRules
 
 _MOST_ADDED = 5000
-_PULSE_SECONDS = 0.5
+_STATE_SECONDS = 0.5
 _RECONCILE_SECONDS = 600.0
 _RECONCILE_IDLE_SECONDS = 30.0
 
@@ -40,16 +39,20 @@ class Outbox:
     turns: list[Turn] = field(default_factory=list)
     released: list[int] = field(default_factory=list)
     added: list[Entry] = field(default_factory=list)
-    robots: list[Visit] = field(default_factory=list)
-    doubtful: bool = False  # a commit's answer was lost, and with it the rows that it won
+    # Each with the turn that ends once the catalog has it; None if its task has a result.
+    robots: list[tuple[RobotsFetch, Turn | None]] = field(default_factory=list)
+    maybe_committed: bool = False  # a commit's answer was lost, and with it the rows that it won
 
     def __bool__(self) -> bool:
-        return bool(self.turns or self.released or self.added or self.robots or self.doubtful)
+        return bool(
+            self.turns or self.released or self.added or self.robots or self.maybe_committed
+        )
 
 
 @dataclass(slots=True)
 class Dispatch:
-    visits: list[Visit] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)  # to fetch
+    results: list[PageResult] = field(default_factory=list)  # of leases that need no request
     wake_in: float | None = None
     drain: bool = False
     finished: bool = False
@@ -67,28 +70,28 @@ class Dispatcher:
         catalog: Catalog,
         frontier: Frontier,
         joined: Joined,
-        judge: Judge,
+        link_rules: LinkRules,
         config: Config,
         agent: str,
     ) -> None:
         self.token = self._frontier_name = joined.token
-        self.pulse = Pulse("running", -1, -1, None)
+        self.crawl_state = CrawlState("running", -1, -1, None)
         self._catalog = catalog
         self._frontier = frontier
         self._crawl_id = joined.crawl.id
-        best_first = joined.merit.higher_priority
-        self._window = Window(catalog, self._crawl_id, config) if best_first else None
-        self._judge = judge
+        best_first = joined.requeue.higher_priority
+        self._floor = PriorityFloor(catalog, self._crawl_id, config) if best_first else None
+        self._link_rules = link_rules
         self._config = config
-        self._book = RobotsBook(catalog, config, agent)
+        self._robots = RobotsCache(catalog, config, agent)
         self._own = Outbox()
         self._joined = False
         self._reconciling = False
         self._cursor: Entry | None = None
         self._set_aside: set[str] = set()
-        self._reconciled_at = self._pulsed_at = 0.0
+        self._reconciled_at = self._state_read_at = 0.0
         self._told: list[HostState] = []
-        self._take(read_pulse(catalog, self._crawl_id))
+        self._take(read_state(catalog, self._crawl_id))
         frontier.expire(joined.dead)
 
     def step(
@@ -131,7 +134,7 @@ class Dispatcher:
         own.released += said.released
         own.added += said.added
         own.robots += said.robots
-        if said.doubtful:
+        if said.maybe_committed:
             self._start_reconciling()
 
     def _join(self, held: Sequence[Lease], fetching: Sequence[int]) -> None:
@@ -148,21 +151,21 @@ class Dispatcher:
     ) -> Dispatch:
         if not self._joined:
             self._join(held, fetching)
-        if self._window:
-            self._window.watch(held, fetching)
+        if self._floor:
+            self._floor.watch(held, fetching)
         try:
             floor = self._ask_catalog(want)
         except Unavailable:
             self._exchange(0)  # the leases are renewed all the same
             raise
-        want = want if self.pulse.state == "running" else 0
+        want = want if self.crawl_state.state == "running" else 0
         grant = self._exchange(want, floor, len(fetching), want_slow)
         if grant.lost:
             self._joined = False
             return Dispatch(wake_in=0.0)
         if grant.reaped:
             self._start_reconciling()
-        dispatch = Dispatch(self._check(grant.leases, held), grant.wake_in, grant.drain)
+        dispatch = Dispatch(*self._admit(grant.leases, held), grant.wake_in, grant.drain)
         if not (held or grant.leases or self._own or self._reconciling):
             dispatch.finished = self._is_finished(grant)
         if self._own or self._reconciling:
@@ -173,8 +176,8 @@ class Dispatcher:
         """All that the exchange needs from the catalog. Returns the least priority to lease."""
         self._record_robots()
         now = time.monotonic()
-        if now - self._pulsed_at > _PULSE_SECONDS:
-            self._take(read_pulse(self._catalog, self._crawl_id))
+        if now - self._state_read_at > _STATE_SECONDS:
+            self._take(read_state(self._catalog, self._crawl_id))
             if not self._config.redis_url:
                 self._tell_troubles()
         if not self._reconciling and now - self._reconciled_at > _RECONCILE_SECONDS:
@@ -182,10 +185,10 @@ class Dispatcher:
             self._start_reconciling()
         if self._reconciling and len(self._own.added) < _MOST_ADDED:
             self._reconcile_some()
-        if not (self._window and want):
+        if not (self._floor and want):
             return -MAX_PRIORITY
-        limited = self.pulse.limit_left is not None
-        return self._window.floor(self._frontier.troubled_hosts(), self._set_aside, limited)
+        limited = self.crawl_state.limit_left is not None
+        return self._floor.floor(self._frontier.troubled_hosts(), self._set_aside, limited)
 
     def _tell_troubles(self) -> None:
         now, troubled = time.time(), self._frontier.troubled_hosts()
@@ -205,13 +208,14 @@ class Dispatcher:
             self._own = Outbox(added=own.added[_MOST_ADDED:], robots=own.robots)
         return grant
 
-    def _check(self, leases: Sequence[Lease], held: Sequence[Lease]) -> list[Visit]:
-        if not leases:
-            return []
-        tasks, pulse = queue.read_tasks(self._catalog, self._crawl_id, [one.id for one in leases])
-        if pulse:
-            self._take(pulse)
-        visits, in_hand = [], {lease.id for lease in held}
+    def _admit(
+        self, leases: Sequence[Lease], held: Sequence[Lease]
+    ) -> tuple[list[Task], list[PageResult]]:
+        """Check each lease against the catalog, the rules and robots.txt."""
+        tasks, state = queue.read_tasks(self._catalog, self._crawl_id, leases)
+        if state:
+            self._take(state)
+        ready, results, in_hand = [], [], {lease.id for lease in held}
         for lease in leases:
             if lease.id in in_hand:  # taken back while this worker stalled, and leased to it again
                 self._own.turns.append(Turn(lease.id, lease.host, "unused"))
@@ -220,13 +224,15 @@ class Dispatcher:
             if task is None:  # closed since it was queued
                 self._own.released.append(lease.id)
                 continue
-            verdict = admit(lease, task, self._judge, self._book, self._config, self.token)
+            verdict = admit(task, self._link_rules, self._robots, self._config, self.token)
             if isinstance(verdict, NotNow):
                 turn = Turn(lease.id, lease.host, "unused", verdict.host_rest, verdict.crawl_delay)
                 self._give_back(task, turn, verdict.wait)
+            elif isinstance(verdict, Task):
+                ready.append(verdict)
             else:
-                visits.append(verdict)
-        return visits
+                results.append(verdict)
+        return ready, results
 
     def _give_back(self, task: Task, turn: Turn, wait: float | None) -> None:
         self._own.turns.append(turn)
@@ -234,30 +240,28 @@ class Dispatcher:
         if wait is None:
             self._set_aside.add(turn.host)
         else:
-            host = stored_url(task.data["at"]).host if "at" in task.data else task.url.host
+            host = task.fetch_url.host
             self._own.added.append(Entry(task.id, host, task.priority, wait))
-            if self._window and wait:
-                self._window.pass_over(host, wait)
+            if self._floor and wait:
+                self._floor.pass_over(host, wait)
 
     def _record_robots(self) -> None:
         """Each is kept until the catalog has it: every worker is waiting for that origin."""
         while self._own.robots:
-            visit = self._own.robots[0]
-            delay = self._book.record(visit)
+            fetch, turn = self._own.robots[0]
+            delay = self._robots.record(fetch)
             del self._own.robots[0]
-            if visit.result.outcome is None:
-                rest = min(visit.reply.retry_after, self._config.longest_wait) if visit.reply else 0
-                turn = Turn(visit.lease.id, visit.lease.host, "ok", rest, delay, visit.was_slow)
-                self._give_back(visit.task, turn, 0.0)
+            if turn:
+                self._give_back(fetch.task, turn._replace(crawl_delay=delay), 0.0)
 
-    def _take(self, pulse: Pulse) -> None:
-        if pulse.seeds != self.pulse.seeds:
-            for seed in load_seeds(self._catalog, self._crawl_id, after=self.pulse.seeds):
-                self._judge.scope.add(seed)
-        if pulse.epoch != self.pulse.epoch:
-            self._book.forget()
+    def _take(self, crawl_state: CrawlState) -> None:
+        if crawl_state.seeds != self.crawl_state.seeds:
+            for seed in load_seeds(self._catalog, self._crawl_id, after=self.crawl_state.seeds):
+                self._link_rules.scope.add(seed)
+        if crawl_state.epoch != self.crawl_state.epoch:
+            self._robots.forget()
             self._start_reconciling()
-        self.pulse, self._pulsed_at = pulse, time.monotonic()
+        self.crawl_state, self._state_read_at = crawl_state, time.monotonic()
 
     def _start_reconciling(self) -> None:
         self._reconciling, self._cursor = True, None

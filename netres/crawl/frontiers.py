@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from netres.catalog import Catalog
+from netres.catalog.collection import read_collection
 from netres.catalog.crawls import Crawl
 from netres.config import Config
 from netres.frontier.base import Frontier, Pace, Politeness
@@ -23,7 +24,7 @@ def journal_path(config: Config, collection: str, crawl: Crawl) -> Path:
 
 
 def collection_id(catalog: Catalog) -> str:
-    return str(catalog.value("SELECT substr(id, 1, 8) FROM collection"))
+    return read_collection(catalog).id[:8]
 
 
 @contextmanager

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from netres.catalog import Catalog, crawls, workers
 from netres.catalog.crawls import Crawl
 from netres.catalog.hosts import pardon_hosts
-from netres.catalog.links import Found, Merit, add_links, add_seeds
+from netres.catalog.links import Found, RequeuePolicy, add_links, add_seeds
 from netres.catalog.queue import has_open_rows
 from netres.catalog.records import Link
 from netres.config import Config
-from netres.crawl.arguments import Order
+from netres.crawl.arguments import CrawlOptions
 from netres.errors import NetresError
-from netres.rules.judge import Role
+from netres.rules.link_rules import Role
 from netres.rules.rules import Rules
 from netres.rules.scope import Seed
 
@@ -22,116 +22,107 @@ SEED_PRIORITY = 1000
 @dataclass(frozen=True, slots=True)
 class Joined:
     crawl: Crawl
-    merit: Merit
+    requeue: RequeuePolicy
     token: str
     verb: str  # for the first line of output: "Starting", "Resuming" ...
     dead: list[str]  # workers that need not be waited for
 
 
-def check_new_crawl(order: Order) -> None:
-    """Refuses an order that could only join a crawl, since it is not enough to start one."""
-    brief = order.brief
-    if not (order.seeds or order.wait or brief.own_start or brief.built_in):
-        raise NetresError(f"the {brief.spider} spider needs seeds: add -a seeds=URL")
-    _check_rules(order, order.rules or brief.rules)
+def check_new_crawl(options: CrawlOptions) -> None:
+    """Refuses options that could only join a crawl, since they are not enough to start one."""
+    spec = options.spec
+    if not (options.seeds or options.wait or spec.own_start or spec.built_in):
+        raise NetresError(f"the {spec.spider} spider needs seeds: add -a seeds=URL")
+    _check_rules(options, options.rules or spec.rules)
 
 
-def join(catalog: Catalog, order: Order, config: Config) -> Joined:
-    brief = order.brief
+def join(catalog: Catalog, options: CrawlOptions, config: Config) -> Joined:
+    spec = options.spec
     with catalog.transaction():
         # Without Redis this worker holds the collection's lock, so it is the only one.
         dead = workers.end_the_dead(catalog, everyone=not config.redis_url)
-        crawl = crawls.find_crawl(catalog, order.name)
+        crawl = crawls.find_crawl(catalog, options.name)
         if crawl is None or not crawl.spider:  # import-seen makes a crawl with no spider yet
-            check_new_crawl(order)
-            crawl, verb, first = _create(catalog, order, crawl), "Starting", True
+            check_new_crawl(options)
+            rules = options.rules_over(spec.rules)
+            crawl, verb, first = (
+                crawls.create_crawl(catalog, options.name, spec.spider, rules),
+                "Starting",
+                True,
+            )
         else:
             first = not any(row.crawl_id == crawl.id for row in workers.unended(catalog))
-            verb = _take_up(catalog, order, crawl, first)
-            crawl = crawls.named_crawl(catalog, order.name)
-        merit = Merit(crawl.rules.depth is not None, brief.best_first, crawl.opened_at)
-        seeds = _seeds(catalog, order, crawl, verb)
-        add_seeds(catalog, crawl.id, seeds, [Found(seed_link(s), None) for s in seeds], merit)
-        if verb == "Updating" and not brief.own_start:
-            _restore_seeds(catalog, crawl, merit)
+            verb = _take_up(catalog, options, crawl, first)
+            crawl = crawls.named_crawl(catalog, options.name)
+        requeue = RequeuePolicy(crawl.rules.depth is not None, spec.best_first, crawl.opened_at)
+        seeds = _seeds(catalog, options, crawl, verb)
+        add_seeds(catalog, crawl.id, seeds, [Found(seed_link(s), None) for s in seeds], requeue)
+        if verb == "Updating" and not spec.own_start:
+            _restore_seeds(catalog, crawl, requeue)
         if first:
             pardon_hosts(catalog, crawl.id)
-        if first or order.limit:
-            limit = "?" if first else "coalesce(limit_left, ?)"
-            catalog.rows(
-                f"UPDATE crawls SET limit_left = {limit} WHERE id = ?", [order.limit, crawl.id]
-            )
-        catalog.rows(
-            "UPDATE crawls SET state = 'running' WHERE id = ? AND state IN ('stopped', ?)",
-            [crawl.id, "paused" if first and not order.wait else ""],
-        )
+        if first or options.limit:
+            crawls.set_limit(catalog, crawl.id, options.limit, keep=not first)
+        crawls.set_state(catalog, crawl.id, "running", only_from="stopped")
+        if first and not options.wait:
+            crawls.set_state(catalog, crawl.id, "running", only_from="paused")
         token = workers.register(catalog, crawl.id, config.lease_seconds)
-    return Joined(crawl, merit, token, verb, dead)
+    return Joined(crawl, requeue, token, verb, dead)
 
 
 def seed_link(seed: Seed) -> Link:
     return Link(seed.url, Role.SEED, priority=SEED_PRIORITY)
 
 
-def _create(catalog: Catalog, order: Order, unused: Crawl | None) -> Crawl:
-    spider, rules = order.brief.spider, order.rules or order.brief.rules
-    if unused is None:
-        return crawls.create_crawl(catalog, order.name, spider, rules)
-    catalog.rows(
-        "UPDATE crawls SET spider = ?, rules = ? WHERE id = ?", [spider, rules.dump(), unused.id]
-    )
-    return crawls.named_crawl(catalog, order.name)
-
-
-def _take_up(catalog: Catalog, order: Order, crawl: Crawl, first: bool) -> str:
+def _take_up(catalog: Catalog, options: CrawlOptions, crawl: Crawl, first: bool) -> str:
     ways_out = f"name another crawl with -a crawl=NAME, or run `netres reset {crawl.name}`"
-    if crawl.spider != order.brief.spider:
+    if crawl.spider != options.spec.spider:
         raise NetresError(
             f"the crawl {crawl.name} belongs to the {crawl.spider} spider: {ways_out}"
         )
     finished = first and not has_open_rows(catalog, crawl.id)
-    changed = order.rules and crawl.rules.differences(order.rules)
-    if order.rules and changed:
+    rules = options.rules_over(crawl.rules)
+    if changed := crawl.rules.differences(rules):
         has_begun = not first or bool(crawls.load_seeds(catalog, crawl.id))
-        if has_begun and (order.wait or not finished):
+        if has_begun and (options.wait or not finished):
             state = "would need a new pass" if finished else "is unfinished"
             raise NetresError(
                 f"the crawl {crawl.name} has other rules ({' '.join(changed)}) and {state}: "
                 f"leave the rules out to go on with it, {ways_out}"
             )
-        _check_rules(order, order.rules)
-        crawls.change_rules(catalog, crawl.id, order.rules)
+        _check_rules(options, rules)
+        crawls.change_rules(catalog, crawl.id, rules)
     elif not finished:
         return "Resuming" if first else "Joining"
-    elif order.wait or order.refresh == "none":
+    elif options.wait or options.refresh == "none":
         return "Resuming"
-    crawls.open_pass(catalog, crawl.id, everything=bool(changed) or order.refresh == "all")
+    crawls.open_pass(catalog, crawl.id, everything=bool(changed) or options.refresh == "all")
     return "Updating"
 
 
-def _seeds(catalog: Catalog, order: Order, crawl: Crawl, verb: str) -> Sequence[Seed]:
+def _seeds(catalog: Catalog, options: CrawlOptions, crawl: Crawl, verb: str) -> Sequence[Seed]:
     """The seeds to add. Built-in ones follow the rules, and give way to the user's own."""
-    built_in, rules = order.brief.built_in, crawl.rules
+    built_in, rules = options.spec.built_in, crawl.rules
     if built_in is None or verb not in ("Starting", "Updating"):
-        return order.seeds
+        return options.seeds
     stored = crawls.load_seeds(catalog, crawl.id)
     old = [seed for seed in stored if seed.kind == "built_in"]
-    by_default = old or not (stored or order.wait)
-    wanted = built_in(rules) if not order.seeds and (rules.sites or by_default) else ()
-    keys = {seed.url.key for seed in (*wanted, *order.seeds)}
+    by_default = old or not (stored or options.wait)
+    wanted = built_in(rules) if not options.seeds and (rules.sites or by_default) else ()
+    keys = {seed.url.key for seed in (*wanted, *options.seeds)}
     if dropped := [seed for seed in old if seed.url.key not in keys]:
         # With them goes where they redirected to; the seeds that stay will redirect again.
         dropped += [seed for seed in stored if seed.kind == "redirect"]
         crawls.drop_seeds(catalog, crawl.id, dropped)
-    return order.seeds or wanted
+    return options.seeds or wanted
 
 
-def _restore_seeds(catalog: Catalog, crawl: Crawl, merit: Merit) -> None:
+def _restore_seeds(catalog: Catalog, crawl: Crawl, requeue: RequeuePolicy) -> None:
     """No link need lead to a seed that `forget` has removed."""
     seeds = (seed for seed in crawls.load_seeds(catalog, crawl.id) if seed.kind != "redirect")
-    add_links(catalog, crawl.id, (Found(seed_link(seed), None) for seed in seeds), merit)
+    add_links(catalog, crawl.id, (Found(seed_link(seed), None) for seed in seeds), requeue)
 
 
-def _check_rules(order: Order, rules: Rules) -> None:
-    if order.brief.best_first and not rules.keywords:
-        raise NetresError(f"the {order.brief.spider} spider needs a topic: add -a keywords=WORDS")
+def _check_rules(options: CrawlOptions, rules: Rules) -> None:
+    if options.spec.best_first and not rules.keywords:
+        raise NetresError(f"the {options.spec.spider} spider needs a topic: add -a keywords=WORDS")

@@ -9,10 +9,10 @@ from typing import Any
 
 from netres.catalog import Catalog, open_catalog, workers
 from netres.catalog.base import NoCollection
+from netres.catalog.commit import Commit
 from netres.config import Config
-from netres.crawl.arguments import Order
-from netres.crawl.commit import Commit
-from netres.crawl.committer import Committer, Sieve
+from netres.crawl.arguments import CrawlOptions
+from netres.crawl.committer import Committer, DupeFilter
 from netres.crawl.dispatcher import Dispatcher
 from netres.crawl.frontiers import bloom_key, collection_id, journal_path
 from netres.crawl.joining import Joined, check_new_crawl, join
@@ -20,7 +20,7 @@ from netres.crawl.stores import store_for_writing
 from netres.errors import StoreError
 from netres.files import FileStore
 from netres.frontier.base import Frontier, Politeness
-from netres.rules.judge import Judge
+from netres.rules.link_rules import LinkRules
 from netres.rules.scope import Scope
 from netres.seen.bloom import Bloom, LocalBloom, check_size
 
@@ -33,7 +33,7 @@ class Setup:
 
     politeness: Politeness
     agent: str  # as robots.txt names it
-    sieve: Callable[[Bloom], Sieve]
+    dupefilter: Callable[[Bloom], DupeFilter] | None
     inbox_key: str = "%(name)s:start_urls"
     redis_params: Mapping[str, Any] = field(default_factory=dict)
 
@@ -41,7 +41,7 @@ class Setup:
 @dataclass(frozen=True, slots=True)
 class Parts:
     joined: Joined
-    judge: Judge
+    link_rules: LinkRules
     dispatcher: Dispatcher
     committer: Committer
     store: FileStore
@@ -54,7 +54,7 @@ class Parts:
         return self.committer.commit.catalog
 
 
-def open_parts(order: Order, config: Config, setup: Setup) -> Parts:
+def open_parts(options: CrawlOptions, config: Config, setup: Setup) -> Parts:
     check_size(config.bloom_capacity, config.bloom_error_rate)
     with ExitStack() as stack:
         client = None
@@ -65,11 +65,11 @@ def open_parts(order: Order, config: Config, setup: Setup) -> Parts:
         try:
             catalog = stack.enter_context(open_catalog(config))
         except NoCollection:
-            check_new_crawl(order)  # so that a refused command leaves nothing behind
+            check_new_crawl(options)  # so that a refused command leaves nothing behind
             catalog = stack.enter_context(open_catalog(config, create=True))
         stack.enter_context(catalog.exclusive(shared=client is not None))
         store = store_for_writing(config, catalog)
-        joined = join(catalog, order, config)
+        joined = join(catalog, options, config)
         if client is not None:
             catalog.limit_stalls(max(config.lease_seconds, _SHORTEST_STALL))
         crawl, collection = joined.crawl, collection_id(catalog)
@@ -91,23 +91,23 @@ def open_parts(order: Order, config: Config, setup: Setup) -> Parts:
                 client, collection, crawl.id, joined.token, setup.politeness, config.lease_seconds
             )
             bloom = RedisBloom(client, bloom_key(collection, crawl), *sizes)
-            if order.wait:
+            if options.wait:
                 inbox = Inbox(client, setup.inbox_key % {"name": crawl.name})
-        scope = Scope(crawl.rules.scope, order.brief.domains)
-        judge = Judge(crawl.rules, scope, config.allow_private, config.max_url_bytes)
+        scope = Scope(crawl.rules.scope, options.spec.domains)
+        link_rules = LinkRules(crawl.rules, scope, config.allow_private, config.max_url_bytes)
         reader = stack.enter_context(open_catalog(config))
-        dispatcher = Dispatcher(reader, frontier, joined, judge, config, setup.agent)
+        dispatcher = Dispatcher(reader, frontier, joined, link_rules, config, setup.agent)
         committer = Committer(
-            Commit(catalog, crawl.id, joined.merit, config),
+            Commit(catalog, crawl.id, joined.requeue, config),
             store,
-            setup.sieve(bloom),
+            setup.dupefilter(bloom) if setup.dupefilter else None,
             nullcontext if client is None else partial(reaching, client),
             inbox,
-            order.brief.scope,
+            options.spec.scope,
             joined.token,
         )
         spool = _spool_folder(config, catalog, store)
-        return Parts(joined, judge, dispatcher, committer, store, spool, stack.pop_all())
+        return Parts(joined, link_rules, dispatcher, committer, store, spool, stack.pop_all())
 
 
 def _spool_folder(config: Config, catalog: Catalog, store: FileStore) -> Path:

@@ -1,13 +1,13 @@
 """Checks that rows and files agree, and mends what does not. Safe during a crawl."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from netres.catalog import Catalog, crawls, workers
-from netres.catalog.crawls import REOPEN
+from netres.catalog import Catalog, crawls, stored_files, visited, workers
+from netres.catalog.collection import read_collection
 from netres.config import Config
 from netres.crawl.stores import refuse_if_moved, store_for_reading
 from netres.files import FileStore
@@ -39,30 +39,28 @@ def verify(
     if repair:
         refuse_if_moved(catalog)
     store, report = store_for_reading(config, catalog), Report()
-    for rows in _file_rows(catalog):
+    for rows in stored_files.in_batches(catalog):
         for id_, url, path, size, sha256 in rows:
             problem = _problem(store, path, size, sha256)
             # A crawl may have replaced the file since the row was read.
-            if problem and catalog.value("SELECT path FROM fileinfo WHERE id = ?", [id_]) == path:
+            if problem and stored_files.is_current(catalog, id_, path):
                 report.problems.append(Damage(id_, url, path, problem))
         report.checked += len(rows)
         advance(len(rows))
     if not repair:
-        dead = _tokens(catalog) - {row.token for row in workers.living(catalog)}
+        dead = workers.all_tokens(catalog) - {row.token for row in workers.living(catalog)}
         report.orphans = find_orphans(catalog, store, dead)
         return report
-    if store.read_mark() is None and store.location == catalog.value(
-        "SELECT store FROM collection"
-    ):
-        store.write_mark(catalog.value("SELECT id FROM collection"))
+    collection = read_collection(catalog)
+    if store.read_mark() is None and store.location == collection.store:
+        store.write_mark(collection.id)
     _requeue(catalog, report)
     report.orphans = sweep(catalog, store, strays=True)
     return report
 
 
 def needs_sweep(catalog: Catalog) -> bool:
-    alive = {row.token for row in workers.living(catalog)}
-    return any(t not in alive for (t,) in catalog.rows("SELECT token FROM workers WHERE tidy = 0"))
+    return bool(workers.unswept(catalog) - {row.token for row in workers.living(catalog)})
 
 
 def sweep(catalog: Catalog, store: FileStore, strays: bool = False) -> list[str]:
@@ -73,38 +71,24 @@ def sweep(catalog: Catalog, store: FileStore, strays: bool = False) -> list[str]
     """
     with catalog.transaction():
         workers.end_the_dead(catalog)
-        untidy = catalog.rows("SELECT token FROM workers WHERE ended = 1 AND tidy = 0")
-        dead = _tokens(catalog) - {row.token for row in workers.unended(catalog)}
+        dead = workers.all_tokens(catalog) - {row.token for row in workers.unended(catalog)}
+        unswept = dead & workers.unswept(catalog)
     orphans = [path for path in find_orphans(catalog, store, dead) if strays or unique_part(path)]
     for path in orphans:
         store.delete(path)
     with catalog.transaction():
-        catalog.among("UPDATE workers SET tidy = 1 WHERE token IN ({each})", [t for (t,) in untidy])
+        workers.mark_swept(catalog, list(unswept))
     return orphans
 
 
 def find_orphans(catalog: Catalog, store: FileStore, dead: Collection[str]) -> list[str]:
     """Files with no row, but for those of workers that were not `dead` before this call."""
     # Hashes keep this small. A collision only spares an orphan.
-    in_rows = {hash(row[2]) for rows in _file_rows(catalog) for row in rows}
+    in_rows = {hash(row.path) for rows in stored_files.in_batches(catalog) for row in rows}
     ours = tuple(f"{pagetype}/" for pagetype in PAGE_TYPES)
     rowless = [p for p in store.paths() if hash(p) not in in_rows and p.startswith(ours)]
-    spared = tuple(_tokens(catalog).difference(dead))
+    spared = tuple(workers.all_tokens(catalog).difference(dead))
     return sorted(path for path in rowless if not (unique_part(path) or "").startswith(spared))
-
-
-def _tokens(catalog: Catalog) -> set[str]:
-    return {token for (token,) in catalog.rows("SELECT token FROM workers")}
-
-
-def _file_rows(catalog: Catalog) -> Iterator[list[tuple[int, str, str, int, str]]]:
-    last = 0
-    while rows := catalog.rows(
-        "SELECT id, url, path, size, sha256 FROM fileinfo WHERE id > ? ORDER BY id LIMIT ?",
-        [last, _BATCH],
-    ):
-        yield rows
-        last = rows[-1][0]
 
 
 def _problem(store: FileStore, path: str, size: int, sha256: str) -> str | None:
@@ -126,34 +110,11 @@ def _requeue(catalog: Catalog, report: Report) -> None:
         with catalog.transaction():
             touched = set()
             for damage in batch:
-                key = catalog.value(
-                    "UPDATE fileinfo SET damaged = 1 WHERE id = ? AND path = ? RETURNING key",
-                    [damage.id, damage.path],
-                )
-                crawl_ids = _reopen(catalog, key) if key else []
+                key = stored_files.mark_damaged(catalog, damage.id, damage.path)
+                crawl_ids = visited.reopen_item(catalog, key) if key else []
                 report.stranded += [damage.url] * (bool(key) and not crawl_ids)
                 for name in (names[crawl_id] for crawl_id in crawl_ids):
                     report.requeued[name] = report.requeued.get(name, 0) + 1
                 touched.update(crawl_ids)
             for crawl_id in touched:
                 crawls.raise_epoch(catalog, crawl_id)
-
-
-def _reopen(catalog: Catalog, key: bytes) -> list[int]:
-    """In every crawl that has read it, to be fetched in full. Returns those crawls."""
-    rows = catalog.rows(
-        "SELECT crawl_id, id, role, parent_id FROM visited WHERE key = ? "
-        "AND (outcome IN ('stored', 'queued', 'gone') OR previous IS NOT NULL)",
-        [key],
-    )
-    for _, id_, role, parent_id in rows:
-        restart = ""
-        # An item that came out of another reply is had again from the start of that chain.
-        while role in ("derived", "step") and parent_id:
-            parent = catalog.one(
-                "SELECT id, role, parent_id FROM visited WHERE id = ?", [parent_id]
-            )
-            id_, role, parent_id = parent or (id_, "", None)
-            restart = ", data = NULL" if role == "seed" else ""
-        catalog.rows(f"UPDATE visited SET {REOPEN}, memory = NULL{restart} WHERE id = ?", [id_])
-    return [row[0] for row in rows]

@@ -5,11 +5,11 @@ from collections import OrderedDict
 from typing import NamedTuple
 
 from netres.catalog import Catalog, hosts
+from netres.catalog.records import Task
 from netres.config import Config
-from netres.crawl.replies import describe
-from netres.crawl.troubles import Trouble
-from netres.crawl.visit import Visit
-from netres.rules.judge import Role
+from netres.crawl.decisions import describe
+from netres.crawl.fetch_errors import Cause, FetchError
+from netres.rules.link_rules import Role
 from netres.web.robots import Robots, read_robots
 
 _CACHED = 5000
@@ -25,7 +25,17 @@ class Awaited(NamedTuple):
     given_up: str = ""  # why, if its URLs must fail
 
 
-class RobotsBook:
+class RobotsFetch(NamedTuple):
+    """What asking for a task's robots.txt gave. With no status and no error, nothing was asked."""
+
+    task: Task
+    status: int = 0
+    body: bytes = b""
+    retry_after: float = 0.0
+    error: FetchError | None = None
+
+
+class RobotsCache:
     """Blocking, and for one thread."""
 
     def __init__(self, catalog: Catalog, config: Config, agent: str) -> None:
@@ -59,23 +69,22 @@ class RobotsBook:
             return Awaited(fetch=True)
         return Awaited()
 
-    def record(self, visit: Visit) -> float | None:
-        """Keep what the visit's fetch gave. Returns the Crawl-delay, if known and bearable."""
-        origin, reply, patience = visit.url.origin, visit.reply, self._config.patience
+    def record(self, fetch: RobotsFetch) -> float | None:
+        """Keep what the fetch gave. Returns the Crawl-delay, if it is known and bearable."""
+        origin, status, patience = fetch.task.fetch_url.origin, fetch.status, self._config.patience
         self._fetching.discard(origin)
-        if reply and reply.status < 500 and reply.status != 429:
-            hosts.save_robots(self._catalog, origin, reply.status, reply.body)
-            delay = read_robots(reply.status, reply.body, self._agent).delay
+        if 0 < status < 500 and status != 429:
+            hosts.save_robots(self._catalog, origin, status, fetch.body)
+            delay = read_robots(status, fetch.body, self._agent).delay
             return delay if delay <= self._config.longest_wait else None
-        if reply:
-            detail = describe(reply.status)
-            patience = max(patience, 5 * reply.retry_after)
-            hosts.fail_robots(self._catalog, origin, f"robots.txt answers {detail}", patience)
-        elif (error := visit.error) and error.trouble not in (Trouble.ABORTED, Trouble.PRIVATE):
-            if error.trouble is Trouble.CERTIFICATE:
+        if status:
+            detail = f"robots.txt answers {describe(status)}"
+            hosts.fail_robots(self._catalog, origin, detail, max(patience, 5 * fetch.retry_after))
+        elif (error := fetch.error) and error.cause not in (Cause.ABORTED, Cause.PRIVATE):
+            if error.cause is Cause.CERTIFICATE:
                 patience = 0
-            elif error.trouble is Trouble.UNREACHABLE:
-                is_seed = visit.task.role is Role.SEED
+            elif error.cause is Cause.UNREACHABLE:
+                is_seed = fetch.task.role is Role.SEED
                 patience = min(patience, _SEED_PATIENCE if is_seed else _LINK_PATIENCE)
             hosts.fail_robots(self._catalog, origin, error.detail, patience)
         else:

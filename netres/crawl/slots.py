@@ -25,6 +25,9 @@ class Slots:
     def ids(self) -> list[int]:
         return list(self._taken)
 
+    def has(self, lease: Lease) -> bool:
+        return lease.id in self._taken
+
     def take(self, lease: Lease) -> None:
         self._taken[lease.id] = monotonic(), lease.slow
 

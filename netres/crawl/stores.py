@@ -1,6 +1,7 @@
 """Pairs a catalog with its file store, so that no row is written for a file that is elsewhere."""
 
-from netres.catalog import Catalog
+from netres.catalog import Catalog, workers
+from netres.catalog.collection import read_collection, set_store
 from netres.config import Config
 from netres.errors import NetresError
 from netres.files import FileStore, open_store
@@ -8,9 +9,9 @@ from netres.files import FileStore, open_store
 
 def store_for_reading(config: Config, catalog: Catalog) -> FileStore:
     """The collection's store. With no FILES_STORE, it may be wherever the crawl put it."""
-    collection, recorded = catalog.rows("SELECT id, store FROM collection")[0]
+    collection, recorded, _ = read_collection(catalog)
     store = open_store(config.store_location)
-    if recorded in (None, store.location) or store.read_mark() == collection:
+    if recorded is None or recorded == store.location or store.read_mark() == collection:
         return store
     if config.files_store:
         raise _elsewhere(store, recorded)
@@ -22,9 +23,9 @@ def store_for_writing(config: Config, catalog: Catalog) -> FileStore:
     refuse_if_moved(catalog)
     store = open_store(config.store_location)
     with catalog.transaction():
-        collection, recorded = catalog.rows("SELECT id, store FROM collection")[0]
+        collection, recorded, _ = read_collection(catalog)
         mark = store.read_mark()
-        if mark != collection and catalog.rows("SELECT 1 FROM workers LIMIT 1"):
+        if mark != collection and workers.all_tokens(catalog):
             raise _elsewhere(store, recorded)
         if mark not in (None, collection) and next(store.paths(), None):
             raise NetresError(
@@ -32,17 +33,17 @@ def store_for_writing(config: Config, catalog: Catalog) -> FileStore:
                 "use that collection's catalog, or set FILES_STORE to an empty place"
             )
         store.write_mark(collection)  # also proves that it can be written
-        catalog.rows("UPDATE collection SET store = ?", [store.location])
+        set_store(catalog, store.location)
     return store
 
 
 def refuse_if_moved(catalog: Catalog) -> None:
     """The copy that `netres move` made shares the files, and only one catalog may change them."""
-    if copy := catalog.value("SELECT moved_to FROM collection"):
+    if copy := read_collection(catalog).moved_to:
         raise NetresError(f"this collection was moved to {copy}: set NETRES_DATABASE_URL to it")
 
 
-def _elsewhere(store: FileStore, recorded: str) -> NetresError:
+def _elsewhere(store: FileStore, recorded: str | None) -> NetresError:
     if store.location == recorded:
         return NetresError(
             f"the file store {recorded} does not hold this collection's files: mount the shared "

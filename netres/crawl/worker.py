@@ -15,16 +15,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from netres.catalog.records import Link
+from netres.catalog.records import HostNote, Link, PageResult, Task
 from netres.config import Config
-from netres.crawl.arguments import Order
-from netres.crawl.committer import Chores
+from netres.crawl.arguments import CrawlOptions
+from netres.crawl.committer import Upkeep
 from netres.crawl.dispatcher import Dispatch, Outbox
+from netres.crawl.link_filter import LinkFilter
 from netres.crawl.outages import Outages
 from netres.crawl.parts import Parts
-from netres.crawl.sifter import Sifter
+from netres.crawl.robots import RobotsFetch
+from netres.crawl.seen_links import SeenLinks
 from netres.crawl.slots import Slots
-from netres.crawl.visit import Visit
 from netres.errors import NetresError, Unavailable
 from netres.frontier.base import Turn
 from netres.outcomes import Outcome
@@ -34,32 +35,35 @@ T = TypeVar("T")
 
 _BATCH = 40
 _BATCH_SECONDS = 0.1
-_CHORE_SECONDS = 0.25
+_UPKEEP_SECONDS = 0.25
 _HITS_SECONDS = 10.0
 _RETRY_SECONDS = 0.5
 
 
 class Worker:
     def __init__(
-        self, order: Order, config: Config, parts: Parts, wake: Callable[[], None]
+        self, options: CrawlOptions, config: Config, parts: Parts, wake: Callable[[], None]
     ) -> None:
-        """`wake` is called when there are visits to take, or the worker has ended."""
-        self.order = order
+        """`wake` is called when there are tasks to take, or the worker has ended."""
+        self.options = options
         self.config = config
         self.parts = parts
-        self.sifter = Sifter(parts.judge, parts.joined.merit, config)
+        self.link_filter = LinkFilter(parts.link_rules)
+        self.seen_links: SeenLinks | None = None  # the LRU middleware's, unless that is off
         self.outages = Outages()
-        self.starting = order.brief.own_start  # the spider's start() may have more seeds
+        self.starting = options.spec.own_start  # the spider's start() may have more seeds
         self.ended = ""  # why: finished, limit, stopped or failed
         self.failure: NetresError | None = None
         self.outcomes = Counter[str]()
         self.stored = Counter[str]()
-        self.pulse = parts.dispatcher.pulse
+        self.crawl_state = parts.dispatcher.crawl_state
         self._wake = wake
-        self._held: dict[int, Visit] = {}
+        self._held: dict[int, Task] = {}  # from the lease until the commit
+        self._sent: set[int] = set()  # tasks whose request has left, until their turn ends
+        self._spooled: dict[int, list[Path]] = {}
         self._slots = Slots(config)
-        self._ready = deque[Visit]()
-        self._finished: list[Visit] = []
+        self._ready = deque[Task]()
+        self._finished: list[PageResult] = []
         self._loose: list[Link] = []
         self._outbox = Outbox()
         self._resting: dict[str, float] = {}
@@ -75,60 +79,66 @@ class Worker:
             self.outages.watch("leases", lambda: self._renewed_at, parts.catalog.location)
         )
 
-    def next_visit(self) -> Visit | None:
+    def next_task(self) -> Task | None:
         now = time.monotonic()
         while self._ready and not self.failure:
-            visit = self._ready.popleft()
+            task = self._ready.popleft()
             stalled = now - self._renewed_at > self.config.lease_seconds
-            if not stalled and self._resting.get(visit.lease.host, 0) <= now:
-                return visit
+            if not stalled and self._resting.get(task.lease.host, 0) <= now:
+                return task
             # Its turn may have passed on, or its host has since asked for a rest.
-            self.finish(visit)
+            self.finish(PageResult(task))
         return None
 
-    def sent(self, visit: Visit) -> None:
-        visit.was_sent = True
-        if visit.lease.delay and visit.has_turn and not visit.for_robots:
-            self._outbox.turns.append(Turn(visit.lease.id, visit.lease.host, "sent"))
+    def sending(self, task: Task) -> None:
+        """The request goes to the handler, so the host's turn counts as used."""
+        self._sent.add(task.id)
+
+    def start_gap(self, task: Task) -> None:
+        """The request has left. A handler that cannot tell starts the gap when the turn ends."""
+        if task.id in self._sent and not task.for_robots:
+            self._outbox.turns.append(Turn(task.id, task.lease.host, "sent"))
             self._to_lease.ring()
 
-    def end_turn(self, visit: Visit) -> None:
-        if not visit.has_turn:
+    async def wait_for_gap(self, task: Task) -> None:
+        """Before a further request within the turn for robots.txt, which keeps others back."""
+        if task.id in self._sent:
+            await asyncio.sleep(task.lease.delay)
+
+    def end_turn(self, task: Task, note: HostNote | None = None) -> None:
+        if not self._slots.has(task.lease):
             return
-        visit.has_turn = False
-        lease = visit.lease
-        slow = self._slots.free(lease, visit.was_sent)
-        turn = Turn(
-            lease.id, lease.host, "ok" if visit.was_sent else "unused", visit.host_rest, slow=slow
-        )
-        if visit.host_failed:
-            turn = turn._replace(event="failed")
-        elif visit.result.note and visit.result.note.verdict:
-            turn = turn._replace(event="ok")  # given up: the next run starts with a clean slate
-        if visit.host_rest:
+        turn = self._free_slot(task)
+        if note and (note.failed or note.verdict):
+            # A host that is given up starts the next run with a clean slate.
+            turn = turn._replace(event="failed" if note.failed else "ok")
+        if note and note.rest:
             now = time.monotonic()
             self._resting = {host: until for host, until in self._resting.items() if until > now}
-            self._resting[lease.host] = now + visit.host_rest - 0.02
+            self._resting[turn.host] = now + note.rest - 0.02
+            turn = turn._replace(rest=note.rest)
         self._outbox.turns.append(turn)
         self._to_lease.ring()
 
-    def finish(self, visit: Visit) -> None:
-        """The request and its items are done with. An unsettled visit goes back to the queue."""
-        if visit.reply and visit.reply.spool:
-            visit.reply.spool.unlink(missing_ok=True)
-        if visit.for_robots:
-            visit.was_slow = self._slots.free(visit.lease, visit.was_sent)
-            self._outbox.robots.append(visit)
-            self._to_lease.ring()
-            if visit.result.outcome is None:
-                del self._held[visit.lease.id]
-                return
-        else:
-            visit.reply = None
-        self.end_turn(visit)
-        self._finished.append(visit)
+    def finish(self, result: PageResult) -> None:
+        """Queue a result for the next commit."""
+        task = result.task
+        for path in self._spooled.pop(task.id, ()):
+            path.unlink(missing_ok=True)
+        if task.for_robots:  # another worker may fetch it instead
+            self._outbox.robots.append((RobotsFetch(task), None))
+        self.end_turn(task, result.decision.note)
+        self._finished.append(result)
         if len(self._finished) in (1, _BATCH) or self._is_batch_due():
             self._to_commit.ring()
+
+    def finish_robots(self, fetch: RobotsFetch) -> None:
+        """Its task goes back to the queue, once the catalog has the answer."""
+        rest = min(fetch.retry_after, self.config.longest_wait)
+        turn = self._free_slot(fetch.task)._replace(event="ok", rest=rest)
+        del self._held[fetch.task.id]
+        self._outbox.robots.append((fetch, turn))
+        self._to_lease.ring()
 
     def add_link(self, link: Link) -> None:
         """A link that no page led to."""
@@ -139,8 +149,11 @@ class Worker:
         """For a file's name: never used before in this collection."""
         return f"{self.parts.committer.token}{next(self._serial):06x}"
 
-    def spool_path(self) -> Path:
-        return self.parts.spool / self.unique()
+    def spool_path(self, task: Task) -> Path:
+        """For a download. What the store has not taken when the task ends is deleted."""
+        path = self.parts.spool / self.unique()
+        self._spooled.setdefault(task.id, []).append(path)
+        return path
 
     def fail(self, error: NetresError) -> None:
         self.failure = self.failure or error
@@ -160,9 +173,15 @@ class Worker:
         self._watching.cancel()
         with suppress(NetresError):
             await _run(self._lease_thread, self.parts.dispatcher.leave, self._outbox, self._crashed)
-        if any(visit.result.records for visit in self._held.values()):
-            self.parts.committer.tidy = False
+        if any(result.records or result.unused_paths for result in self._finished):
+            self.parts.committer.no_orphans = False
         self._lease_thread.shutdown()
+
+    def _free_slot(self, task: Task) -> Turn:
+        was_sent = task.id in self._sent
+        self._sent.discard(task.id)
+        slow = self._slots.free(task.lease, was_sent)
+        return Turn(task.id, task.lease.host, "ok" if was_sent else "unused", slow=slow)
 
     def _end(self, reason: str) -> None:
         self.ended = self.ended or reason
@@ -183,7 +202,7 @@ class Worker:
         poll = min(0.05 if self.config.redis_url else 0.5, self.config.lease_seconds / 4)
         while not (self._closing and self._committing.done()):
             said, self._outbox = self._outbox, Outbox()
-            held = [visit.lease for visit in self._held.values()]
+            held = [task.lease for task in self._held.values()]
             settled = not (self.starting or self._loose)
             (want, want_slow), asked_at = self._room(), time.monotonic()
             dispatcher.token = self.parts.committer.token
@@ -215,34 +234,41 @@ class Worker:
         if self.ended or self._closing or self._draining or backed_up:
             return 0, 0
         # Going best first, misses are no reason to hurry: each page may change what is best.
-        read = 0 if self.parts.joined.merit.higher_priority else self.outcomes.total()
-        return self._slots.room(len(self._held), self.pulse.limit_left, read, self.stored.total())
+        read = 0 if self.parts.joined.requeue.higher_priority else self.outcomes.total()
+        return self._slots.room(
+            len(self._held), self.crawl_state.limit_left, read, self.stored.total()
+        )
 
     def _take(self, dispatch: Dispatch, settled: bool) -> None:
         self._draining |= dispatch.drain
-        pulse = self.parts.dispatcher.pulse
-        if pulse.epoch != self.pulse.epoch:
-            self.sifter.clear()
-        self._set_pulse(pulse.state, pulse.epoch, pulse.limit_left)
-        for visit in dispatch.visits:
-            self._held[visit.lease.id] = visit
-            self._slots.take(visit.lease)
-            if visit.result.outcome or self.ended:
-                self.finish(visit)
+        crawl_state = self.parts.dispatcher.crawl_state
+        if crawl_state.epoch != self.crawl_state.epoch:
+            self.link_filter.clear()
+            if self.seen_links:
+                self.seen_links.lru.clear()
+        self._set_state(crawl_state.state, crawl_state.epoch, crawl_state.limit_left)
+        for task in (*dispatch.tasks, *(result.task for result in dispatch.results)):
+            self._held[task.id] = task
+            self._slots.take(task.lease)
+        for result in dispatch.results:
+            self.finish(result)
+        for task in dispatch.tasks:
+            if self.ended:
+                self.finish(PageResult(task))
             else:
-                self._ready.append(visit)
-        if dispatch.finished and settled and not (self.order.wait or self._loose or self._outbox):
+                self._ready.append(task)
+        if dispatch.finished and settled and not (self.options.wait or self._loose or self._outbox):
             self._end("finished")
         elif self._ready:
             self._wake()
 
-    def _set_pulse(self, state: str, epoch: int, left: int | None) -> None:
+    def _set_state(self, state: str, epoch: int, left: int | None) -> None:
         # The two threads' readings cross, and within a run the limit only falls.
-        known = [number for number in (left, self.pulse.limit_left) if number is not None]
-        self.pulse = self.pulse._replace(
+        known = [number for number in (left, self.crawl_state.limit_left) if number is not None]
+        self.crawl_state = self.crawl_state._replace(
             state=state, epoch=epoch, limit_left=min(known, default=None)
         )
-        if self.pulse.limit_left == 0:
+        if self.crawl_state.limit_left == 0:
             self._end("limit")
         elif state == "stopped":
             self._end("stopped")
@@ -250,10 +276,10 @@ class Worker:
     def _is_batch_due(self) -> bool:
         """Waiting for a fuller batch is worth it only while other pages are on their way."""
         count = len(self._finished)
-        return count >= min(_BATCH, len(self._held)) or self.parts.joined.merit.higher_priority
+        return count >= min(_BATCH, len(self._held)) or self.parts.joined.requeue.higher_priority
 
     async def _commit_loop(self) -> None:
-        chores_at = hits_at = 0.0
+        upkeep_at = hits_at = 0.0
         while True:
             closing = self._closing
             if self._finished and not (closing or self._is_batch_due()):
@@ -262,48 +288,51 @@ class Worker:
                 if self._finished:
                     await self._commit(list(self._finished))
                 now = time.monotonic()
-                if closing or self._loose or now - chores_at >= _CHORE_SECONDS:
+                if closing or self._loose or now - upkeep_at >= _UPKEEP_SECONDS:
                     with_hits = closing or now - hits_at > _HITS_SECONDS
-                    await self._do_chores(with_hits)
-                    chores_at, hits_at = now, now if with_hits else hits_at
+                    await self._do_upkeep(with_hits)
+                    upkeep_at, hits_at = now, now if with_hits else hits_at
             except Unavailable as error:
                 if closing:
                     return
                 self.outages.began("commits", error)
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
-            self._outbox.doubtful |= self.outages.any("commits")
+            self._outbox.maybe_committed |= self.outages.any("commits")
             self.outages.ended("commits")
             if closing and not self._finished:
                 return
             if not self._finished:
-                await self._to_commit.wait(_CHORE_SECONDS)
+                await self._to_commit.wait(_UPKEEP_SECONDS)
 
-    async def _commit(self, batch: list[Visit]) -> None:
-        epoch = self.pulse.epoch
-        results = [visit.result for visit in batch]
-        done = await _run(self._commit_thread, self.parts.committer.write, results)
+    async def _commit(self, batch: list[PageResult]) -> None:
+        epoch = self.crawl_state.epoch
+        done = await _run(self._commit_thread, self.parts.committer.write, batch)
         del self._finished[: len(batch)]
-        # A `forget` during the commit may have removed a row that the sieve had just confirmed.
-        if epoch == done.pulse.epoch == self.pulse.epoch:
-            self.sifter.learn(done.links)
+        # A `forget` during the commit may have removed a row that was just found to exist.
+        if epoch == done.crawl_state.epoch == self.crawl_state.epoch:
+            self.link_filter.learn(done.links)
+            if self.seen_links:
+                self.seen_links.learn(done.links)
         self.outcomes.update(one for one in done.outcomes if one != Outcome.QUEUED)
         self.stored.update(done.stored)
-        for visit in batch:
-            del self._held[visit.lease.id]
-            self._outbox.released.append(visit.lease.id)
+        for result in batch:
+            del self._held[result.task.id]
+            self._outbox.released.append(result.task.id)
         self._outbox.added += done.entries
-        self._set_pulse(self.pulse.state, self.pulse.epoch, done.pulse.limit_left)
+        self._set_state(self.crawl_state.state, self.crawl_state.epoch, done.crawl_state.limit_left)
         self._to_lease.ring()
 
-    async def _do_chores(self, with_hits: bool) -> None:
-        epoch, loose = self.pulse.epoch, list(self._loose)
-        hits = self.sifter.take_hits() if with_hits else {}
-        chores = Chores(hits, self.sifter.take_new_hosts(), loose)
-        done = await _run(self._commit_thread, self.parts.committer.do, chores)
+    async def _do_upkeep(self, with_hits: bool) -> None:
+        epoch, loose = self.crawl_state.epoch, list(self._loose)
+        lru = self.seen_links.lru if self.seen_links and self.seen_links.by_key else None
+        hits = lru.take_hits() if lru is not None and with_hits else {}
+        upkeep = Upkeep(hits, () if lru is None else lru.take_new_hosts(), loose)
+        done = await _run(self._commit_thread, self.parts.committer.do, upkeep)
         del self._loose[: len(loose)]
-        if epoch == self.pulse.epoch:
-            self.sifter.load(done.most_hit)
+        if lru is not None and epoch == self.crawl_state.epoch:
+            for host, entries in done.most_hit.items():
+                lru.load(host, entries)
         if done.entries:
             self._outbox.added += done.entries
             self._to_lease.ring()

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from netres.catalog import Catalog, workers
 from netres.catalog.base import NoCollection
-from netres.catalog.crawls import Crawl, named_crawl, read_pulse
+from netres.catalog.crawls import Crawl, named_crawl, read_state
 from netres.config import Config
 from netres.crawl import admin
 from netres.dashboard.connections import Connections
@@ -109,7 +109,7 @@ class Crawls:
             if not crawl.spider:
                 raise Refusal(409, f"the crawl {crawl.name} has not begun: start it from the form")
             # Such a worker is on its way out, and would leave the crawl with none.
-            if alive and read_pulse(catalog, crawl.id).state == "stopped":
+            if alive and read_state(catalog, crawl.id).state == "stopped":
                 raise Refusal(409, f"the crawl {crawl.name} is stopping: resume it in a moment")
             admin.set_state(catalog, crawl.name, "running")
         if alive:

@@ -1,29 +1,58 @@
-"""Takes in a reply's body: a page into memory, a file onto the disk, and neither past its limit."""
+"""Takes in a response's body: a page into memory, a file onto the disk, neither past its limit."""
 
 import hashlib
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
-from netres.config import Config
-from netres.crawl.troubles import FetchError, Trouble
-from netres.crawl.visit import Reply
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Headers, HtmlResponse, Response
+from scrapy.responsetypes import responsetypes
+
+from netres.crawl.fetch_errors import Cause, FetchError
+from netres.engine.requests import task_of
+from netres.engine.responses import HEAD_BYTES, FileResponse
+from netres.engine.scheduler import worker_of
+from netres.engine.spider import NetresSpider
 from netres.errors import StoreError
+from netres.web.encodings import to_utf8
 from netres.web.filetypes import guess_kind, looks_like_page
 
-_HEAD = 2048
+DECODED = "decoded"  # the flag of a response whose body has been through here
+
+_ROBOTS_BYTES = 512 << 10
+_ERROR_PAGE_BYTES = 256 << 10
 
 
-@dataclass(frozen=True, slots=True)
-class Appetite:
+class BodyPolicy(NamedTuple):
     """What to do with a body, once its first bytes tell what it is."""
 
-    config: Config
+    max_page_bytes: int
+    max_document_bytes: int
+    spool_path: Callable[[], Path]
     file_types: Collection[str] = ()  # these go to a spool file
-    spool_path: Callable[[], Path] | None = None
     takes_anything: bool = False  # else, besides pages, only text that may be a sitemap or JSON
-    cut_at: int | None = None  # keep only this much, as for robots.txt or an error page
+    cut_at: int | None = None  # keep only this much
+    for_user_code: bool = False  # a user's callback or middleware may read the body
+
+    @classmethod
+    def of(cls, request: Request, crawler: Crawler) -> "BodyPolicy":
+        worker, task = worker_of(crawler), task_of(request)
+        config, settings = worker.config, crawler.settings
+        most = int(request.meta.get("download_maxsize", config.max_bytes)) or 1 << 62
+        policy = cls(
+            min(config.max_page_bytes, most),
+            min(config.max_document_bytes, most),
+            partial(worker.spool_path, task),
+        )
+        if task.for_robots:
+            return policy._replace(cut_at=_ROBOTS_BYTES)
+        if not (isinstance(crawler.spider, NetresSpider) or task.data.file):
+            return policy._replace(takes_anything=True, for_user_code=True)
+        has_own = bool(settings["DOWNLOADER_MIDDLEWARES"] or settings["SPIDER_MIDDLEWARES"])
+        return policy._replace(file_types=worker.parts.link_rules.file_types, for_user_code=has_own)
 
 
 class Enough(Exception):
@@ -31,71 +60,90 @@ class Enough(Exception):
 
 
 class Body:
-    def __init__(self, reply: Reply, appetite: Appetite, declared_size: int | None) -> None:
-        self._reply = reply
-        self._appetite = appetite
-        self._declared_size = declared_size or 0
+    """Takes the decompressed pieces of one body, and makes its response."""
+
+    def __init__(self, policy: BodyPolicy, status: int, headers: Headers, length: int = 0) -> None:
+        """`length` is the declared one, by which a body may be refused before it has come."""
+        self.path: Path | None = None
+        self._policy, self._status, self._headers, self._length = policy, status, headers, length
+        self._label = (headers.get(b"Content-Type") or b"").decode("latin-1")
+        self._cut_at = policy.cut_at or (None if 200 <= status < 300 else _ERROR_PAGE_BYTES)
         self._pieces: list[bytes] = []
+        self._size = 0
         self._limit: int | None = None  # known once the head has been seen
+        self._is_page = False
         self._file: BinaryIO | None = None
         self._digest = hashlib.sha256()
 
     def take(self, pieces: Iterable[bytes]) -> None:
-        reply, cut_at = self._reply, self._appetite.cut_at
         for piece in pieces:
-            reply.size += len(piece)
+            self._size += len(piece)
             self._pieces.append(piece)
-            if cut_at is not None:
-                if reply.size >= cut_at:
+            if self._cut_at is not None:
+                if self._size >= self._cut_at:
                     raise Enough
-            elif self._limit is not None or reply.size >= _HEAD:
+            elif self._limit is not None or self._size >= HEAD_BYTES:
                 self._place()
 
-    def finish(self) -> None:
-        if self._appetite.cut_at is None:
-            self._place(last=True)
-        self._reply.body = b"".join(self._pieces)
-
-    def discard(self) -> None:
-        if self._file and self._reply.spool:
-            self._reply.spool.unlink(missing_ok=True)
+    def close(self) -> None:
+        if self._file:
             self._file.close()
 
-    def _place(self, last: bool = False) -> None:
-        reply = self._reply
+    def response(self, url: str) -> Response:
+        policy, headers = self._policy, self._headers
+        if self._cut_at is None:
+            self._place()
+        self.close()
+        headers.pop(b"Content-Encoding", None)
+        body = b"".join(self._pieces)
+        kind: type[Response] = Response
+        more: dict[str, Any] = {}
+        if self.path and policy.for_user_code and self._size <= policy.max_page_bytes:
+            body = self.path.read_bytes()
+        elif self.path:
+            kind, more = FileResponse, {"path": self.path, "sha256": self._digest.hexdigest()}
+        elif self._is_page or looks_like_page(body[:HEAD_BYTES], self._label):
+            # netres' own spiders decode the page themselves, and need not pay for it twice.
+            encoding = to_utf8(body, self._label)[1] if policy.for_user_code else None
+            kind, more = HtmlResponse, {"encoding": encoding}
+        else:
+            kind = responsetypes.from_args(headers=headers, url=url, body=body)
+        response = kind(url, self._status, body=body, flags=[DECODED], **more)
+        response.headers = headers
+        return response
+
+    def _place(self) -> None:
         try:
             if self._limit is None:
-                self._limit = self._choose(b"".join(self._pieces)[:_HEAD])
-            if max(reply.size, self._declared_size) > self._limit:
+                self._limit = self._choose(b"".join(self._pieces)[:HEAD_BYTES])
+            if max(self._size, self._length) > self._limit:
                 kind = "document" if self._file else "page"
-                raise FetchError(Trouble.TOO_LARGE, f"the {kind} is over {self._limit:,} bytes")
+                raise FetchError(Cause.TOO_LARGE, f"the {kind} is over {self._limit:,} bytes")
             if self._file:
                 for piece in self._pieces:
                     self._digest.update(piece)
                     while piece:  # the file has no buffer, so a write may be partial
                         piece = piece[self._file.write(piece) :]
                 self._pieces.clear()
-                if last:
-                    self._file.close()
-                    reply.sha256 = self._digest.hexdigest()
         except OSError as error:
             raise StoreError(
-                f"cannot write the download {reply.spool} ({error.strerror}): "
+                f"cannot write the download {self.path} ({error.strerror}): "
                 "free some space, then run the same command again"
             ) from None
 
     def _choose(self, head: bytes) -> int:
-        reply, appetite = self._reply, self._appetite
-        reply.is_page = looks_like_page(head, reply.content_type)
-        if reply.is_page:
-            return appetite.config.max_page_bytes
+        """Returns the limit for this kind of body."""
+        policy = self._policy
+        self._is_page = looks_like_page(head, self._label)
+        if self._is_page:
+            return policy.max_page_bytes
         kinds = guess_kind(head)
-        if appetite.spool_path and not kinds.isdisjoint(appetite.file_types):
-            reply.spool = appetite.spool_path()
-            self._file = reply.spool.open("xb", buffering=0)
-            return appetite.config.max_document_bytes
+        if not kinds.isdisjoint(policy.file_types):
+            self.path = policy.spool_path()
+            self._file = self.path.open("xb", buffering=0)
+            return policy.max_document_bytes
         text = head.lstrip(b"\xef\xbb\xbf \t\r\n")
-        if appetite.takes_anything or (not kinds and text.startswith((b"<", b"{", b"http"))):
-            return appetite.config.max_page_bytes
-        label = " or ".join(sorted(kinds)) or reply.content_type.partition(";")[0] or "unknown"
-        raise FetchError(Trouble.UNWANTED, f"its type is {label}" if head else "it is empty")
+        if policy.takes_anything or (not kinds and text.startswith((b"<", b"{", b"http"))):
+            return policy.max_page_bytes
+        label = " or ".join(sorted(kinds)) or self._label.partition(";")[0][:200] or "unknown"
+        raise FetchError(Cause.UNWANTED, f"its type is {label}" if head else "it is empty")

@@ -1,155 +1,127 @@
-"""The download handler: fetches what a visit asks for, and tells the worker when it has left."""
+"""The download handler: one HTTP request that cannot run away with time, memory or the network."""
 
 import asyncio
-from base64 import b64encode
-from dataclasses import replace
-from functools import cached_property, partial
-from urllib.parse import unquote_to_bytes
+from contextlib import closing, suppress
+from functools import partial
 
+import aiohttp
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
-from scrapy.http import Headers, HtmlResponse, Response
-from scrapy.responsetypes import responsetypes
+from scrapy.http import Headers, Response
 
-from netres.crawl.replies import REDIRECTS
-from netres.crawl.troubles import FetchError, Trouble
-from netres.crawl.visit import Reply, Visit
-from netres.crawl.worker import Worker
-from netres.engine.bodies import Appetite
-from netres.engine.client import Client, Fetch, RawHeaders
-from netres.engine.requests import VISIT
-from netres.engine.scheduler import closing, worker_of
-from netres.engine.spider import NetresSpider
-from netres.errors import NetresError
-from netres.web.encodings import to_utf8
-from netres.web.urls import Url, parse, resolve
+from netres.crawl.fetch_errors import Cause, FetchError
+from netres.engine import signals
+from netres.engine.bodies import Body, BodyPolicy, Enough
+from netres.engine.connections import Connections, explain
+from netres.engine.requests import task_of
+from netres.engine.scheduler import worker_of
+from netres.web.codings import ACCEPT_ENCODING, CutBody, Decoder
 
-_ROBOTS_BYTES = 512 << 10
-_ROBOTS_REDIRECTS = 5  # RFC 9309
+_SLOW_START_SECONDS = 20.0  # before NETRES_MIN_BYTES_PER_SECOND applies
+_PAGE_TIMEOUTS = 3  # a whole page may take this many times DOWNLOAD_TIMEOUT
+_ABORT_SECONDS = 2.0
 
 
 class Handler(BaseDownloadHandler):
     lazy = True
+    checks_addresses = True  # as it connects, so the politeness middleware need not
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._worker: Worker = worker_of(crawler)
-        self._client = Client(
-            self._worker.config,
-            self._worker.parts.judge.may_be_private,
-            verify=crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
-            cookies=crawler.settings.getbool("COOKIES_ENABLED"),
+        worker, settings = worker_of(crawler), crawler.settings
+        self._config = worker.config
+        self._connections = Connections(
+            worker.config,
+            worker.parts.link_rules.may_be_private,
+            verify=settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
         )
-        crawler.signals.connect(self._client.abort_soon, closing)
+        compress = settings.getbool("COMPRESSION_ENABLED")
+        self._headers = {"Accept-Encoding": ACCEPT_ENCODING} if compress else {}
+        self._deadlines: set[asyncio.Timeout] = set()
+        self._abort_at: float | None = None
+        crawler.signals.connect(self._abort_soon, signals.closing)
 
     async def download_request(self, request: Request) -> Response:
-        visit: Visit | None = request.meta.get(VISIT)
-        if visit is None:
-            raise NetresError(
-                f"{request.url[:200]} would be fetched past the frontier, and so with no regard "
-                "for its host's turn: yield the request instead of calling engine.download()"
-            )
-        fetch = Fetch(
-            self._spider.signed(visit.url) if self._spider else visit.url.href,
-            self._headers(request, visit),
-            self._appetite(visit),
-            request.meta.get("proxy"),
-            partial(self._worker.sent, visit) if visit.lease.delay else None,
-        )
-        if not fetch.on_sent:  # with no gap to keep, the moment does not matter
-            self._worker.sent(visit)
-        if visit.for_robots:
-            visit.reply, raw = await self._fetch_robots(visit, fetch, request.url)
-        else:
-            self._client.add_cookies(visit.task.data.get("cookies", ()))
-            visit.reply, raw = await self._client.fetch(fetch)
-        return self._response(request, visit.reply, raw)
+        timeout = float(request.meta.get("download_timeout", self._config.timeout))
+        clock = asyncio.get_running_loop().time
+        deadline, body, began = asyncio.timeout(None), None, clock()
+        try:
+            async with deadline:
+                self._deadlines.add(deadline)
+                self._allow(deadline, began + timeout)
+                async with self._send(request) as reply:
+                    request.meta["download_latency"] = clock() - began
+                    policy, headers = (
+                        BodyPolicy.of(request, self.crawler),
+                        Headers(reply.raw_headers),
+                    )
+                    body = Body(policy, reply.status, headers, reply.content_length or 0)
+                    with closing(body):
+                        try:
+                            await self._read(reply, body, deadline, timeout)
+                        except (CutBody, aiohttp.ClientError):
+                            if 200 <= reply.status < 300:  # of any other, the head is enough
+                                raise
+                        return body.response(request.url)
+        except (OSError, aiohttp.ClientError, CutBody, ValueError) as error:
+            if isinstance(error, TimeoutError) and self._abort_at:
+                raise FetchError(Cause.ABORTED) from None
+            if body is None:
+                raise explain(error) from None
+            if isinstance(error, TimeoutError):
+                detail = "the reply came too slowly, or never ended"
+                raise FetchError(Cause.TOO_SLOW, detail) from None
+            raise FetchError(Cause.CUT, "the reply was cut short") from None
+        finally:
+            self._deadlines.discard(deadline)
 
     async def close(self) -> None:
-        await self._client.close()
+        await self._connections.close()
 
-    @cached_property
-    def _spider(self) -> NetresSpider | None:
-        spider = self.crawler.spider
-        return spider if isinstance(spider, NetresSpider) else None
-
-    def _appetite(self, visit: Visit) -> Appetite:
-        if visit.for_robots:
-            return Appetite(visit.config, cut_at=_ROBOTS_BYTES)
-        if self._spider or visit.task.data.get("file"):
-            return Appetite(visit.config, visit.judge.file_types, self._worker.spool_path)
-        return Appetite(visit.config, takes_anything=True)  # a plain callback reads response.body
-
-    def _headers(self, request: Request, visit: Visit) -> dict[str, str]:
-        headers = {
+    def _send(self, request: Request) -> "aiohttp.client._RequestContextManager":
+        headers = self._headers | {
             name.decode(): b",".join(values).decode("latin-1")
             for name, values in request.headers.items()
             if values
         }
-        if contact := visit.config.contact:
-            headers["User-Agent"] = f"{headers.get('User-Agent', 'netres')} (+{contact})"
-        login = visit.judge.scope.login(visit.url)
-        if login and visit.url.href.startswith(f"{visit.url.origin}/"):  # else it has its own
-            pair = unquote_to_bytes(login if ":" in login else f"{login}:")
-            headers["Authorization"] = f"Basic {b64encode(pair).decode()}"
-        task = visit.task
-        if visit.for_robots:
-            return headers
-        if referrer := _referrer(task.referrer, visit.url):
-            headers["Referer"] = referrer
-        if task.previous and "at" not in task.data:
-            if task.memory.etag:
-                headers["If-None-Match"] = task.memory.etag
-            if task.memory.modified:
-                headers["If-Modified-Since"] = task.memory.modified
-        return headers
+        on_sent = None
+        if task_of(request).lease.delay:  # with no gap to keep, the moment does not matter
+            send = self.crawler.signals.send_catch_log
+            on_sent = partial(send, signals.request_sent, request=request)
+        return self._connections.get(request.url, headers, request.meta.get("proxy"), on_sent)
 
-    async def _fetch_robots(
-        self, visit: Visit, fetch: Fetch, href: str
-    ) -> tuple[Reply, RawHeaders]:
-        """Follows redirects in place, within the host's turn. One that leads nowhere allows all."""
-        url = parse(href)
-        for hop in range(_ROBOTS_REDIRECTS + 1):
-            if url is None or visit.judge.refuses(url):
-                break
-            headers = dict(fetch.headers)
-            if url.origin != visit.url.origin:
-                headers.pop("Authorization", None)
-            try:
-                reply, raw = await self._client.fetch(
-                    replace(fetch, href=url.href, headers=headers)
-                )
-            except FetchError as error:
-                if hop and error.trouble is Trouble.PRIVATE:
-                    break
-                raise
-            if reply.status not in REDIRECTS:
-                return (Reply(404), ()) if 300 <= reply.status < 400 else (reply, raw)
-            url = resolve(reply.location, url) if reply.location else None
-            await asyncio.sleep(visit.lease.delay)
-        return Reply(404), ()
+    async def _read(
+        self, reply: aiohttp.ClientResponse, body: Body, deadline: asyncio.Timeout, timeout: float
+    ) -> None:
+        least_rate, clock = self._config.min_bytes_per_second, asyncio.get_running_loop().time
+        decoder = Decoder(reply.headers.get("Content-Encoding", ""))
+        began, received, grace = clock(), 0, min(_SLOW_START_SECONDS, timeout)
+        with suppress(Enough):
+            while not reply.content.at_eof():
+                if not reply.content.is_eof():
+                    # A silence may last the timeout, but on average the bytes must keep coming.
+                    until = clock() + timeout
+                    if least_rate:
+                        until = min(until, began + grace + received / least_rate)
+                    if not body.path:
+                        until = min(until, began + _PAGE_TIMEOUTS * timeout)
+                    self._allow(deadline, until)
+                chunk = await reply.content.readany()
+                received += len(chunk)
+                for count, piece in enumerate(decoder.feed(chunk), 1):
+                    body.take((piece,))
+                    if count % 16 == 0:  # a decompression bomb must not hold the event loop
+                        await asyncio.sleep(0)
+            body.take(decoder.finish())
 
-    def _response(self, request: Request, reply: Reply, raw: RawHeaders) -> Response:
-        url = request.url
-        headers: dict[bytes, list[bytes]] = {}
-        for name, value in raw:
-            headers.setdefault(name.lower(), []).append(value)
-        headers.pop(b"content-encoding", None)  # the body is decoded
-        if self._spider:
-            return Response(url, reply.status, headers, reply.body)
-        if reply.is_page:
-            encoding = to_utf8(reply.body, reply.content_type)[1]
-            return HtmlResponse(url, reply.status, headers, reply.body, encoding=encoding)
-        kind = responsetypes.from_args(headers=Headers(headers), url=url, body=reply.body)
-        return kind(url, reply.status, headers, reply.body)
+    def _allow(self, deadline: asyncio.Timeout, until: float) -> None:
+        if not deadline.expired():
+            deadline.reschedule(min(until, self._abort_at or until))
 
-
-def _referrer(href: str | None, url: Url) -> str | None:
-    """As a browser sends it: in full within an origin, and never from https to http."""
-    if href is None or href.startswith(f"{url.origin}/"):
-        return href
-    source = parse(href)
-    if source is None or (source.origin.startswith("https:") and url.origin.startswith("http:")):
-        return None
-    return f"{source.origin}/"
+    def _abort_soon(self) -> None:
+        """The worker is stopping. What does not arrive in a moment is fetched by the next."""
+        if self._abort_at is None:
+            self._abort_at = asyncio.get_running_loop().time() + _ABORT_SECONDS
+            for deadline in self._deadlines:
+                self._allow(deadline, self._abort_at)

@@ -4,18 +4,17 @@ from collections.abc import Callable
 
 from scrapy import Request
 from scrapy.commands import BaseRunSpiderCommand
-from scrapy.core.downloader import Downloader
 from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import Crawler
-from scrapy.http import Response
 from scrapy.spiders import Spider
+from scrapy.utils.misc import load_object
 
 
-class SlotlessDownloader(Downloader):
-    """Sends a request at once. The frontier has kept the host's delay, for all workers."""
-
-    async def _enqueue_request(self, request: Request) -> Response:
-        return await self.handlers.download_request_async(request)
+def __getattr__(name: str) -> object:
+    """A copy of an earlier netres/settings.py names the downloader by this module."""
+    if name != "SlotlessDownloader":
+        raise AttributeError(name)
+    return load_object("netres.engine.downloader.SlotlessDownloader")
 
 
 def wake(engine: ExecutionEngine) -> None:

@@ -41,7 +41,7 @@ class Progress:
 
     def start(self, worker: Worker) -> None:
         parts, joined = worker.parts, worker.parts.joined
-        rules = joined.crawl.rules.differences(worker.order.brief.rules)
+        rules = joined.crawl.rules.differences(worker.options.spec.rules)
         name = " ".join([joined.crawl.name, *rules])
         self._say(f"{joined.verb} the crawl {name}", sys.stderr)
         self._say(f"  catalog  {parts.catalog.location}", sys.stderr)
@@ -65,20 +65,23 @@ class Progress:
             await asyncio.to_thread(worker.parts.closer.close)
         return failure
 
+    def warn(self, line: str) -> None:
+        self._say(line, sys.stderr)
+
     def report(self, failure: NetresError) -> None:
         self._say(f"netres: {failure}", sys.stderr)
 
     def _conclude(self, catalog: Catalog, worker: Worker) -> tuple[list[str], str | None]:
         parts, ending = worker.parts, worker.ended
         crawl = parts.joined.crawl
-        workers.leave(catalog, parts.committer.token, parts.committer.tidy)
+        workers.leave(catalog, parts.committer.token, parts.committer.no_orphans)
         unread = None
         if ending == "finished":
             if needs_sweep(catalog):
                 sweep(catalog, parts.store)
-            unread = unread_seeds(catalog, crawl, worker.order.seeds)
+            unread = unread_seeds(catalog, crawl, worker.options.seeds)
             ending = "paused" if "queued" in outcomes(catalog, crawl.id) else ending
-        if unread and len(worker.order.seeds) == 1:  # its one line says it all
+        if unread and len(worker.options.seeds) == 1:  # its one line says it all
             return [], unread
         seconds = time.monotonic() - self._began
         headline = (
@@ -114,7 +117,7 @@ class Progress:
         with suppress(NetresError):
             tally = await worker.with_catalog(outcomes, worker.parts.joined.crawl.id)
         errors = sum(tally.get(name, 0) for name in RETRIED)
-        state = "paused | " if worker.pulse.state == "paused" else ""
+        state = "paused | " if worker.crawl_state.state == "paused" else ""
         return (
             f"{state}stored {by_type(worker.stored)} | queued {tally.get('queued', 0):,} | "
             f"{self._rate(worker.outcomes.total()):,.1f} URLs/s | errors {errors:,}"

@@ -1,28 +1,38 @@
 """Reads from Scrapy's settings what a worker needs beyond its config."""
 
+from typing import Any
+
 from scrapy import Spider
+from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
-from scrapy.utils.misc import load_object
+from scrapy.utils.conf import build_component_list
+from scrapy.utils.misc import build_from_crawler, load_object
 
 from netres.config import Config, read_number
 from netres.crawl.parts import Setup
 from netres.engine.spider import NetresSpider
 from netres.errors import NetresError
 from netres.frontier.base import Pace, Politeness
-from netres.settings import ITEM_PIPELINES
+from netres.seen.dupefilter import BloomDupeFilter
+from netres.settings import DOWNLOADER
+
+# The components that keep netres' promises, by the setting that lists them.
+_REQUIRED = (
+    ("DOWNLOADER_MIDDLEWARES", "politeness.PolitenessMiddleware", "no host's gap would be kept"),
+    ("DOWNLOADER_MIDDLEWARES", "status.StatusMiddleware", "error pages would be stored"),
+    ("SPIDER_MIDDLEWARES", "commit.CommitMiddleware", "no result would be saved"),
+)
+_PIPELINES = (
+    "pipelines.download.DownloadPipeline",
+    "pipelines.keyword.KeywordPipeline",
+    "pipelines.files.FilesPipeline",
+    "pipelines.database.DatabasePipeline",
+)
 
 
 def read_setup(settings: BaseSettings, config: Config, spider: Spider) -> Setup:
-    sieve = load_object(settings["DUPEFILTER_CLASS"])
-    if not hasattr(sieve, "sift"):
-        raise NetresError(
-            "DUPEFILTER_CLASS must be netres.seen.dupefilter.BloomDupeFilter or a subclass of it"
-        )
-    if ITEM_PIPELINES.keys().isdisjoint(settings.getwithbase("ITEM_PIPELINES")):
-        raise NetresError(
-            "ITEM_PIPELINES has none of netres' pipelines, so nothing would be stored: add yours "
-            "to them, as in {**netres.settings.ITEM_PIPELINES, MyPipeline: 500}"
-        )
+    _check_components(settings)
+    dupefilter = load_object(settings["DUPEFILTER_CLASS"])
     default = Pace(config.delay, config.host_concurrency)
     hosts = read_slots(settings, default)
     if isinstance(spider, NetresSpider):
@@ -32,10 +42,18 @@ def read_setup(settings: BaseSettings, config: Config, spider: Spider) -> Setup:
     return Setup(
         Politeness(default, hosts),
         agent=settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"],
-        sieve=sieve,
+        dupefilter=dupefilter if hasattr(dupefilter, "sift") else None,
         inbox_key=settings.get("REDIS_START_URLS_KEY", "%(name)s:start_urls"),
         redis_params=settings.getdict("REDIS_PARAMS"),
     )
+
+
+def own_dupefilter(crawler: Crawler) -> Any:
+    """DUPEFILTER_CLASS, if it has a request_seen() of its own. netres' takes batches instead."""
+    kind = load_object(crawler.settings["DUPEFILTER_CLASS"])
+    if kind.request_seen is BloomDupeFilter.request_seen:
+        return None
+    return build_from_crawler(kind, crawler)
 
 
 def read_slots(settings: BaseSettings, default: Pace) -> dict[str, Pace]:
@@ -55,3 +73,37 @@ def read_slots(settings: BaseSettings, default: Pace) -> dict[str, Pace]:
         )
         for host, slot in slots.items()
     }
+
+
+def _check_components(settings: BaseSettings) -> None:
+    for setting, name, without in _REQUIRED:
+        if _place(settings, setting, f"netres.middlewares.{name}") is None:
+            raise NetresError(
+                f"{setting} lacks netres.middlewares.{name}, so {without}: switch it on again"
+            )
+    if not issubclass(load_object(settings["DOWNLOADER"]), load_object(DOWNLOADER)):
+        raise NetresError(f"DOWNLOADER must be {DOWNLOADER} or a subclass of it")
+    places = [_place(settings, "ITEM_PIPELINES", path) for path in _PIPELINES]
+    files, database = places[2:]
+    if places == [None] * len(places):
+        raise NetresError(
+            "ITEM_PIPELINES has none of netres' pipelines, so nothing would be stored: add yours "
+            "to them, as in {**netres.settings.ITEM_PIPELINES, MyPipeline: 500}"
+        )
+    if (files is None) != (database is None) or (files or 0) > (database or 0):
+        raise NetresError(
+            "every row needs its file, and every file its row: ITEM_PIPELINES must have "
+            "FilesPipeline and then DatabasePipeline, or neither"
+        )
+
+
+def _place(settings: BaseSettings, setting: str, path: str) -> int | None:
+    """Where a component, or a subclass of it, stands among those that are switched on."""
+    kinds = map(
+        load_object, build_component_list(settings.get_component_priority_dict_with_base(setting))
+    )
+    wanted = load_object(path)
+    return next(
+        (n for n, kind in enumerate(kinds) if isinstance(kind, type) and issubclass(kind, wanted)),
+        None,
+    )

@@ -5,24 +5,30 @@ from typing import Any
 from scrapy import Spider
 from scrapy.spiders import CrawlSpider
 
+from netres.catalog.records import Task
 from netres.config import Config
-from netres.crawl.arguments import ARGUMENTS, Brief
+from netres.crawl.arguments import ARGUMENTS, SpiderSpec
 from netres.engine.requests import NO_ERRBACK
 from netres.errors import NetresError
 from netres.frontier.base import Pace
 from netres.outcomes import PAGE_TYPES
+from netres.rules.link_rules import LinkRules
 from netres.rules.rules import Rules
 from netres.web.urls import Url
 
 
 class NetresSpider(Spider):
-    """A spider that reads the visit's reply itself, and takes its seeds from `-a seeds`."""
+    """A spider that reads bodies and links itself, and takes its seeds from `-a seeds`."""
+
+    # Set when the crawl opens. A worker that joins a crawl has its rules from the catalog.
+    config: Config
+    link_rules: LinkRules
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__()
         self.arguments = arguments  # checked when the crawl opens, where an error is one line
 
-    def brief(self, config: Config) -> Brief:
+    def spec(self, config: Config) -> SpiderSpec:
         raise NotImplementedError
 
     def paces(self) -> dict[str, Pace]:
@@ -30,7 +36,7 @@ class NetresSpider(Spider):
         return {}
 
     def is_api(self, url: Url) -> bool:
-        """If so, the callback reads error replies too, and the host's turn lasts until it has."""
+        """If so, the callback reads error responses too, and the host's turn lasts until it has."""
         return False
 
     def signed(self, url: Url) -> str:
@@ -38,20 +44,24 @@ class NetresSpider(Spider):
         return url.href
 
 
-def describe(spider: Spider, config: Config) -> tuple[Brief, dict[str, Any]]:
-    """The spider's brief, and the arguments that are netres' to read."""
+def is_api(spider: Spider | None, task: Task) -> bool:
+    return isinstance(spider, NetresSpider) and spider.is_api(task.fetch_url)
+
+
+def describe(spider: Spider, config: Config) -> tuple[SpiderSpec, dict[str, Any]]:
+    """The spider's spec, and the arguments that are netres' to read."""
     if isinstance(spider, NetresSpider):
-        return spider.brief(config), spider.arguments
+        return spider.spec(config), spider.arguments
     _refuse_what_would_never_run(spider)
     domains = tuple(getattr(spider, "allowed_domains", None) or ())
-    brief = Brief(
+    spec = SpiderSpec(
         spider.name,
         Rules(types=PAGE_TYPES),
         scope="host" if domains else "any",
         own_start=True,
         domains=domains,
     )
-    return brief, {name: value for name, value in vars(spider).items() if name in ARGUMENTS}
+    return spec, {name: value for name, value in vars(spider).items() if name in ARGUMENTS}
 
 
 def _refuse_what_would_never_run(spider: Spider) -> None:

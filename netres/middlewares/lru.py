@@ -1,24 +1,23 @@
-"""The host-clustered LRU filter, as a spider middleware.
+"""The host-clustered LRU filter, as a spider middleware: it drops links that are surely known.
 
-It takes a spider's links and requests out of its output. Those that neither the filter nor the
-rules stop travel with the page to its commit, where the Bloom dupefilter and the catalog decide.
+Without it a crawl gives the same rows, since the Bloom dupefilter and the catalog decide.
 """
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from functools import cached_property
 from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from netres.catalog.records import Link
-from netres.crawl.sifter import Links
-from netres.crawl.visit import Visit
-from netres.engine.requests import to_link, visit_of
-from netres.engine.scheduler import scheduler_of, worker_of
-from netres.engine.spider import NetresSpider
-from netres.errors import NetresError
-from netres.rules.judge import Role
+from netres.catalog.records import Task
+from netres.crawl.link_filter import Links
+from netres.crawl.seen_links import SeenLinks
+from netres.engine.requests import task_of
+from netres.engine.scheduler import worker_of
+from netres.outcomes import Outcome
+from netres.web.urls import parse
 
 
 class LruFilterMiddleware:
@@ -29,46 +28,36 @@ class LruFilterMiddleware:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        worker = scheduler_of(self._crawler).worker
-        if worker is None:
-            return
-        async for output in start:
-            if not isinstance(output, Request):
-                yield output
-            elif link := self._link(output, Role.SEED, 0):
-                worker.add_link(link)
-        worker.starting = False
-
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
-        visit, sifter = visit_of(response), worker_of(self._crawler).sifter
-        if not isinstance(self._crawler.spider, NetresSpider):
-            visit.result.out_links = b""  # a node of the link graph, even if it leads nowhere
+        task = task_of(response)
         async for output in result:
             if isinstance(output, Links):
-                sifter.sift(visit, output)
-            elif isinstance(output, Link):
-                sifter.offer(visit, output)
-            elif isinstance(output, Request):
-                self._follow(visit, output)
-            elif output is not None:
-                visit.items.append(output)
-                scheduler_of(self._crawler).visits[id(output)] = visit
+                for new in self._unseen(task, output):
+                    yield new
+            elif isinstance(output, Request) and output.method == "GET":
+                url = parse(output.url)
+                depth = 0 if output.meta.get("depth_reset") else task.depth + 1
+                # A bare URL is only an edge of the link graph.
+                yield output if url is None or self._seen.is_new(url, depth) else url
+            else:
                 yield output
 
-    def _follow(self, visit: Visit, request: Request) -> None:
-        role = Role.FREE if request.dont_filter else Role.LINK
-        if link := self._link(request, role, visit.task.depth + 1):
-            visit.add_out_link(link.url)
-            worker_of(self._crawler).sifter.offer(visit, link)
+    @cached_property
+    def _seen(self) -> SeenLinks:
+        """The worker adds to it what each commit has written."""
+        worker = worker_of(self._crawler)
+        worker.seen_links = SeenLinks(worker.parts.joined.requeue, worker.config)
+        return worker.seen_links
 
-    def _link(self, request: Request, role: Role, depth: int) -> Link | None:
-        """A request that cannot be queued stops the crawl. Its page stays open for the next run."""
-        try:
-            assert self._crawler.spider
-            return to_link(request, self._crawler.spider, role, depth)
-        except NetresError as error:
-            worker_of(self._crawler).fail(error)
-            return None
+    def _unseen(self, task: Task, links: Links) -> Iterator[object]:
+        is_new, depth, worker = self._seen.is_new, task.depth + 1, worker_of(self._crawler)
+        if not worker.parts.joined.requeue.higher_priority:
+            yield links._replace(urls=[url for url in links.urls if is_new(url, depth)])
+            return
+        # Going best first, a known URL is news at a higher priority, so each is ranked first.
+        yield links._replace(urls=())
+        for link in worker.link_filter.check_batch(task, links):
+            if link.outcome is not Outcome.QUEUED or is_new(link.url, depth, link.priority):
+                yield link

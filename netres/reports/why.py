@@ -6,7 +6,7 @@ from netres.catalog.records import Json
 from netres.config import Config
 from netres.lists import read_url
 from netres.outcomes import MEANINGS, Outcome
-from netres.rules.judge import Judge
+from netres.rules.link_rules import LinkRules
 from netres.rules.scope import Scope, without_login
 from netres.web.sharing import direct_url
 from netres.web.urls import Url
@@ -89,8 +89,8 @@ def _by_the_rules(catalog: Catalog, config: Config, url: Url, crawls: list[Crawl
         scope = Scope(crawl.rules.scope)
         for seed in load_seeds(catalog, crawl.id):
             scope.add(seed)
-        judge = Judge(crawl.rules, scope, config.allow_private, config.max_url_bytes)
-        verdict = judge.rejects(url, depth=0)
+        link_rules = LinkRules(crawl.rules, scope, config.allow_private, config.max_url_bytes)
+        verdict = link_rules.rejects(url, depth=0)
         if verdict is None:
             return _answer(Outcome.UNKNOWN, "no page that was read links to it")
         answer = _answer(

@@ -12,14 +12,14 @@ from datetime import UTC, datetime
 import pytest
 
 from netres.cli.main import main
-from netres.crawl.arguments import Brief, read_order
+from netres.crawl.arguments import SpiderSpec, read_options
 from netres.errors import NetresError
 from netres.rules.rules import Rules
 from tests.support.crawls import wait_until
 from tests.support.process import ROOT, free_port
 from tests.support.web import Reply, html_page
 
-BRIEF = Brief("webpage", Rules(("webpage",)), refuses=("sites",))
+BRIEF = SpiderSpec("webpage", Rules(("webpage",)), refuses=("sites",))
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ BRIEF = Brief("webpage", Rules(("webpage",)), refuses=("sites",))
 )
 def test_a_bad_argument_is_named(arguments, said):
     with pytest.raises(NetresError) as refusal:
-        read_order(BRIEF, arguments)
+        read_options(BRIEF, arguments)
     assert said in str(refusal.value)
 
 

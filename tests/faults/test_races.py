@@ -8,15 +8,15 @@ from dataclasses import replace
 import pytest
 
 from netres.catalog import open_catalog, workers
+from netres.catalog.commit import Commit
 from netres.catalog.queue import open_entries
-from netres.catalog.records import Link, Record
+from netres.catalog.records import Decision, PageResult, Record
 from netres.crawl import admin
-from netres.crawl.arguments import Brief, Order
-from netres.crawl.commit import Commit
+from netres.crawl.arguments import CrawlOptions, SpiderSpec
 from netres.crawl.dispatcher import Outbox
+from netres.crawl.link_filter import LinkFilter, Links
 from netres.crawl.parts import Setup, open_parts
 from netres.crawl.repair import sweep, verify
-from netres.crawl.sifter import Links, Sifter
 from netres.errors import NetresError, Unavailable
 from netres.frontier.base import Pace, Politeness, Turn
 from netres.outcomes import Outcome
@@ -37,33 +37,32 @@ class Hand:
         self, netres, stack, seeds=(ROOT,), delay=0, name="webpage", refresh="none", **settings
     ):
         config = replace(netres.config, obey_robots=False, **settings)
-        brief = Brief("webpage", Rules(types=("webpage",)))
-        order = Order(brief, name, tuple(Seed(url, "host") for url in seeds), refresh=refresh)
+        spec = SpiderSpec("webpage", Rules(types=("webpage",)))
+        order = CrawlOptions(spec, name, tuple(Seed(url, "host") for url in seeds), refresh=refresh)
         setup = Setup(Politeness(Pace(delay, 100)), "netres", BloomDupeFilter)
         self.parts = parts = open_parts(order, config, setup)
         stack.push(parts.closer)
         self.catalog, self.write = parts.catalog, parts.committer.write
-        self.sifter = Sifter(parts.judge, parts.joined.merit, config)
+        self.link_filter = LinkFilter(parts.link_rules)
         self._files = 0
 
     def step(self, want=100, held=(), **said):
-        leases = [visit.lease for visit in held]
+        leases = [task.lease for task in held]
         return self.parts.dispatcher.step(Outbox(**said), want, leases, [one.id for one in leases])
 
     def lease(self, **said):
-        return self.step(**said).visits
+        return self.step(**said).tasks
 
-    def read(self, visit, body=b"page", links=(), item=None):
+    def read(self, task, body=b"page", links=(), item=None):
         """As the pipelines leave it: the file is in the store, and the row is yet to come."""
         self._files += 1
-        url, unique = item or visit.url, f"{self.parts.committer.token}{self._files:06x}"
+        url, unique = item or task.url, f"{self.parts.committer.token}{self._files:06x}"
         path, digest = store_path("webpage", url, "html", unique), hashlib.sha256(body)
         self.parts.store.put(path, body)
         sums = len(body), digest.hexdigest(), path, digest.digest()[:16]
-        visit.result.records.append(Record(url, "webpage", "", "text/html", *sums))
-        self.sifter.sift(visit, Links(links))
-        visit.settle(Outcome.STORED)
-        return visit.result
+        records = [Record(url, "webpage", "", "text/html", *sums)]
+        found = list(self.link_filter.check_batch(task, Links(links)))
+        return PageResult(task, Decision(Outcome.STORED), links=found, records=records)
 
 
 @pytest.fixture
@@ -84,40 +83,48 @@ def fail_once(monkeypatch, name, after):
     monkeypatch.setattr(Commit, name, failing)
 
 
-def test_a_link_whose_commit_failed_is_not_seen(netres, hands, monkeypatch):
+def test_a_link_whose_commit_failed_is_not_seen(netres, site):
+    """The page's first result is lost with its commit, so only its second reading leads on."""
+    urls = {site.page("/", "Home", ["/x"]), site.page("/x", "Only linked from there")}
+    (netres.folder / "rollback.1").touch()
+    words = ("crawl", "webpage", "-a", f"seeds={site.url()}")
+    ran = netres.run(*words, module="tests.faults.victim", FAULTS=netres.folder)
+    assert "the connection broke" in ran.err and site.fetched() == {"/": 2, "/x": 1}
+    assert netres.stored() == urls
+    netres.verify()
+
+
+def test_a_failed_commit_leaves_nothing_and_can_be_made_again(netres, hands, monkeypatch):
     hand = hands(netres)
-    (visit,) = hand.lease()
-    result = hand.read(visit, links=[X])
+    result = hand.read(hand.lease()[0], links=[X])
     fail_once(monkeypatch, "_count", after=False)
     with pytest.raises(Unavailable):
         hand.write([result])
-    assert hand.sifter.lru.unseen(X.host, X.key) and not netres.stored()
-    done = hand.write([result])  # the Bloom filter says "maybe" by now
-    hand.sifter.learn(done.links)
-    assert len(done.entries) == 1 and not hand.sifter.lru.unseen(X.host, X.key)
+    assert not netres.stored() and netres.outcome(X.href) == "unknown"
+    assert len(hand.write([result]).entries) == 1  # though the Bloom filter says "maybe" by now
     netres.verify()
 
 
 def test_a_commit_whose_answer_was_lost_keeps_its_file_and_its_links(netres, hands, monkeypatch):
     hand = hands(netres)
-    (visit,) = hand.lease()
-    result = hand.read(visit, links=[X])
+    (task,) = hand.lease()
+    result = hand.read(task, links=[X])
     fail_once(monkeypatch, "apply", after=True)
     with pytest.raises(Unavailable):
         hand.write([result])
     assert hand.write([result]).entries == []
-    assert [one.url for one in hand.lease(held=[visit], doubtful=True)] == [X]
+    assert [one.url for one in hand.lease(held=[task], maybe_committed=True)] == [X]
     assert netres.content(ROOT.href) == b"page"
 
 
 def test_a_link_that_a_rule_rejected_is_followed_once_it_is_allowed(netres, hands):
     hand, away = hands(netres), parse("http://example.org/page")
-    (visit,) = hand.lease()
-    hand.sifter.learn(hand.write([hand.read(visit, links=[away, X])]).links)
+    (task,) = hand.lease()
+    hand.link_filter.learn(hand.write([hand.read(task, links=[away, X])]).links)
     assert netres.outcome(away.href) == "out_of_scope"
-    hand.parts.judge.scope.add(Seed(parse("http://example.org/"), "host"))
-    (visit,) = hand.lease(held=[visit], doubtful=True)
-    done = hand.write([hand.read(visit, links=[away])])
+    hand.parts.link_rules.scope.add(Seed(parse("http://example.org/"), "host"))
+    (task,) = hand.lease(held=[task], maybe_committed=True)
+    done = hand.write([hand.read(task, links=[away])])
     assert [entry.host for entry in done.entries] == [away.host]
     assert netres.outcome(away.href) == "queued"
 
@@ -125,8 +132,8 @@ def test_a_link_that_a_rule_rejected_is_followed_once_it_is_allowed(netres, hand
 def test_a_stalled_workers_commit_changes_nothing_after_its_lease_passed_on(cluster, hands):
     stalled, other = hands(cluster, lease_seconds=1), hands(cluster)
     late = stalled.read(stalled.lease()[0], b"late", [X])
-    (visit,) = wait_until(other.lease)
-    other.write([other.read(visit, b"first")])
+    (task,) = wait_until(other.lease)
+    other.write([other.read(task, b"first")])
     assert stalled.write([late]).stored == []
     assert cluster.content(ROOT.href) == b"first" and cluster.outcome(X.href) == "unknown"
     assert len(list(other.parts.store.paths())) == 1
@@ -143,32 +150,32 @@ def test_a_worker_that_stalls_inside_a_commit_does_not_stop_the_others(cluster, 
 def test_rows_that_a_dead_worker_won_are_queued_while_the_frontier_is_busy(cluster, hands):
     seeds = (ROOT, parse("http://example.edu/slow"))
     dying, other = hands(cluster, seeds=seeds, lease_seconds=1), hands(cluster)
-    (visit,), held = dying.lease(want=1), other.lease()
-    dying.write([dying.read(visit, links=[X])])
+    (task,), held = dying.lease(want=1), other.lease()
+    dying.write([dying.read(task, links=[X])])
     assert [one.url for one in wait_until(lambda: other.lease(held=held))] == [X]
 
 
 def test_a_commit_after_forget_leaves_no_row_and_no_file(netres, hands):
     hand = hands(netres)
-    result, epoch = hand.read(hand.lease()[0]), hand.parts.dispatcher.pulse.epoch
+    result, epoch = hand.read(hand.lease()[0]), hand.parts.dispatcher.crawl_state.epoch
     assert admin.forget(hand.catalog, netres.config, ROOT, None, delete=False)
     done = hand.write([result])
-    assert done.pulse.epoch > epoch and not netres.stored()
+    assert done.crawl_state.epoch > epoch and not netres.stored()
     assert not list(hand.parts.store.paths())
 
 
 def test_a_deleted_item_is_forgotten_by_every_crawl_and_a_seed_returns_with_a_pass(cluster, hands):
     for name in ("one", "two"):
         hand = hands(cluster, name=name)
-        (visit,) = hand.lease()
-        hand.write([hand.read(visit)])
-        hand.parts.dispatcher.leave(Outbox(released=[visit.lease.id]))
-        workers.leave(hand.catalog, token(hand), tidy=True)
+        (task,) = hand.lease()
+        hand.write([hand.read(task)])
+        hand.parts.dispatcher.leave(Outbox(released=[task.lease.id]))
+        workers.leave(hand.catalog, token(hand), no_orphans=True)
     with_login = parse("http://me:secret@example.edu/")
     assert admin.forget(hand.catalog, cluster.config, with_login, "one", delete=True)
     assert not cluster.stored() and cluster.outcome(ROOT.href) == "unknown"
-    (visit,) = hands(cluster, seeds=(), name="two", refresh="due").lease()
-    assert (visit.url, visit.task.previous) == (ROOT, None)
+    (task,) = hands(cluster, seeds=(), name="two", refresh="due").lease()
+    assert (task.url, task.previous) == (ROOT, None)
 
 
 def test_a_url_is_imported_without_its_password(netres, hands):
@@ -185,11 +192,11 @@ def test_reset_refuses_while_a_worker_lives(netres, hands):
 
 def test_a_url_that_is_reconciled_just_as_it_commits_is_not_fetched_again(netres, hands):
     hand = hands(netres)
-    (visit,) = hand.lease()
+    (task,) = hand.lease()
     read_before = open_entries(hand.catalog, hand.parts.joined.crawl.id, None, 10)
-    assert len(read_before) == 1 and hand.lease(held=[visit], added=read_before) == []
-    hand.write([hand.read(visit)])
-    assert hand.lease(released=[visit.lease.id], added=read_before) == []
+    assert len(read_before) == 1 and hand.lease(held=[task], added=read_before) == []
+    hand.write([hand.read(task)])
+    assert hand.lease(released=[task.lease.id], added=read_before) == []
     assert hand.step().finished
 
 
@@ -198,12 +205,11 @@ def test_writers_that_touch_the_same_rows_in_opposite_order_do_not_deadlock(clus
     pair = hands(cluster, seeds=seeds), hands(cluster)
     leased = [hand.lease(want=10) for hand in pair]
 
-    def commit_each(hand, visits, order):
+    def commit_each(hand, tasks, order):
         won = []
-        for n, visit in enumerate(visits):
+        for n, task in enumerate(tasks):
             links = [parse(f"http://example.edu/{n}/{k}") for k in range(200)][::order]
-            visit.result.links = [Link(url, depth=1) for url in links]
-            won += hand.write([hand.read(visit)]).entries
+            won += hand.write([hand.read(task, links=links)]).entries
         return won
 
     with ThreadPoolExecutor(2) as threads:
@@ -252,34 +258,34 @@ def test_two_writers_of_one_item_delete_only_the_file_that_they_replaced(cluster
 
 def test_a_lease_that_waits_to_be_sent_keeps_the_next_one_back(netres, hands):
     hand = hands(netres, seeds=(ROOT, X), delay=0.001)
-    (visit,) = hand.lease()
-    assert not any(hand.lease(held=[visit]) for _ in range(200))
-    hand.step(0, [visit], turns=[Turn(visit.lease.id, visit.lease.host, "sent")])
-    assert [one.url for one in wait_until(lambda: hand.lease(held=[visit]))] == [X]
+    (task,) = hand.lease()
+    assert not any(hand.lease(held=[task]) for _ in range(200))
+    hand.step(0, [task], turns=[Turn(task.lease.id, task.lease.host, "sent")])
+    assert [one.url for one in wait_until(lambda: hand.lease(held=[task]))] == [X]
 
 
 def test_a_retry_after_that_met_an_outage_still_reaches_the_frontier(cluster, hands, redis_server):
     hand = hands(cluster, seeds=(ROOT, X))
-    (visit,) = hand.lease(want=1)
+    (task,) = hand.lease(want=1)
     redis_server.kill()
     with pytest.raises(Unavailable):
-        hand.step(turns=[Turn(visit.lease.id, visit.lease.host, "failed", 600)], held=[visit])
+        hand.step(turns=[Turn(task.lease.id, task.lease.host, "failed", 600)], held=[task])
     redis_server.start(empty=True)
-    dispatch = hand.step(held=[visit])
-    assert dispatch.visits == [] and dispatch.wake_in > 500
+    dispatch = hand.step(held=[task])
+    assert dispatch.tasks == [] and dispatch.wake_in > 500
 
 
 def test_outages_that_expire_a_lease_count_nothing_against_its_page(cluster, hands):
     hand = hands(cluster)
-    (visit,) = hand.lease()
+    (task,) = hand.lease()
     for _ in range(5):
         cluster.sql("UPDATE workers SET ended = 0, alive_until = 0 WHERE token = ?", token(hand))
         hands(cluster)  # takes it for dead
         for _ in range(2):  # is told so, and joins again
-            assert hand.lease(held=[visit]) == []
+            assert hand.lease(held=[task]) == []
     hand.parts.dispatcher.leave(Outbox())
     (again,) = hands(cluster).lease()
-    assert (again.lease.alone, again.lease.deaths, again.result.outcome) == (False, 0, None)
+    assert (again.lease.alone, again.lease.deaths) == (False, 0)
 
 
 def token(hand):

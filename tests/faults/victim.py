@@ -1,6 +1,7 @@
 """The netres command, with places where it dies: `python -m tests.faults.victim crawl ...`.
 
 A file named `PLACE.anything` in the folder $FAULTS fells the first worker to pass that place.
+At `rollback` only its commit fails, and the others take the worker for dead meanwhile.
 """
 
 import os
@@ -8,10 +9,11 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
+from netres.catalog.commit import Commit
 from netres.cli.main import main
 from netres.crawl import committer
-from netres.crawl.commit import Commit
-from netres.crawl.sifter import Sifter
+from netres.crawl.link_filter import LinkFilter
+from netres.errors import Unavailable
 from netres.files.disk import DiskStore
 
 
@@ -20,7 +22,7 @@ def strike(place, number=signal.SIGKILL):
         with suppress(FileNotFoundError):  # another worker took it
             trigger.unlink()
             os.kill(os.getpid(), number)
-            return
+            return True
 
 
 def wrap(owner, name):
@@ -41,6 +43,8 @@ def inside_the_commit(count, commit, done, now):
     count(commit, done, now)
     if done.stored:
         strike("commit")
+        if strike("rollback", 0):
+            raise Unavailable("the connection broke")
 
 
 @wrap(committer.Committer, "write")
@@ -49,7 +53,12 @@ def around_the_commit(write, self, results):
         strike("stall", signal.SIGSTOP)
     if any("unwritable" in result.url.path for result in results if result.records):
         raise RuntimeError("a page that no commit survives")
-    done = write(self, results)
+    try:
+        done = write(self, results)
+    except Unavailable as error:
+        if str(error) == "the connection broke":
+            self.commit.catalog.rows("UPDATE workers SET ended = 1")
+        raise
     if done.stored:
         strike("release")
     return done
@@ -61,11 +70,11 @@ def holding_a_pushed_seed(read, self, entry):
     return read(self, entry)
 
 
-@wrap(Sifter, "sift")
-def reading_a_page(sift, self, visit, links):
-    if "poison" in visit.url.path:
+@wrap(LinkFilter, "check_batch")
+def reading_a_page(check, self, task, links):
+    if "poison" in task.url.path:
         os.kill(os.getpid(), signal.SIGKILL)
-    return sift(self, visit, links)
+    return check(self, task, links)
 
 
 raise SystemExit(main())

@@ -3,17 +3,15 @@
 from typing import NamedTuple
 
 from netres.catalog.crawls import stored_url
-from netres.catalog.links import dump_data
-from netres.catalog.records import Memory, Result
+from netres.catalog.records import LastFetch, PageResult
 from netres.frontier.base import MAX_PRIORITY
 from netres.outcomes import READ, Outcome
-from netres.rules.judge import Role
+from netres.rules.link_rules import Role
 
 ALWAYS = 0.0
 # The interval between looks stays within these multiples of NETRES_REFRESH_SECONDS.
 _SHORTEST, _LONGEST = 1 / 24, 90.0
 _RETRY_SETBACK = 100  # of priority, so that a few bad URLs do not stand for their whole host
-_ON_THE_WAY = ("at", "hops", "cookies", "state", "cut", "gated")
 ERRORS = (Outcome.FAILED, Outcome.BLOCKED, Outcome.HTTP_ERROR)
 _LOOKED_AT_EVERY_PASS = (Outcome.FOLLOWED, Outcome.UNSOLVED, Outcome.FAILED, Outcome.BLOCKED)
 RULE_OUTCOMES = (
@@ -24,7 +22,7 @@ RULE_OUTCOMES = (
 )
 
 
-class Closing(NamedTuple):
+class RowUpdate(NamedTuple):
     """The columns to write. The row stays open if the outcome is `queued`."""
 
     id: int
@@ -43,61 +41,63 @@ class Closing(NamedTuple):
     due_at: float | None
 
 
-def close(result: Result, now: float, refresh_seconds: float) -> Closing:
-    task, outcome, detail = result.task, result.outcome or Outcome.FAILED, result.detail
-    data = task.data if result.data is None else result.data
-    previous, memory = task.previous, task.memory
+def row_update(result: PageResult, now: float, refresh_seconds: float) -> RowUpdate:
+    task, decision = result.task, result.decision
+    outcome, detail = decision.outcome or Outcome.FAILED, decision.detail
+    data = task.data if decision.data is None else decision.data
+    previous, last_fetch = task.previous, task.last_fetch
     role, host, priority, attempts = task.role, task.url.host, task.priority, 0
     due: float | None = None
     if outcome is Outcome.QUEUED:
-        host = stored_url(data["at"]).host if "at" in data else host
-        attempts = result.attempts
-        if result.wait:
+        host = stored_url(data.at).host if data.at else host
+        attempts = decision.attempts
+        if decision.wait:
             priority = max(priority - _RETRY_SETBACK, -MAX_PRIORITY)
         if any(record.url.key == task.url.key for record in result.records):
             previous = Outcome.STORED
     else:
         # A question's further page that cannot be had leaves what the earlier ones gave.
-        further_page = "at" in data and "state" in data and outcome not in READ
-        if previous and result.unchanged:
+        further_page = data.at and data.state is not None and outcome not in READ
+        if previous and decision.unchanged:
             outcome, detail = previous, "unchanged"
-            memory = _looked(memory, memory, refresh_seconds)
-        elif previous and (further_page or (outcome in ERRORS and not result.missing)):
+            last_fetch = _with_interval(last_fetch, last_fetch, refresh_seconds)
+        elif previous and (further_page or (outcome in ERRORS and not decision.missing)):
             outcome, detail, attempts = previous, f"kept as it was; the last look: {detail}", 1
         elif outcome in READ:
-            previous, memory = outcome, _looked(memory, result.memory or Memory(), refresh_seconds)
+            fetched = result.last_fetch or LastFetch()
+            previous, last_fetch = outcome, _with_interval(last_fetch, fetched, refresh_seconds)
         else:
-            previous, memory = None, _looked(memory, Memory(), refresh_seconds)
+            previous, last_fetch = None, _with_interval(last_fetch, LastFetch(), refresh_seconds)
         if outcome in RULE_OUTCOMES and role in (Role.LINK, Role.LEAF):
             role = Role.REJECTED
         unfinished_step = role is Role.STEP and (outcome not in READ or bool(attempts))
         if not unfinished_step:
-            data = {name: value for name, value in data.items() if name not in _ON_THE_WAY}
-        if result.fatal or role is Role.REJECTED or (role is Role.STEP and not unfinished_step):
+            data = data.when_closed()
+        if decision.fatal or role is Role.REJECTED or (role is Role.STEP and not unfinished_step):
             due = None
-        elif role in (Role.SEED, Role.STEP) or memory.listing or attempts or result.attempts:
+        elif role in (Role.SEED, Role.STEP) or last_fetch.listing or attempts or decision.attempts:
             due = ALWAYS
         else:
-            due = ALWAYS if outcome in _LOOKED_AT_EVERY_PASS else now + memory.interval
-    return Closing(
+            due = ALWAYS if outcome in _LOOKED_AT_EVERY_PASS else now + last_fetch.interval
+    return RowUpdate(
         id=task.id,
         outcome=outcome.value,
         detail=detail[:1000] or None,
         role=role.value,
         host=host,
         priority=priority,
-        data=dump_data(data),
+        data=data.dump(),
         attempts=attempts,
-        not_before=now + result.wait if result.wait else 0.0,
+        not_before=now + decision.wait if decision.wait else 0.0,
         previous=previous.value if previous else None,
-        memory=memory.dump(),
-        target=result.target.key if result.target else None,
+        memory=last_fetch.dump(),
+        target=decision.target.url.key if decision.target else None,
         checked_at=now,
         due_at=due,
     )
 
 
-def _looked(old: Memory, new: Memory, first: float) -> Memory:
+def _with_interval(old: LastFetch, new: LastFetch, first: float) -> LastFetch:
     """Halves the interval when the content changed, and doubles it when it did not."""
     interval = old.interval * (2 if new.checksum == old.checksum else 0.5) or first
     return new._replace(interval=min(max(interval, first * _SHORTEST), first * _LONGEST))

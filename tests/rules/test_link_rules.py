@@ -4,7 +4,7 @@ import pytest
 
 from netres.rules import traps
 from netres.rules.calendars import pages_between
-from netres.rules.judge import Judge, Role
+from netres.rules.link_rules import LinkRules, Role
 from netres.rules.rules import Rules
 from netres.rules.scope import Scope, Seed
 from netres.rules.suffixes import NON_PAGES, promises
@@ -70,7 +70,7 @@ def test_a_login_is_for_its_seeds_origin_and_never_falls_back_to_http():
     ],
 )
 def test_each_verdict_has_its_name(url, role, depth, outcome):
-    judge = Judge(Rules(("pdf",), NON_PAGES, depth=2), scope_of("http://a.edu/"), False, 2083)
+    judge = LinkRules(Rules(("pdf",), NON_PAGES, depth=2), scope_of("http://a.edu/"), False, 2083)
     verdict = judge.check(parse(url), role, depth)
     assert (verdict and verdict.outcome) == outcome
 

@@ -1,14 +1,14 @@
-"""The ways in which a fetch ends with no usable reply."""
+"""The ways in which a fetch ends with no usable response."""
 
 from enum import Enum, auto
 
 
-class Trouble(Enum):
+class Cause(Enum):
     UNREACHABLE = auto()  # no such name, or a refused or dropped connection
     CERTIFICATE = auto()
-    TIMEOUT = auto()  # before the reply began
+    TIMEOUT = auto()  # before the response began
     CUT = auto()
-    DRIP = auto()
+    TOO_SLOW = auto()  # the response began, but its bytes only trickle in
     PRIVATE = auto()
     TOO_LARGE = auto()
     UNWANTED = auto()
@@ -16,7 +16,7 @@ class Trouble(Enum):
 
 
 class FetchError(Exception):
-    def __init__(self, trouble: Trouble, detail: str = "") -> None:
+    def __init__(self, cause: Cause, detail: str = "") -> None:
         super().__init__(detail)
-        self.trouble = trouble
+        self.cause = cause
         self.detail = detail

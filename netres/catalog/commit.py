@@ -1,24 +1,24 @@
 """Commits many results in one transaction: rows, outcomes, out-links and new URLs."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from netres.catalog import Catalog, fileinfo, workers
-from netres.catalog.crawls import Pulse, read_pulse
+from netres.catalog import fileinfo, workers
+from netres.catalog.base import Catalog
+from netres.catalog.crawls import CrawlState, read_state
 from netres.catalog.fileinfo import FileInfoWriter
 from netres.catalog.hosts import note_hosts
-from netres.catalog.links import Found, Merit, add_links, add_seeds
-from netres.catalog.records import Link, Record, Result, Task
+from netres.catalog.links import Found, RequeuePolicy, add_links, add_seeds
+from netres.catalog.records import Decision, LeftOut, Link, PageResult, Record, Task
+from netres.catalog.redirects import follow_in_place, leads_back, retry_past_gates
+from netres.catalog.row_update import ERRORS, RowUpdate, row_update
+from netres.catalog.soft404 import catch_soft_404s
 from netres.config import Config
-from netres.crawl.closing import ERRORS, Closing, close
-from netres.crawl.cycles import follow_in_place, leads_back, retry_past_gates
-from netres.crawl.soft404 import catch_soft_404s
 from netres.frontier.base import Entry
 from netres.outcomes import READ, Outcome
-from netres.rules.judge import Role
+from netres.rules.link_rules import Role
 from netres.rules.scope import Seed
 from netres.web.filenames import unique_part
-from netres.web.urls import Url
 
 _CLOSE = """
 UPDATE visited SET
@@ -33,7 +33,7 @@ FROM (VALUES {{each}}) AS v WHERE id = v.column1
 
 @dataclass(slots=True)
 class Committed:
-    pulse: Pulse
+    crawl_state: CrawlState
     token: str  # the worker's; a new one if it had been taken for dead
     entries: list[Entry] = field(default_factory=list)  # rows that the frontier must now have
     links: list[Link] = field(default_factory=list)  # these have their rows
@@ -48,27 +48,27 @@ class Commit:
 
     catalog: Catalog
     crawl_id: int
-    merit: Merit
+    requeue: RequeuePolicy
     config: Config
 
     def apply(
         self,
         token: str,
-        results: Sequence[Result],
+        results: Sequence[PageResult],
         seen: Collection[bytes] = (),
-        doubtful: bool = False,
+        maybe_committed: bool = False,
     ) -> Committed:
-        """`seen` are keys whose rows exist. `doubtful`: an earlier try may have committed.
+        """`seen` are keys whose rows exist.
 
-        The results are left as they are, so that a failed try can be made again.
+        `maybe_committed`: the connection broke during an earlier try, which may have succeeded.
         """
         catalog = self.catalog
         with catalog.transaction():
             now = catalog.now()
-            done = Committed(read_pulse(catalog, self.crawl_id), token)
+            done = Committed(read_state(catalog, self.crawl_id), token)
             if not workers.heartbeat(catalog, token, now + self.config.lease_seconds, 0, 0):
                 done.token = workers.register(catalog, self.crawl_id, self.config.lease_seconds)
-            current = self._still_open(results, done, now, doubtful)
+            current = self._still_open(results, done, now, maybe_committed)
             with fileinfo.writing(catalog, now) as writer:
                 current = catch_soft_404s(catalog, self.crawl_id, writer, current)
                 current = self._write_items(writer, current, done)
@@ -76,15 +76,15 @@ class Commit:
             self._close_rows(current, done, now)
             self._add_links(current, seen, done)
             self._write_graph(current)
-            notes = [(r.url.host, r.note) for r in current if r.note]
+            notes = [(r.url.host, r.decision.note) for r in current if r.decision.note]
             answered = {r.url.host for r in current if r.outcome in READ}
             note_hosts(catalog, self.crawl_id, notes, answered, now)
             self._count(done, now)
         return done
 
     def _still_open(
-        self, results: Sequence[Result], done: Committed, now: float, doubtful: bool
-    ) -> list[Result]:
+        self, results: Sequence[PageResult], done: Committed, now: float, maybe_committed: bool
+    ) -> list[PageResult]:
         """Those whose row is open under the lease's generation, and whose files are ours."""
         rows = self.catalog.among(
             "SELECT id, outcome, generation, host, priority, not_before FROM visited "
@@ -94,6 +94,7 @@ class Commit:
         open_rows = {row[0]: row[2:] for row in rows if row[1] == Outcome.QUEUED}
         current = []
         for result in results:
+            done.unused_paths += result.unused_paths
             row = open_rows.get(result.task.id)
             ours = all((unique_part(r.path) or "").startswith(done.token) for r in result.records)
             if row and row[0] == result.task.generation and ours and result.outcome:
@@ -101,17 +102,21 @@ class Commit:
                 continue
             if row:
                 done.entries.append(Entry(result.task.id, row[1], row[2], max(0.0, row[3] - now)))
-            if not doubtful:  # or its files may have their rows; a sweep will tell
+            if not maybe_committed:  # or its files may have their rows; a sweep will tell
                 done.unused_paths += [record.path for record in result.records]
         return current
 
     def _write_items(
-        self, writer: FileInfoWriter, results: list[Result], done: Committed
-    ) -> list[Result]:
+        self, writer: FileInfoWriter, results: list[PageResult], done: Committed
+    ) -> list[PageResult]:
         keys = [record.url.key for result in results for record in result.records]
-        keys += [r.task.url.key for r in results if r.missing or r.unchanged or _erred_again(r)]
+        keys += [
+            one.task.url.key
+            for one in results
+            if one.decision.missing or one.decision.unchanged or _erred_again(one)
+        ]
         existing = writer.find(keys)
-        room = done.pulse.limit_left
+        room = done.crawl_state.limit_left
         new: dict[bytes, tuple[Record, Task]] = {}
         written: set[bytes] = set()
         confirmed, settled = [], []
@@ -136,49 +141,41 @@ class Commit:
                     new[key] = record, task
             own = existing.get(task.url.key)
             if len(taken) < len(result.records):  # past the limit: the next run takes the rest
-                result = Result(task, result.url, Outcome.QUEUED, records=taken)
-            elif own and result.missing:
+                result = PageResult(task, Decision(Outcome.QUEUED), records=taken)
+            elif own and result.decision.missing:
                 writer.mark_gone(own)
-                result = replace(result, outcome=Outcome.GONE)
+                result = result.decided(Outcome.GONE, result.decision.detail)
             elif own and own.gone_at and _erred_again(result):
-                detail = f"kept as it was; the last look: {result.detail}"
-                result = replace(result, outcome=Outcome.GONE, detail=detail, attempts=1)
-            elif own and result.unchanged and task.previous is Outcome.STORED:
+                detail = f"kept as it was; the last look: {result.decision.detail}"
+                gone = result.decision._replace(outcome=Outcome.GONE, detail=detail, attempts=1)
+                result = result._replace(decision=gone)
+            elif own and result.decision.unchanged and task.previous is Outcome.STORED:
                 confirmed.append(own)
             settled.append(result)
         writer.insert(list(new.values()))
         writer.confirm(confirmed)
         return settled
 
-    def _close_rows(self, results: list[Result], done: Committed, now: float) -> None:
-        closings: list[Closing] = []
-        redirects: list[Result] = []
-        others: dict[bytes, tuple[Url, Outcome, str, Task]] = {}
+    def _close_rows(self, results: list[PageResult], done: Committed, now: float) -> None:
+        updates: list[RowUpdate] = []
+        redirects: list[PageResult] = []
+        others: dict[bytes, tuple[LeftOut, Task]] = {}  # rows for URLs that had no task
         for result in results:
-            task = result.task
-            own = (task.url.key, result.url.key)
+            task, url = result.task, result.url
             for record in result.records:
-                if record.url.key not in own:
-                    others[record.url.key] = record.url, Outcome.STORED, "", task
-            others.update({left[0].key: (*left, task) for left in result.left_out})
-            if result.outcome is Outcome.REDIRECTED:
+                if record.url.key not in (task.url.key, url.key):
+                    others[record.url.key] = LeftOut(record.url, Outcome.STORED, ""), task
+            others.update({left.url.key: (left, task) for left in result.left_out})
+            if result.decision.target:
                 redirects.append(result)
-            elif result.url.key != task.url.key and result.outcome in READ:
+            elif url.key != task.url.key and result.outcome and result.outcome in READ:
                 # A cycle that was followed in place ended at another of its URLs.
-                others[result.url.key] = result.url, result.outcome, result.detail, task
-                result = Result(
-                    task, task.url, Outcome.REDIRECTED, f"to {result.url}", target=result.url
-                )
-            closings.append(close(result, now, self.config.refresh_seconds))
-        self._write_closings(closings, done, now)
-        turned_away = retry_past_gates(self.catalog, self.crawl_id, redirects)
-        done.entries += turned_away.values()
-        for result in redirects:
-            if result.task.id in turned_away:
-                continue
-            if leads_back(self.catalog, self.crawl_id, result, self.config.max_redirects):
-                again = close(follow_in_place(result), now, self.config.refresh_seconds)
-                self._write_closings([again], done, now)
+                others[url.key] = LeftOut(url, result.outcome, result.decision.detail), task
+                moved = Decision(Outcome.REDIRECTED, f"to {url}", target=Link(url))
+                result = PageResult(task, moved)
+            updates.append(row_update(result, now, self.config.refresh_seconds))
+        self._update_rows(updates, done, now)
+        self._reopen_cycles(redirects, done, now)
         self.catalog.batch(
             "INSERT INTO visited (crawl_id, key, url, host, outcome, detail, role, parent_id, "
             "depth) VALUES {each} ON CONFLICT (key, crawl_id) DO UPDATE "
@@ -187,30 +184,47 @@ class Commit:
             [
                 (self.crawl_id, key, url.href, url.host, outcome.value, detail or None)  # noqa: RUF005
                 + (Role.DERIVED.value, task.id, task.depth)
-                for key, (url, outcome, detail, task) in others.items()
+                for key, ((url, outcome, detail), task) in others.items()
             ],
         )
-        done.outcomes += [closing.outcome for closing in closings]
+        done.outcomes += [update.outcome for update in updates]
 
-    def _write_closings(self, closings: list[Closing], done: Committed, now: float) -> None:
+    def _reopen_cycles(self, redirects: list[PageResult], done: Committed, now: float) -> None:
+        catalog, config = self.catalog, self.config
+        past_gates = retry_past_gates(catalog, self.crawl_id, redirects)
+        done.entries += past_gates.values()
+        for result in redirects:
+            task, target = result.task, result.decision.target
+            if task.id in past_gates or target is None:
+                continue
+            if leads_back(
+                catalog, self.crawl_id, task.url.key, target.url.key, config.max_redirects
+            ):
+                again = row_update(follow_in_place(result, target), now, config.refresh_seconds)
+                self._update_rows([again], done, now)
+
+    def _update_rows(self, updates: list[RowUpdate], done: Committed, now: float) -> None:
         blob = "BLOB" if self.catalog.dialect == "sqlite" else "BYTEA"
-        self.catalog.batch(_CLOSE.format(blob=blob), closings)
+        self.catalog.batch(_CLOSE.format(blob=blob), updates)
         done.entries += [
             Entry(one.id, one.host, one.priority, max(0.0, one.not_before - now))
-            for one in closings
+            for one in updates
             if one.outcome == Outcome.QUEUED
         ]
 
-    def _add_links(self, results: list[Result], seen: Collection[bytes], done: Committed) -> None:
+    def _add_links(
+        self, results: list[PageResult], seen: Collection[bytes], done: Committed
+    ) -> None:
         found = []
         for result in results:
-            for link in result.links:
+            target = result.decision.target
+            for link in [target] if target else result.links:
                 done.links.append(link)
                 if link.role is Role.SEED and link.outcome is Outcome.QUEUED:
                     done.entries += self._add_seed_redirect(result.task, link)
-                elif link.url.key not in seen or self.merit.may_count(link):
+                elif link.url.key not in seen or self.requeue.may_requeue(link):
                     found.append(Found(link, result.task.id))
-        done.entries += add_links(self.catalog, self.crawl_id, found, self.merit)
+        done.entries += add_links(self.catalog, self.crawl_id, found, self.requeue)
 
     def _add_seed_redirect(self, task: Task, link: Link) -> list[Entry]:
         """Where a seed redirects to is in scope too, with the same reach."""
@@ -218,14 +232,14 @@ class Commit:
             "SELECT scope FROM seeds WHERE crawl_id = ? AND key = ?", [self.crawl_id, task.url.key]
         )
         seed = Seed(link.url, scope or "host", "redirect")
-        return add_seeds(self.catalog, self.crawl_id, [seed], [Found(link, task.id)], self.merit)
+        return add_seeds(self.catalog, self.crawl_id, [seed], [Found(link, task.id)], self.requeue)
 
-    def _write_graph(self, results: list[Result]) -> None:
+    def _write_graph(self, results: list[PageResult]) -> None:
         nodes: dict[bytes, tuple[bytes, str, int, bytes]] = {}
         for result in results:
             url = result.url
-            if result.outcome is Outcome.REDIRECTED and result.target:
-                nodes.setdefault(url.key, (url.key, url.href, 1, result.target.key[:8]))
+            if target := result.decision.target:
+                nodes.setdefault(url.key, (url.key, url.href, 1, target.url.key[:8]))
             elif result.out_links is not None and result.outcome in READ:
                 nodes[url.key] = (url.key, url.href, 0, result.out_links)
         self.catalog.batch(
@@ -241,15 +255,15 @@ class Commit:
     def _count(self, done: Committed, now: float) -> None:
         until = now + self.config.lease_seconds
         workers.heartbeat(self.catalog, done.token, until, len(done.outcomes), len(done.stored))
-        if done.pulse.limit_left is not None and done.stored:
-            left = done.pulse.limit_left - len(done.stored)
+        if done.crawl_state.limit_left is not None and done.stored:
+            left = done.crawl_state.limit_left - len(done.stored)
             self.catalog.rows(
                 "UPDATE crawls SET limit_left = ? WHERE id = ?", [left, self.crawl_id]
             )
-            done.pulse = done.pulse._replace(limit_left=left)
+            done.crawl_state = done.crawl_state._replace(limit_left=left)
 
 
-def _erred_again(result: Result) -> bool:
+def _erred_again(result: PageResult) -> bool:
     """An error on a later look at a URL that could not be read the last time either."""
     task = result.task
-    return result.outcome in ERRORS and bool(task.memory.interval) and not task.previous
+    return result.outcome in ERRORS and bool(task.last_fetch.interval) and not task.previous

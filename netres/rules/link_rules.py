@@ -17,7 +17,7 @@ class Role(StrEnum):
 
     SEED = "seed"
     LINK = "link"
-    FREE = "free"  # a link that scope, depth and suffix do not apply to
+    FREE = "free"  # a link that scope and suffix do not apply to
     LEAF = "leaf"  # out of scope, but it may be a wanted file: fetched and never walked
     STEP = "step"  # carries its parent's work on, so it is reopened only when asked for again
     DERIVED = "derived"  # an item read from another URL's reply; never fetched
@@ -34,7 +34,7 @@ PRIVATE = Verdict(
 )
 
 
-class Judge:
+class LinkRules:
     def __init__(self, rules: Rules, scope: Scope, allow_private: bool, max_url_bytes: int) -> None:
         self.rules = rules
         self.scope = scope
@@ -52,7 +52,7 @@ class Judge:
     def check(self, url: Url, role: Role, depth: int) -> Verdict | None:
         if role in (Role.LINK, Role.LEAF):
             return self.rejects(url, depth, is_file=role is Role.LEAF)
-        return self.refuses(url)
+        return (role is Role.FREE and self._too_deep(depth)) or self.refuses(url)
 
     def refuses(self, url: Url) -> Verdict | None:
         """The rules that bind every URL, a seed too."""
@@ -69,8 +69,13 @@ class Judge:
         skipped = url.suffix in self._skip or url.path.lower().endswith(self._long_skip)
         if skipped and not promises(url, "", self.file_types):
             return Verdict(Outcome.SKIPPED_SUFFIX, f"links to .{url.suffix} are not followed")
-        if self.rules.depth is not None and depth > self.rules.depth:
-            return Verdict(Outcome.TOO_DEEP, f"it is {depth} links from a seed")
+        if verdict := self._too_deep(depth):
+            return verdict
         if repeats_itself(url) and type_by_suffix(url) not in self.file_types:
             return Verdict(Outcome.TRAP, "its path repeats itself")
         return self.refuses(url)
+
+    def _too_deep(self, depth: int) -> Verdict | None:
+        if self.rules.depth is not None and depth > self.rules.depth:
+            return Verdict(Outcome.TOO_DEEP, f"it is {depth} links from a seed")
+        return None

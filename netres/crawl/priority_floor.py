@@ -18,7 +18,7 @@ _BUSY_SHARE = 4  # with a delay, the best host in every so many is kept busy
 _SURVEY_SECONDS = 0.5
 
 
-class Window:
+class PriorityFloor:
     """Blocking, and for one thread."""
 
     def __init__(self, catalog: Catalog, crawl_id: int, config: Config) -> None:

@@ -4,11 +4,11 @@ Such a page is known by a mark: its likeness or, if it shows a time or a request
 shape. Both are in a read page's memory.
 """
 
-from netres.catalog import Catalog
+from netres.catalog.base import Catalog
 from netres.catalog.fileinfo import FileInfoWriter
-from netres.catalog.records import Result
+from netres.catalog.records import PageResult
 from netres.outcomes import READ, Outcome
-from netres.rules.judge import Role
+from netres.rules.link_rules import Role
 from netres.rules.traps import MISSING, SHAPE_LENGTH, folder
 
 _DETAIL = "the host serves this same page for any unknown path"
@@ -21,10 +21,10 @@ WHERE crawl_id = ? AND host = ? AND memory LIKE ? ORDER BY id + 0
 
 
 def catch_soft_404s(
-    catalog: Catalog, crawl_id: int, writer: FileInfoWriter, results: list[Result]
-) -> list[Result]:
+    catalog: Catalog, crawl_id: int, writer: FileInfoWriter, results: list[PageResult]
+) -> list[PageResult]:
     """Inside a transaction. Returns the results, with each repeat of such a page as a trap."""
-    pages = [result for result in results if result.memory and result.memory.likeness]
+    pages = [result for result in results if result.last_fetch and result.last_fetch.likeness]
     known = set(
         catalog.among(
             "SELECT host, likeness FROM soft_404s WHERE host IN ({each})",
@@ -32,9 +32,9 @@ def catch_soft_404s(
         )
     )
     for result in pages:
-        if result.soft_404 and known.isdisjoint(_marks(result)):
+        if result.decision.soft_404 and known.isdisjoint(_marks(result)):
             exact, loose = _marks(result)
-            mark = exact if exact[1] == result.task.referrer_memory.likeness else loose
+            mark = exact if exact[1] == result.task.referrer_fetch.likeness else loose
             known.add(mark)
             catalog.rows("INSERT INTO soft_404s VALUES (?, ?)", mark)
             _drop_repeats(catalog, crawl_id, writer, mark)
@@ -46,29 +46,30 @@ def catch_soft_404s(
         marks = known.intersection(_marks(result))
         if marks and kept.isdisjoint(marks) and _is_only_copy(catalog, crawl_id, result):
             kept |= marks
-        elif result.soft_404 or (marks and not _is_original(result)):
+        elif result.decision.soft_404 or (marks and not _is_original(result)):
             writer.unused_paths += [record.path for record in result.records]
-            result = Result(result.task, result.url, Outcome.TRAP, _DETAIL)
+            result = PageResult(result.task).decided(Outcome.TRAP, _DETAIL)
         elif marks and not result.task.previous:  # it takes the place of the copy that was kept
             _drop_repeats(catalog, crawl_id, writer, marks.pop(), keep_first=False)
         checked.append(result)
     return checked
 
 
-def _marks(result: Result) -> list[tuple[str, str]]:
-    memory, host = result.memory, result.url.host
+def _marks(result: PageResult) -> list[tuple[str, str]]:
+    memory, host = result.last_fetch, result.url.host
     return [(host, memory.likeness), (host, memory.shape[:SHAPE_LENGTH])] if memory else []
 
 
-def _is_only_copy(catalog: Catalog, crawl_id: int, result: Result) -> bool:
-    """It may be an article about errors at two URLs, whose repeat reached a commit first."""
+def _is_only_copy(catalog: Catalog, crawl_id: int, result: PageResult) -> bool:
+    """True if no copy of this page is stored yet. One is always kept, since a real article about
+    404 errors can look like the host's not-found page."""
     host, likeness = _marks(result)[0]
-    if result.soft_404 or not likeness.startswith(MISSING):
+    if result.decision.soft_404 or not likeness.startswith(MISSING):
         return False
     return not catalog.rows(_COPIES, [crawl_id, host, f'%"{likeness}%'])
 
 
-def _is_original(result: Result) -> bool:
+def _is_original(result: PageResult) -> bool:
     """Often the not-found page is the home page, which stays what it is."""
     task = result.task
     return task.role is Role.SEED or _is_home(task.url.href) or task.previous in READ

@@ -1,0 +1,74 @@
+"""What a `visited` row carries from one request to the next: its `data` column."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+Cookies = Sequence[Sequence[str]]  # pairs of a URL and a Set-Cookie line that it sent
+
+
+class Redirects(NamedTuple):
+    """The chain of redirects that led to a URL. See netres.catalog.redirects for gates."""
+
+    hops: int = 0
+    via: Sequence[str] = ()  # the URLs that redirected
+    cookies: Cookies = ()  # set along the way; another worker may fetch the next hop
+    gate: Cookies = ()  # set by this URL's own redirect
+    gated: bool = False  # this URL has had its second try, with a gate's cookies
+
+
+class Callback(NamedTuple):
+    """The rest of a Scrapy request that a user's code made."""
+
+    callback: str = ""  # a method of the spider
+    meta: Json | None = None
+    kwargs: Json | None = None
+
+
+class TaskData(NamedTuple):
+    redirects: Redirects = Redirects()
+    callback: Callback = Callback()
+    # Until the row is closed:
+    at: str = ""  # the URL to fetch next: a hop of a redirect cycle, or a question's further page
+    state: Json | None = None  # what the earlier pages or API replies gave
+    cut: str = ""  # the SHA-256 of a download that looked cut short
+    resend: Json | None = None  # a downloader middleware's request: a Callback, with "headers"
+    # For good:
+    file: bool = False  # an item's `file_urls` named it
+    sitemap: bool = False  # robots.txt or a sitemap index named it
+    remember: Json | None = None  # where the next pass takes up an API's list
+    patience: int | None = None  # the off-topic pages that `focused` may still cross
+
+    @classmethod
+    def load(cls, text: str | None) -> "TaskData":
+        """The stored JSON is one flat object, with the fields of all three records."""
+        if not text:
+            return NO_DATA
+        flat = json.loads(text)
+        redirects, callback = (
+            {name: flat.pop(name) for name in kind._fields if name in flat}
+            for kind in (Redirects, Callback)
+        )
+        return cls(Redirects(**redirects), Callback(**callback), **flat)
+
+    def dump(self) -> str | None:
+        if self == NO_DATA:
+            return None
+        flat = {
+            name: value
+            for part in (self.redirects, self.callback, self)
+            for name, value in part._asdict().items()
+            if value != part._field_defaults[name] and not isinstance(value, Redirects | Callback)
+        }
+        return json.dumps(flat, separators=(",", ":"))
+
+    def when_closed(self) -> "TaskData":
+        """Without what only the fetch under way needed, so that the next pass starts afresh."""
+        if self is NO_DATA:
+            return self
+        redirects = Redirects(gate=self.redirects.gate)
+        return self._replace(redirects=redirects, at="", state=None, cut="", resend=None)
+
+
+NO_DATA = TaskData()

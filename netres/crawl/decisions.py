@@ -1,0 +1,120 @@
+"""What a retry, a redirect, a refusal or a failed fetch makes of a task's row."""
+
+from collections.abc import Sequence
+from http.client import responses
+
+from netres.catalog.records import Decision, HostNote, Json, Link, Task
+from netres.catalog.task_data import Redirects
+from netres.config import Config
+from netres.crawl.fetch_errors import Cause, FetchError
+from netres.outcomes import Outcome
+from netres.rules.link_rules import PRIVATE, LinkRules, Role
+from netres.web.urls import Url
+
+# A URL that is told to wait this many times, while its host answers others, is given up.
+_MOST_WAITS = 30
+_MOST_COOKIES = 20
+
+
+def describe(status: int) -> str:
+    return f"status {status} {responses.get(status, '')}".rstrip()
+
+
+def retry(task: Task, detail: str, retries: int) -> Decision:
+    """Try again later, a little later each time, and at last give up."""
+    tries, note = task.attempts + 1, HostNote(detail)
+    if tries > retries:
+        detail = f"{detail} ({tries} tries)" if tries > 1 else detail
+        return Decision(Outcome.FAILED, detail, attempts=tries, note=note)
+    return Decision(Outcome.QUEUED, detail, min(2.0 ** min(tries - 1, 10), 60.0), tries, note=note)
+
+
+def go_on(task: Task, url: Url, state: Json) -> Decision:
+    """Keep the row open, and fetch a further page of it in the host's next turn."""
+    data = task.data._replace(at=url.href, state=state)
+    return Decision(Outcome.QUEUED, f"continues at {url}", data=data)
+
+
+def block(detail: str) -> Decision:
+    return Decision(Outcome.BLOCKED, detail, note=HostNote(detail, refused=True))
+
+
+def redirect(
+    task: Task,
+    target: Url,
+    rules: LinkRules,
+    most_hops: int,
+    set_cookies: Sequence[str] = (),
+    permanent: bool = False,
+) -> Decision:
+    """The target is queued like a link, at the same depth and with the cookies so far."""
+    data, before, here = task.data, task.data.redirects, task.fetch_url
+    if before.hops >= most_hops:
+        return Decision(Outcome.FAILED, f"more than {most_hops} redirects")
+    fresh = tuple((here.href, line) for line in set_cookies)[-_MOST_COOKIES:]
+    cookies = (*before.cookies, *fresh)[-_MOST_COOKIES:]
+    onward = data._replace(
+        redirects=Redirects(before.hops + 1, (*before.via, here.href), cookies),
+        resend=data.resend if target.origin == here.origin else None,  # its headers may be secret
+    )
+    if data.at:  # this row follows a cycle in place
+        redirects = onward.redirects._replace(gated=before.gated)
+        onward = onward._replace(at=target.href, redirects=redirects)
+        return Decision(Outcome.QUEUED, f"redirected to {target}", data=onward)
+    role = task.role
+    if role in (Role.LINK, Role.LEAF):
+        role = Role.LINK if target in rules.scope else Role.LEAF
+    link = Link(target, role, task.depth, task.priority, task.anchor, onward)
+    if verdict := rules.check(target, role, task.depth):
+        link = link._replace(outcome=verdict.outcome, detail=verdict.detail)
+    # A permanent redirect does not depend on a cookie, so it is no gate.
+    own = data._replace(redirects=before._replace(gate=() if permanent else fresh, gated=False))
+    return Decision(Outcome.REDIRECTED, f"to {target}", data=own, target=link)
+
+
+def slow_down(task: Task, status: int, wait: float, retries: int, config: Config) -> Decision:
+    """For status 429 or 503. `wait` is its Retry-After."""
+    detail = describe(status)
+    if status == 503 and not wait:
+        return _back_off(task, detail, retries, Outcome.FAILED, config.patience)
+    if wait:
+        detail = f"{detail}, asked to wait {wait:,.0f} s"
+    patience = max(config.patience, 5 * wait)
+    decision = _back_off(task, detail, retries, Outcome.BLOCKED, patience, wait)
+    if decision.outcome is Outcome.FAILED and decision.attempts < _MOST_WAITS:
+        # Being told to wait is no fault of the URL.
+        return decision._replace(outcome=Outcome.QUEUED, detail=detail)
+    return decision
+
+
+def for_error(task: Task, error: FetchError, retries: int, config: Config) -> Decision:
+    match error.cause:
+        case Cause.PRIVATE:
+            return Decision(PRIVATE.outcome, PRIVATE.detail)
+        case Cause.TOO_LARGE:
+            return Decision(Outcome.TOO_LARGE, error.detail)
+        case Cause.UNWANTED:
+            return Decision(Outcome.WRONG_TYPE, error.detail)
+        case Cause.CERTIFICATE:
+            return retry(task, error.detail, 0)
+        case Cause.TOO_SLOW:
+            return retry(task, error.detail, min(retries, 1))
+        case Cause.CUT:
+            return retry(task, error.detail, retries)
+        case Cause.UNREACHABLE:
+            return _back_off(task, error.detail, retries, Outcome.FAILED, config.patience)
+        case Cause.TIMEOUT:
+            patience = max(config.patience, 5 * config.timeout)
+            return _back_off(task, error.detail, retries, Outcome.FAILED, patience)
+        case Cause.ABORTED:
+            return Decision()
+
+
+def _back_off(
+    task: Task, detail: str, retries: int, last: Outcome, patience: float, wait: float = 0
+) -> Decision:
+    """`last` is what becomes of the host's URLs once it has failed for `patience` seconds."""
+    if 0 < task.lease.failing_for >= patience:
+        detail = f"{detail}, for {task.lease.failing_for:,.0f} s"
+        return Decision(last, detail, note=HostNote(detail, last.value, wait))
+    return retry(task, detail, retries)._replace(note=HostNote(detail, rest=wait, failed=True))

@@ -1,0 +1,88 @@
+"""Applies a crawl's rules to a page's links."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from netres.catalog.records import Link, Task
+from netres.catalog.task_data import NO_DATA, TaskData
+from netres.outcomes import DOCUMENT_TYPES, Outcome
+from netres.rules.link_rules import LinkRules, Role, Verdict
+from netres.rules.suffixes import promises, type_in_url
+from netres.web.page import Page
+from netres.web.sharing import direct_url
+from netres.web.urls import Url
+
+_MOST_REJECTED = 50_000
+_OFF_TOPIC = Verdict(Outcome.TOO_DEEP, "it is too many pages past the last one on the topic")
+
+
+class Links(NamedTuple):
+    """A page's links, which a spider yields at once: most never need a Request."""
+
+    urls: Sequence[Url]
+    page: Page | None = None  # for their anchor text, and for the link graph
+    rank: Callable[[Url, str], int | None] | None = None  # their priority; None: give it up
+    data: TaskData = NO_DATA
+    embedded: bool = False  # the page shows them, so they are files wherever they are
+
+
+class LinkFilter:
+    def __init__(self, rules: LinkRules) -> None:
+        self._rules = rules
+        self._documents = rules.file_types & set(DOCUMENT_TYPES)
+        # URLs whose rejection the catalog has. Each link to one is still checked, since a rule
+        # may allow it by now, but a second rejection need not be written.
+        self._rejected: set[bytes] = set()
+
+    def check_batch(self, task: Task, links: Links) -> Iterator[Link]:
+        """Each link as it is to be queued, or with the verdict that keeps it out."""
+        for found in links.urls:
+            url = self._file_behind(found) if self._documents else found
+            if link := self._checked(url, found, task.depth + 1, links):
+                yield link
+
+    def check(self, link: Link) -> Link | None:
+        """The same for one link that is ready made."""
+        if link.only_raises or link.outcome is not Outcome.QUEUED:
+            return link
+        verdict = self._rules.check(link.url, link.role, link.depth)
+        return self._refused(link.url, link.depth, verdict) if verdict else link
+
+    def learn(self, committed: Iterable[Link]) -> None:
+        if len(self._rejected) > _MOST_REJECTED:
+            self._rejected.clear()
+        self._rejected.update(one.url.key for one in committed if one.outcome is not Outcome.QUEUED)
+
+    def clear(self) -> None:
+        self._rejected.clear()
+
+    def _checked(self, url: Url, found: Url, depth: int, links: Links) -> Link | None:
+        rules, role, page = self._rules, Role.LINK, links.page
+        verdict = rules.rejects(url, depth)
+        if verdict and verdict.outcome is Outcome.OUT_OF_SCOPE and rules.takes_offsite:
+            text = page.anchor(found) if page else ""
+            if links.embedded or url is not found or promises(url, text, rules.file_types):
+                role, verdict = Role.LEAF, rules.rejects(url, depth, is_file=True)
+        if verdict:
+            return self._refused(url, depth, verdict)
+        anchor = page.anchor(found) if page else ""
+        priority = links.rank(url, anchor) if links.rank else 0
+        if priority is None:
+            return self._refused(url, depth, _OFF_TOPIC)
+        return Link(url, role, depth, priority, anchor, links.data)
+
+    def _refused(self, url: Url, depth: int, verdict: Verdict) -> Link | None:
+        if url.key in self._rejected:
+            return None
+        return Link(url, depth=depth, outcome=verdict.outcome, detail=verdict.detail)
+
+    def _file_behind(self, url: Url) -> Url:
+        """A sharing site's page about a wanted document gives way to the document's own URL."""
+        direct = direct_url(url)
+        if direct is url:
+            return url
+        for one in (direct, direct_url(url, prefer_pdf=True)):
+            kind = type_in_url(one)
+            if kind in self._documents or not (kind or one.suffix):
+                return one
+        return url

@@ -1,0 +1,66 @@
+"""Scrapy's downloader, less its own pacing: the frontier keeps each host's gap for all workers."""
+
+from scrapy import Request
+from scrapy.core.downloader import Downloader
+from scrapy.http import Response
+from scrapy.utils.defer import deferred_from_coro
+from twisted.internet.defer import Deferred
+
+from netres.catalog.records import Decision
+from netres.engine.requests import IN_TURN, TASK, Decided, send_instead, task_of
+from netres.engine.scheduler import worker_of
+from netres.engine.spider import NetresSpider
+from netres.errors import NetresError
+from netres.web.urls import parse
+
+
+class SlotlessDownloader(Downloader):
+    def fetch(self, request: Request) -> Deferred[Response | Request]:  # type: ignore[override]
+        self.active.add(request)
+        return deferred_from_coro(self._fetch(request))
+
+    async def _fetch(self, request: Request) -> Response | Request:
+        try:
+            result = await self.middleware.download_async(self._send, request)
+            if TASK not in request.meta or IN_TURN in request.meta:
+                return result
+            if task_of(request).for_robots:
+                return await self._robots_instead(request, result)
+            if isinstance(result, Request):
+                raise Decided(self._instead(request, result))
+            if result.request is not None:  # a middleware's own may lack the task
+                result.request.meta.setdefault(TASK, task_of(request))
+            return result
+        finally:
+            self.active.remove(request)
+
+    async def _send(self, request: Request) -> Response:
+        spider, task = self.crawler.spider, task_of(request)
+        # The URL gets its secret only here, so that no middleware, log or response has it.
+        href = spider.signed(task.fetch_url) if isinstance(spider, NetresSpider) else ""
+        if task.for_robots or href in ("", task.fetch_url.href):
+            return await self.handlers.download_request_async(request)
+        response = await self.handlers.download_request_async(request.replace(url=href))
+        return response.replace(url=request.url)
+
+    def _instead(self, original: Request, request: Request) -> Decision:
+        worker, spider = worker_of(self.crawler), self.crawler.spider
+        rules, hops = worker.parts.link_rules, worker.config.max_redirects
+        try:
+            assert spider
+            return send_instead(task_of(original), request, spider, rules, hops)
+        except NetresError as error:
+            worker.fail(error)
+            return Decision()
+
+    async def _robots_instead(self, original: Request, result: Response | Request) -> Response:
+        """A request that a middleware returns for robots.txt is made at once, in the same turn."""
+        worker, task = worker_of(self.crawler), task_of(original)
+        for _ in range(worker.config.max_redirects):
+            url = parse(result.url)
+            if isinstance(result, Response) or not url or worker.parts.link_rules.refuses(url):
+                break
+            await worker.wait_for_gap(task)
+            result.meta[TASK] = task
+            result = await self.middleware.download_async(self._send, result)
+        return result if isinstance(result, Response) else Response(original.url, 404)

@@ -1,0 +1,73 @@
+"""Reads Scrapy's responses, and adds the one kind that Scrapy lacks: a body on the disk."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote_from_bytes
+
+from scrapy.http import Response
+
+from netres.web.dates import http_date, retry_after
+from netres.web.filetypes import guess_kind, looks_like_page
+
+HEAD_BYTES = 2048  # enough to tell a body's type
+_ASCII = bytes(range(0x20, 0x7F))
+_NOT_ASCII = bytes(set(range(256)).difference(_ASCII))
+
+
+class FileResponse(Response):
+    """A document that was streamed to `path`. The file is gone once the request is done with."""
+
+    attributes = (*Response.attributes, "path", "sha256")
+
+    def __init__(self, *args: Any, path: Path, sha256: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.path = path
+        self.sha256 = sha256
+
+
+def content_of(response: Response) -> bytes | Path:
+    """A body that a middleware has put in the file's place wins."""
+    is_on_disk = isinstance(response, FileResponse) and not response.body
+    return response.path if is_on_disk else response.body  # type: ignore[attr-defined]
+
+
+def header(response: Response, name: bytes, longest: int = 500) -> str:
+    """Only its printable ASCII, so that it is safe to store and to send back."""
+    return (response.headers.get(name) or b"").translate(None, _NOT_ASCII).decode()[:longest]
+
+
+def url_header(response: Response, name: bytes) -> str:
+    """Raw bytes in a Location or a Refresh are sent on as they came, whatever their encoding."""
+    value = response.headers.get(name)
+    return quote_from_bytes(value, _ASCII) if value else ""
+
+
+def content_type(response: Response) -> str:
+    return header(response, b"Content-Type", 200)
+
+
+def is_page(response: Response) -> bool:
+    return looks_like_page(response.body[:HEAD_BYTES], content_type(response))
+
+
+def is_file(response: Response) -> bool:
+    """Whether it may be a document, an image or a video."""
+    if isinstance(content_of(response), Path):
+        return True
+    return not is_page(response) and bool(guess_kind(response.body[:HEAD_BYTES]))
+
+
+def last_modified(response: Response) -> datetime | None:
+    text = header(response, b"Last-Modified")
+    return http_date(text) if text else None
+
+
+def asked_wait(response: Response) -> float:
+    """The seconds of its Retry-After."""
+    return retry_after(header(response, b"Retry-After"), header(response, b"Date"))
+
+
+def set_cookies(response: Response) -> list[str]:
+    lines = response.headers.getlist(b"Set-Cookie")
+    return [line.translate(None, _NOT_ASCII).decode()[:4096] for line in lines]

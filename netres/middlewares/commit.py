@@ -1,0 +1,247 @@
+"""Collects all that one request gave into one PageResult, and hands that to the worker.
+
+It is the last spider middleware, so only items pass it. Scrapy's signals tell it what became of
+them in the pipelines, and of a request that never reached its callback.
+"""
+
+import logging
+from collections.abc import AsyncIterator
+from functools import cached_property
+from typing import Any, Self
+
+from itemadapter import ItemAdapter
+from scrapy import Request
+from scrapy import signals as scrapy_signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider, IgnoreRequest
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from netres.catalog.records import Decision, LastFetch, LeftOut, Link, Record, Task
+from netres.catalog.task_data import TaskData
+from netres.crawl.decisions import for_error
+from netres.crawl.fetch_errors import Cause, FetchError
+from netres.crawl.link_filter import Links
+from netres.crawl.result_builder import ResultBuilder
+from netres.crawl.robots import RobotsFetch
+from netres.crawl.worker import Worker
+from netres.engine import signals
+from netres.engine.requests import IN_TURN, TASK, Decided, Origin, retries_for, task_of, to_link
+from netres.engine.responses import FileResponse, asked_wait, header
+from netres.engine.scheduler import scheduler_of, worker_of
+from netres.engine.setup import own_dupefilter
+from netres.engine.spider import NetresSpider, is_api
+from netres.errors import NetresError, StoreError
+from netres.items import FileInfo
+from netres.outcomes import Outcome
+from netres.rules.link_rules import Role
+from netres.web.sharing import direct_url
+from netres.web.urls import Url, parse, resolve
+
+logger = logging.getLogger("netres")
+
+
+class CommitMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._builders: dict[int, ResultBuilder] = {}  # by task
+        self._robots: dict[int, RobotsFetch] = {}
+        connect = crawler.signals.connect
+        connect(self._request_failed, signals.request_failed)
+        connect(self._file_stored, signals.file_stored)
+        connect(self._row_made, signals.row_made)
+        connect(self._item_scraped, scrapy_signals.item_scraped)
+        connect(self._item_dropped, scrapy_signals.item_dropped)
+        connect(self._item_error, scrapy_signals.item_error)
+        connect(self._spider_error, scrapy_signals.spider_error)
+        connect(self._request_done, signals.request_done)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
+        worker = scheduler_of(self._crawler).worker
+        if worker is None:
+            return
+        async for output in start:
+            if not isinstance(output, Request):
+                yield output
+            elif link := self._to_link(output, Role.SEED, 0):
+                worker.add_link(link)
+        worker.starting = False
+
+    def process_spider_input(self, response: Response) -> None:
+        task, spider = task_of(response), self._crawler.spider
+        if task.for_robots:
+            fetch = RobotsFetch(task, response.status, response.body, asked_wait(response))
+            self._robots[task.id] = fetch
+            raise IgnoreRequest
+        facts = LastFetch(
+            checksum=response.sha256[:16] if isinstance(response, FileResponse) else ""
+        )
+        # The validators of a further page say nothing of the first, and an API is always asked.
+        if task.data.state is None and not is_api(spider, task):
+            etag, modified = header(response, b"Etag"), header(response, b"Last-Modified", 100)
+            facts = facts._replace(etag=etag, modified=modified)
+        builder = self._builder(task)
+        builder.add_facts(facts)
+        if not isinstance(spider, NetresSpider):
+            builder.add_out_links(())  # a node of the link graph, even if it leads nowhere
+
+    async def process_spider_output(
+        self, response: Response, result: AsyncIterator[Any]
+    ) -> AsyncIterator[Any]:
+        task = task_of(response)
+        builder = self._builder(task)
+        async for output in result:
+            if isinstance(output, FileInfo):
+                output.origin = Origin(task, response)
+                yield output
+            elif isinstance(output, Links):
+                builder.add_links(self._worker.link_filter.check_batch(task, output))
+                if output.page:
+                    builder.set_out_links(output.page.links)
+            elif isinstance(output, LastFetch):
+                builder.add_facts(output)
+            elif isinstance(output, Decision):
+                builder.decide(output)
+            elif isinstance(output, LeftOut):
+                builder.leave_out(output)
+            elif isinstance(output, Link):
+                self._add_link(task, output)
+            elif isinstance(output, Url):
+                builder.add_out_links([output])
+            elif isinstance(output, Request):
+                self._follow(task, output)
+            elif output is not None:
+                yield output
+
+    @cached_property
+    def _worker(self) -> Worker:
+        return worker_of(self._crawler)
+
+    @cached_property
+    def _own_dupefilter(self) -> Any:
+        return own_dupefilter(self._crawler)
+
+    def _builder(self, task: Task) -> ResultBuilder:
+        if task.id not in self._builders:
+            self._builders[task.id] = ResultBuilder(task)
+        return self._builders[task.id]
+
+    def _follow(self, task: Task, request: Request) -> None:
+        role = Role.FREE if request.dont_filter else Role.LINK
+        if link := self._to_link(request, role, task.depth + 1):
+            self._builder(task).add_out_links([link.url])
+            self._add_link(task, link)
+
+    def _add_link(self, task: Task, link: Link) -> None:
+        if checked := self._worker.link_filter.check(link):
+            self._builder(task).add_links([checked])
+
+    def _to_link(self, request: Request, role: Role, depth: int) -> Link | None:
+        """A request that cannot be queued stops the crawl. Its page stays open for the next run."""
+        try:
+            assert self._crawler.spider
+            return to_link(request, self._crawler.spider, role, depth)
+        except NetresError as error:
+            self._worker.fail(error)
+            return None
+
+    def _request_failed(self, request: Request, error: BaseException) -> None:
+        task, config = task_of(request), self._worker.config
+        if task.id in self._robots:
+            return
+        if isinstance(error, FetchError):
+            if task.for_robots and error.cause is not Cause.PRIVATE:
+                self._robots[task.id] = RobotsFetch(task, error=error)
+                return
+            decision = for_error(task, error, retries_for(request.meta, config), config)
+        elif isinstance(error, Decided):
+            decision = error.decision
+        elif isinstance(error, StoreError):
+            self._worker.fail(error)
+            return
+        elif isinstance(error, IgnoreRequest) and task.for_robots:
+            self._robots[task.id] = RobotsFetch(task, status=404)  # as in Scrapy, it allows all
+            return
+        elif isinstance(error, IgnoreRequest):
+            decision = Decision(Outcome.DROPPED, str(error) or "a middleware ignored its request")
+        else:
+            logger.error("Could not download %s", request, exc_info=error)
+            decision = _raised(error)
+        self._builder(task).decide(decision)
+
+    def _file_stored(self, origin: Origin, path: str) -> None:
+        self._builder(origin.task).add_file(path)
+
+    def _row_made(self, origin: Origin, record: Record) -> None:
+        self._builder(origin.task).add_row(origin, record)
+
+    def _item_scraped(self, item: Any, response: Response | None) -> None:
+        if response is not None:
+            self._builder(task_of(response)).has_passed = True
+            self._queue_files(task_of(response), item)
+
+    def _item_dropped(self, item: Any, response: Response | None, exception: Exception) -> None:
+        if response is None:
+            return
+        task = task_of(response)
+        builder = self._builder(task)
+        self._queue_files(task, item)
+        dropped = Decision(Outcome.DROPPED, str(exception) or "a pipeline dropped it")
+        if isinstance(item, FileInfo):
+            url = parse(item.url) or task.page_url
+            builder.drop_item(item.origin, url, getattr(exception, "decision", dropped))
+        else:
+            builder.other_drop = dropped
+
+    def _item_error(self, item: Any, response: Response | None, failure: Failure) -> None:
+        if response is not None:
+            task = task_of(response)
+            self._builder(task).drop_row(getattr(item, "origin", None))
+            self._queue_files(task, item)
+        self._spider_error(failure, response)
+
+    def _spider_error(self, failure: Failure, response: Response | None) -> None:
+        """A callback or a pipeline raised. Scrapy has logged it; the URL must not pass for done."""
+        assert failure.value
+        if response is not None:
+            self._builder(task_of(response)).decide(_raised(failure.value))
+        elif worker := scheduler_of(self._crawler).worker:
+            worker.fail(NetresError(f"the spider's start() raised {failure.value!r}: mend it"))
+
+    def _queue_files(self, task: Task, item: Any) -> None:
+        hrefs = ItemAdapter(item).get("file_urls") if ItemAdapter.is_item(item) else None
+        for url in filter(None, (resolve(href, task.fetch_url) for href in hrefs or ())):
+            link = Link(direct_url(url), Role.LEAF, task.depth + 1, data=TaskData(file=True))
+            self._builder(task).add_facts(LastFetch(listing=True))
+            self._builder(task).add_out_links([link.url])
+            self._add_link(task, link)
+
+    def _request_done(self, request: Request) -> None:
+        if TASK not in request.meta or IN_TURN in request.meta:
+            return
+        task, worker = task_of(request), self._worker
+        builder = self._builders.pop(task.id, None) or ResultBuilder(task)
+        if task.id in self._robots:
+            worker.finish_robots(self._robots.pop(task.id))
+            return
+        result = builder.build(abandoned=worker.failure is not None)
+        if self._own_dupefilter:
+            result = result._replace(links=[self._unless_seen(link) for link in result.links])
+        worker.finish(result)
+
+    def _unless_seen(self, link: Link) -> Link:
+        """A user's dupefilter may know better. What it keeps out still gets a row that says so."""
+        is_filtered = link.outcome is Outcome.QUEUED and link.role is Role.LINK
+        if is_filtered and self._own_dupefilter.request_seen(Request(link.url.href)):
+            return link._replace(outcome=Outcome.DROPPED, detail="DUPEFILTER_CLASS has seen it")
+        return link
+
+
+def _raised(error: BaseException) -> Decision:
+    if isinstance(error, CloseSpider):
+        return Decision(Outcome.QUEUED, "the spider was closed while it was read")
+    return Decision(Outcome.FAILED, f"{type(error).__name__}: {error}")

@@ -1,0 +1,64 @@
+"""Makes the responses and errors of any other download handler like those of netres' own."""
+
+from contextlib import closing, suppress
+from typing import Self
+
+from scrapy import Request, exceptions
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from twisted.internet.error import ConnectError
+
+from netres.crawl.fetch_errors import Cause, FetchError
+from netres.engine.bodies import DECODED, Body, BodyPolicy, Enough
+from netres.engine.requests import TASK
+from netres.engine.responses import header
+from netres.web.codings import CutBody, Decoder
+
+# Their own words are not used, since they quote the URL with any secret in it.
+_ERRORS = (
+    (exceptions.CannotResolveHostError, Cause.UNREACHABLE, "cannot find the host's address"),
+    (exceptions.DownloadConnectionRefusedError, Cause.UNREACHABLE, "cannot connect to the host"),
+    (exceptions.DownloadTimeoutError, Cause.TIMEOUT, "no reply in time"),
+    (exceptions.DownloadCancelledError, Cause.TOO_LARGE, "it is over DOWNLOAD_MAXSIZE"),
+    (exceptions.ResponseDataLossError, Cause.CUT, "the reply was cut short"),
+    (exceptions.DownloadFailedError, Cause.CUT, "the connection broke"),
+    (TimeoutError, Cause.TIMEOUT, "no reply in time"),
+    (ConnectError, Cause.UNREACHABLE, "cannot connect to the host"),
+    (ConnectionError, Cause.UNREACHABLE, "cannot connect to the host"),
+)
+
+
+class OtherHandlersMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        """Decompressed, within the limits, and typed by its bytes."""
+        if DECODED in response.flags or TASK not in request.meta:
+            return response
+        decoder = Decoder(header(response, b"Content-Encoding"))
+        policy = BodyPolicy.of(request, self._crawler)
+        with closing(Body(policy, response.status, response.headers)) as body:
+            try:
+                with suppress(Enough):
+                    body.take(decoder.feed(response.body))
+                    body.take(decoder.finish())
+            except CutBody:
+                if 200 <= response.status < 300:
+                    raise FetchError(Cause.CUT, "the reply was cut short") from None
+            decoded = body.response(response.url)
+        decoded.flags += response.flags
+        for name in ("certificate", "ip_address", "protocol"):
+            setattr(decoded, name, getattr(response, name))
+        return decoded
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        for kind, cause, detail in _ERRORS:
+            if isinstance(exception, kind):
+                if "certificate" in str(exception).lower():
+                    raise FetchError(Cause.CERTIFICATE, "bad certificate")
+                raise FetchError(cause, detail)

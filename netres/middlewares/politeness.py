@@ -1,0 +1,90 @@
+"""Lets a request leave only in its host's turn, and for an allowed address, whatever the handler.
+
+The frontier hands out the turns. It must hear when a turn is used and when it is over.
+"""
+
+import socket
+import time
+from typing import Self
+
+import aiohttp
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+from scrapy.utils.misc import load_object
+
+from netres.crawl.fetch_errors import Cause, FetchError
+from netres.engine import signals
+from netres.engine.requests import TASK, task_of
+from netres.engine.scheduler import worker_of
+from netres.engine.spider import is_api
+from netres.errors import NetresError
+from netres.rules.addresses import is_private
+
+_ADDRESS_SECONDS = 60.0
+_MOST_ADDRESSES = 10_000
+
+
+class PolitenessMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        handlers = crawler.settings.getwithbase("DOWNLOAD_HANDLERS")
+        self._foreign_schemes = {  # those that are not fetched by netres' own handler
+            scheme
+            for scheme in ("http", "https")
+            if handlers[scheme] and not hasattr(load_object(handlers[scheme]), "checks_addresses")
+        }
+        self._public_until: dict[str, float] = {}
+        crawler.signals.connect(self._request_sent, signals.request_sent)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if TASK not in request.meta:
+            raise NetresError(
+                f"{request.url[:200]} would be fetched past the frontier, and so with no regard "
+                "for its host's turn: yield the request instead of calling engine.download()"
+            )
+        worker = worker_of(self._crawler)
+        if contact := worker.config.contact:
+            agent = (request.headers.get(b"User-Agent") or b"netres").decode("latin-1")
+            if contact not in agent:
+                request.headers[b"User-Agent"] = f"{agent} (+{contact})"
+        if self._foreign_schemes and urlparse_cached(request).scheme in self._foreign_schemes:
+            config = worker.config
+            request.meta.setdefault("download_timeout", config.timeout)
+            request.meta.setdefault(
+                "download_maxsize", config.max_bytes or config.max_document_bytes
+            )
+            await self._check_address(request)
+        worker.sending(task_of(request))
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        """Where the response may ask for a rest, the turn lasts until it has been read."""
+        task = request.meta.get(TASK)
+        is_plain = response.status < 400 or response.status == 404
+        if task and is_plain and not (task.for_robots or is_api(self._crawler.spider, task)):
+            worker_of(self._crawler).end_turn(task)
+        return response
+
+    def _request_sent(self, request: Request) -> None:
+        worker_of(self._crawler).start_gap(task_of(request))
+
+    async def _check_address(self, request: Request) -> None:
+        host, now = urlparse_cached(request).hostname or "", time.monotonic()
+        allowed = worker_of(self._crawler).parts.link_rules.may_be_private(host)
+        # Only a proxy can resolve the names behind it.
+        if allowed or request.meta.get("proxy") or self._public_until.get(host, 0) > now:
+            return
+        try:
+            answers = await aiohttp.ThreadedResolver().resolve(host, 0, socket.AF_UNSPEC)
+        except OSError:
+            raise FetchError(Cause.UNREACHABLE, f"cannot find the address of {host}") from None
+        if any(is_private(answer["host"]) for answer in answers):  # the handler may pick any
+            raise FetchError(Cause.PRIVATE)
+        if len(self._public_until) >= _MOST_ADDRESSES:
+            self._public_until.clear()
+        self._public_until[host] = now + _ADDRESS_SECONDS
