@@ -19,6 +19,7 @@ LAYERS = [
     "tables lists profiles rules files frontier seen demo",
     "catalog",
     "crawl",
+    "derive sources",
     "reports",
     "engine middlewares settings",
     "api",
@@ -59,7 +60,7 @@ def test_imports_run_one_way():
 
 
 def test_scrapy_stays_out_of_the_core():
-    core = ("web", "rules", "catalog", "files", "crawl", "reports", "dashboard")
+    core = ("web", "rules", "catalog", "files", "crawl", "derive", "reports", "dashboard")
     using = [
         str(path)
         for path in SOURCES

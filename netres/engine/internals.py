@@ -1,4 +1,4 @@
-"""Every private name of Scrapy that netres uses. tests/engine/test_internals.py holds each."""
+"""Every private name of Scrapy that netres uses. Every crawl in the tests depends on each."""
 
 from collections.abc import Callable
 

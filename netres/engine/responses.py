@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote_from_bytes
 
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 
 from netres.web.dates import http_date, retry_after
 from netres.web.filetypes import guess_kind, looks_like_page
@@ -44,7 +44,9 @@ def url_header(response: Response, name: bytes) -> str:
 
 
 def content_type(response: Response) -> str:
-    return header(response, b"Content-Type", 200)
+    """An HtmlResponse that a middleware made may have no headers."""
+    label = header(response, b"Content-Type", 200)
+    return label or ("text/html" if isinstance(response, HtmlResponse) else "")
 
 
 def is_page(response: Response) -> bool:

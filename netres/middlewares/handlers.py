@@ -11,7 +11,7 @@ from twisted.internet.error import ConnectError
 from netres.crawl.fetch_errors import Cause, FetchError
 from netres.engine.bodies import DECODED, Body, BodyPolicy, Enough
 from netres.engine.requests import TASK
-from netres.engine.responses import header
+from netres.engine.responses import content_type, header
 from netres.web.codings import CutBody, Decoder
 
 # Their own words are not used, since they quote the URL with any secret in it.
@@ -40,6 +40,7 @@ class OtherHandlersMiddleware:
         """Decompressed, within the limits, and typed by its bytes."""
         if DECODED in response.flags or TASK not in request.meta:
             return response
+        response.headers.setdefault(b"Content-Type", content_type(response))
         decoder = Decoder(header(response, b"Content-Encoding"))
         policy = BodyPolicy.of(request, self._crawler)
         with closing(Body(policy, response.status, response.headers)) as body:
