@@ -1,0 +1,24 @@
+"""The language of a text."""
+
+import re
+
+import pycld2
+
+_SAMPLE_CHARS = 2000
+# The detector refuses control characters, surrogates and noncharacters.
+_NOT_WORDS = re.compile(r"[^\w\s.,'’\u0300-\u1fff]+|[\x0b\x1c-\x1f\x85]")
+# Where the detector's code is not today's ISO 639-1 code.
+_RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
+
+
+def language_of(text: str) -> str | None:
+    """An ISO 639-1 code. None if the text is too short or too mixed to tell."""
+    if len(text) > 3 * _SAMPLE_CHARS:
+        starts = (len(text) * third // 3 for third in range(3))
+        text = " ".join(text[start : start + _SAMPLE_CHARS] for start in starts)
+    try:
+        is_reliable, _, found = pycld2.detect(_NOT_WORDS.sub(" ", text), isPlainText=True)
+    except pycld2.error:
+        return None
+    code: str = _RENAMED.get(found[0][1], found[0][1])
+    return code if is_reliable and len(code) == 2 and code != "un" else None
