@@ -7,14 +7,19 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-_INLINE = frozenset(
+
+def _tags(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_INLINE = _tags(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q rb "
     "ruby s samp small span strike strong sub sup time tt u var math mi mn mo mrow msub msup "
-    "mfrac msqrt mtext mstyle msubsup semantics".split()
+    "mfrac msqrt mtext mstyle msubsup semantics"
 )
-_SKIPPED = frozenset(
+_SKIPPED = _tags(
     "-comment annotation audio canvas datalist embed iframe input link meta noembed noframes "
-    "picture rp rt script select source style svg template textarea title video wbr".split()
+    "picture rp rt script select source style svg template textarea title video wbr"
 )
 _ORDINAL_OR_SIGN = re.compile(r"st|nd|rd|th|er|re|ème|tm|\W+|[\[(].*", re.IGNORECASE)
 # Deeper elements still part their text into blocks, but share their ancestor's box.
@@ -158,12 +163,9 @@ class _Reader:
         if not parts:
             return
         text = "".join(parts)
-        if self._code_depth:
-            text = text.replace(BREAK, "\n").strip("\n").rstrip()
-        else:
-            text = tidy(text)
+        text = text.replace(BREAK, "\n").strip("\n").rstrip() if self._code_depth else tidy(text)
         if text:
-            around = [Span(start, len(parts), *rest) for start, *rest in self._open[-8:]]
+            around = [Span(start, len(parts), t, a) for start, t, a in self._open[-8:]]
             spans = self._spans + around[::-1]
             self._blocks.append(Block(box, text, parts[:], spans, bool(self._code_depth)))
         parts.clear()
