@@ -32,6 +32,8 @@ class Config:
     allow_private: bool = _setting("NETRES_ALLOW_PRIVATE", False)
     contact: str = _setting("NETRES_CONTACT", "")
     insecure_hosts: str = _setting("NETRES_INSECURE_HOSTS", "")
+    cookies_file: str = _setting("NETRES_COOKIES_FILE", "")
+    wayback_url: str = _setting("NETRES_WAYBACK_URL", "https://web.archive.org")
     profiles: str = _setting("NETRES_PROFILES", "")
     stackexchange_key: str = _setting("NETRES_STACKEXCHANGE_KEY", "", secret=True)
 
@@ -56,6 +58,8 @@ class Config:
     max_lookalikes: int = _setting("NETRES_MAX_LOOKALIKES", 120, least=1)
     extract_seconds: float = _setting("NETRES_EXTRACT_SECONDS", 60.0, least=0.001)
     extract_memory_mb: int = _setting("NETRES_EXTRACT_MEMORY_MB", 1024, least=1)
+    extract_processes: int = _setting("NETRES_EXTRACT_PROCESSES", 0)
+    ocr_max_pages: int = _setting("NETRES_OCR_MAX_PAGES", 20, least=1)
 
     @classmethod
     def read(cls, settings: Mapping[str, Any] | None = None) -> Self:

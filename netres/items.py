@@ -24,6 +24,8 @@ class FileInfo:
     encoding: str | None = None
     last_modified: datetime | None = None
     original_name: str | None = None
+    archived_at: datetime | None = field(default=None, kw_only=True)  # of a copy from an archive
+    archive_url: str | None = field(default=None, kw_only=True)
     # Set by the pipelines.
     keywords: list[str] = field(default_factory=list)
     flag: str | None = None

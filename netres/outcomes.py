@@ -20,6 +20,8 @@ class Outcome(StrEnum):
     BLOCKED = "blocked"
     OUT_OF_SCOPE = "out_of_scope"
     SKIPPED_SUFFIX = "skipped_suffix"
+    DENIED = "denied"
+    REDUNDANT = "redundant"
     TOO_DEEP = "too_deep"
     TOO_LARGE = "too_large"
     TRAP = "trap"
@@ -44,6 +46,8 @@ MEANINGS = {
     Outcome.BLOCKED: "the site refused us or served a captcha",
     Outcome.OUT_OF_SCOPE: "outside the crawl's scope",
     Outcome.SKIPPED_SUFFIX: "its suffix is skipped",
+    Outcome.DENIED: "kept out by a rule that you gave",
+    Outcome.REDUNDANT: "a site's machinery, or another view of a page",
     Outcome.TOO_DEEP: "too many links from a seed",
     Outcome.TOO_LARGE: "past a size limit",
     Outcome.TRAP: "part of an endless run of like pages",

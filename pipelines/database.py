@@ -16,7 +16,8 @@ _LONGEST_TITLE = 1000
 
 class DatabasePipeline(Pipeline):
     async def process(self, item: FileInfo, origin: Origin) -> None:
-        text = _storable(item.text or "") if item.pagetype in DOCUMENT_TYPES else ""
+        is_document = item.pagetype in DOCUMENT_TYPES
+        text = _storable(item.text or "") if is_document else ""
         # A page's text has single spaces already.
         words = (" ".join(text.split()) if text else item.text or "").encode(errors="ignore")
         record = Record(
@@ -35,6 +36,10 @@ class DatabasePipeline(Pipeline):
             keywords=tuple(item.keywords),
             flag=item.flag,
             text=text,
+            context=_storable(origin.task.data.context or None) if is_document else None,
+            rendered="rendered" in origin.response.flags,
+            archived_at=item.archived_at,
+            archive_url=_storable(item.archive_url),
         )
         self._crawler.signals.send_catch_log(signals.row_made, origin=origin, record=record)
 

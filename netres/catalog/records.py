@@ -116,6 +116,10 @@ class Record:
     keywords: tuple[str, ...] = ()
     flag: str | None = None
     text: str = ""  # a document's
+    context: str | None = None  # of a document: what stands around the link to it
+    rendered: bool = False
+    archived_at: datetime | None = None  # when a dump or an archive took this copy
+    archive_url: str | None = None
 
 
 class HostNote(NamedTuple):

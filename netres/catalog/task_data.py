@@ -36,6 +36,7 @@ class TaskData(NamedTuple):
     resend: Json | None = None  # a downloader middleware's request: a Callback, with "headers"
     # For good:
     file: bool = False  # an item's `file_urls` named it
+    context: str = ""  # of a document: what stands around the link to it
     sitemap: bool = False  # robots.txt or a sitemap index named it
     remember: Json | None = None  # where the next pass takes up an API's list
     patience: int | None = None  # the off-topic pages that `focused` may still cross

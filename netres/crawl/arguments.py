@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from netres.config import read_flag, read_number
 from netres.errors import NetresError
@@ -13,8 +13,43 @@ from netres.outcomes import PAGE_TYPES
 from netres.rules.rules import Rules
 from netres.rules.scope import SCOPES, Seed
 
-_RULES = tuple(one.name for one in fields(Rules))
-ARGUMENTS = ("seeds", *_RULES, "limit", "wait", "crawl", "refresh")
+
+class Argument(NamedTuple):
+    """What one `-a` argument takes. The dashboard builds its form from these."""
+
+    kind: Literal["seeds", "phrases", "words", "pattern", "number", "choice", "flag", "name"]
+    choices: tuple[str, ...] = ()  # of a "choice", or of each of the "words"
+    least: int = 0  # of a "number"
+    common: bool = False  # most crawls need a thought for it
+
+
+ARGUMENTS = {
+    "seeds": Argument("seeds", common=True),
+    "keywords": Argument("phrases", common=True),
+    "exclude": Argument("phrases"),
+    "min_hits": Argument("number", least=1),
+    "match": Argument("choice", ("all", "content")),
+    "types": Argument("words", PAGE_TYPES, common=True),
+    "sites": Argument("words", common=True),
+    "tags": Argument("words"),
+    "scope": Argument("choice", SCOPES),
+    "offsite": Argument("choice", ("documents", "none")),
+    "explore": Argument("number"),
+    "allow": Argument("pattern"),
+    "deny": Argument("pattern"),
+    "skip": Argument("words"),
+    "depth": Argument("number"),
+    "redundant": Argument("choice", ("skip", "keep")),
+    "render": Argument("choice", ("never", "auto", "always")),
+    "unpack": Argument("choice", ("zip",)),
+    "archive": Argument("choice", ("wayback",)),
+    "limit": Argument("number", least=1, common=True),
+    "host_limit": Argument("number", least=1),
+    "crawl": Argument("name", common=True),
+    "refresh": Argument("choice", ("due", "all", "none")),
+    "wait": Argument("flag"),
+}
+RULES = tuple(one.name for one in fields(Rules))  # the arguments that are stored with a crawl
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +93,12 @@ class CrawlOptions:
 def read_options(
     spec: SpiderSpec, arguments: Mapping[str, Any], depth_limit: int = 0
 ) -> CrawlOptions:
-    given = {name: _text(value) for name, value in arguments.items() if not name.startswith("_")}
+    given = {name: _text(name, value) for name, value in arguments.items() if name[:1] != "_"}
     for name in given:
         if name in spec.refuses:
             raise NetresError(f"the {spec.spider} spider takes no -a {name}: leave it out")
         if name not in ARGUMENTS:
-            close = get_close_matches(name, ARGUMENTS, 1)
+            close = get_close_matches(name, list(ARGUMENTS), 1)
             hint = f"did you mean {close[0]}?" if close else f"use {', '.join(ARGUMENTS)}"
             raise NetresError(f"unknown argument -a {name}: {hint}")
     seeds = tuple(Seed.of(url, spec.scope) for url in read_seeds(given.get("seeds", "")))
@@ -71,7 +106,7 @@ def read_options(
         raise NetresError("-a seeds is empty: give URLs, or a file of them")
     if seeds and given.get("sites"):
         raise NetresError("-a seeds replaces the built-in sites: give it or -a sites, not both")
-    changes = {name: _rule(name, given[name], spec.rules) for name in _RULES if name in given}
+    changes = {name: read_rule(name, given[name], spec.rules) for name in RULES if name in given}
     options = CrawlOptions(
         spec,
         name=read_crawl_name(given.get("crawl") or spec.spider),
@@ -79,7 +114,7 @@ def read_options(
         rules=replace(spec.rules, **changes) if changes else None,
         limit=int(read_number("-a limit", given["limit"], 1)) if given.get("limit") else None,
         wait=read_flag("-a wait", given.get("wait") or "0"),
-        refresh=_choice("refresh", given.get("refresh") or "due", ("due", "all", "none")),
+        refresh=_choice("refresh", given.get("refresh") or "due"),
         depth_limit=depth_limit,
     )
     if options.rules and options.rules.sites and spec.built_in:
@@ -93,33 +128,47 @@ def read_crawl_name(name: str) -> str:
     return name
 
 
-def _text(value: Any) -> str:
-    """Programs may pass lists and numbers where the command line has text."""
-    if isinstance(value, list | tuple):
-        return ", ".join(map(str, value))
-    return "" if value is None else str(value).strip()
-
-
-def _rule(name: str, text: str, defaults: Rules) -> Any:
+def read_rule(name: str, text: str, defaults: Rules) -> Any:
+    """An empty text clears a list or a pattern, and gives any other rule its default."""
+    argument = ARGUMENTS[name]
     words = tuple(dict.fromkeys(filter(None, re.split(r"[\s,，、;]+", text.lower()))))
-    if name in ("keywords", "exclude"):
+    if argument.kind == "phrases":
         return tuple(read_words(text))
+    if argument.kind == "pattern":
+        return _pattern(name, text)
     if name == "skip":
         return tuple(word.lstrip("*.") for word in words)
     if not words:
         return getattr(defaults, name)
-    if name == "types":
-        return tuple(_choice(name, word, PAGE_TYPES) for word in words)
-    if name == "scope":
-        return _choice(name, text, SCOPES)
-    if name == "offsite":
-        return _choice(name, text, ("documents", "none"))
-    if name in ("depth", "min_hits"):
-        return int(read_number(f"-a {name}", text, least=name == "min_hits"))
-    return words
+    if argument.kind == "choice":
+        return _choice(name, text)
+    if argument.kind == "number":
+        return int(read_number(f"-a {name}", text, argument.least))
+    return tuple(_choice(name, word) for word in words) if argument.choices else words
 
 
-def _choice(name: str, text: str, choices: Sequence[str]) -> str:
+def _text(name: str, value: Any) -> str:
+    """Programs may pass lists and numbers where the command line has text."""
+    if isinstance(value, re.Pattern):
+        return f"(?i:{value.pattern})" if value.flags & re.IGNORECASE else str(value.pattern)
+    if isinstance(value, list | tuple):
+        is_pattern = name in ARGUMENTS and ARGUMENTS[name].kind == "pattern"
+        return ("|" if is_pattern else ", ").join(_text(name, one) for one in value)
+    return "" if value is None else str(value).strip()
+
+
+def _pattern(name: str, text: str) -> str:
+    try:
+        re.compile(text)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise NetresError(
+            f"-a {name} cannot be {text[:200]!r}: it is no regular expression ({error})"
+        ) from None
+    return text
+
+
+def _choice(name: str, text: str) -> str:
+    choices = ARGUMENTS[name].choices
     if text.lower() not in choices:
         raise NetresError(f"-a {name} cannot be {text!r}: use {', '.join(choices)}")
     return text.lower()

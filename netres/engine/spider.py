@@ -1,5 +1,6 @@
 """What the engine asks of a spider. Any plain Scrapy spider gets these answers by default."""
 
+import logging
 from typing import Any
 
 from scrapy import Spider
@@ -7,14 +8,23 @@ from scrapy.spiders import CrawlSpider
 
 from netres.catalog.records import Task
 from netres.config import Config
-from netres.crawl.arguments import ARGUMENTS, SpiderSpec
+from netres.crawl.arguments import ARGUMENTS, SpiderSpec, read_rule
 from netres.engine.requests import NO_ERRBACK
 from netres.errors import NetresError
 from netres.frontier.base import Pace
 from netres.outcomes import PAGE_TYPES
 from netres.rules.link_rules import LinkRules
 from netres.rules.rules import Rules
+from netres.terminal import plain
 from netres.web.urls import Url
+
+logger = logging.getLogger("netres")
+
+# A user's spider may have arguments of its own under these names.
+_SHARED_NAMES = (
+    *("allow", "deny", "match", "render", "unpack", "archive"),
+    *("redundant", "host_limit", "explore"),
+)
 
 
 class NetresSpider(Spider):
@@ -61,7 +71,27 @@ def describe(spider: Spider, config: Config) -> tuple[SpiderSpec, dict[str, Any]
         own_start=True,
         domains=domains,
     )
-    return spec, {name: value for name, value in vars(spider).items() if name in ARGUMENTS}
+    given = {name: value for name, value in vars(spider).items() if name in ARGUMENTS}
+    return spec, {name: value for name, value in given.items() if not _is_its_own(spider, name)}
+
+
+def _is_its_own(spider: Spider, name: str) -> bool:
+    """Whether the spider's code, and not netres, gives this attribute its meaning."""
+    if name not in _SHARED_NAMES:
+        return False
+    inits = (getattr(vars(one).get("__init__"), "__code__", None) for one in type(spider).__mro__)
+    if hasattr(type(spider), name) or any(
+        name in (*code.co_names, *code.co_varnames) for code in inits if code
+    ):
+        return True
+    try:
+        read_rule(name, str(getattr(spider, name)), Rules(types=()))
+    except NetresError as error:
+        if ARGUMENTS[name].kind == "pattern":
+            raise
+        logger.warning("%s. It is left to the spider", plain(error))
+        return True
+    return False
 
 
 def _refuse_what_would_never_run(spider: Spider) -> None:

@@ -17,6 +17,15 @@ class Rules:
     min_hits: int = 1
     sites: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    match: str = "all"
+    render: str = "never"
+    unpack: str = ""
+    archive: str = ""
+    allow: str = ""  # a regular expression, as is `deny`
+    deny: str = ""
+    redundant: str = "skip"
+    host_limit: int | None = None
+    explore: int = 0
 
     def dump(self) -> str:
         return json.dumps(asdict(self))
