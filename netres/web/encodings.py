@@ -52,10 +52,8 @@ def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
 
 
 def to_utf8(body: bytes, content_type: str = "") -> tuple[bytes, str]:
-    """As `decode`, but as valid UTF-8. A page that is so already is not encoded again."""
+    """As `decode`, but as UTF-8."""
     text, encoding = decode(body, content_type)
-    if encoding == "utf-8" and b"\0" not in body and "\ufffd" not in text:
-        return body.removeprefix(codecs.BOM_UTF8), encoding
     return text.encode(), encoding
 
 

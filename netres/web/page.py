@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from turbohtml import Element, Node, Text
 
-from netres.web.encodings import to_utf8
-from netres.web.markup import LINK_TAG, read_tree, tame, visible_text, without_styling
+from netres.web.encodings import decode
+from netres.web.markup import parse_visible, tame, text_of
 from netres.web.urls import Url, resolve
 
 __all__ = ["Mention", "Page", "read_page"]
 
 _MENU_LINKS = ":is(nav,footer,[role=navigation],.nav,.navbar,.menu,.footer,#nav,#menu,#footer) a"
+_LINK_TAGS = ("a", "area", "base", "frame", "iframe", "embed", "object", "param", "link", "meta")
 _LINK_ATTRIBUTES = ("pdfsrc", "data-src", "src", "data", "href")
 _FILE_PARAMS = ("src", "url", "filename")
 _REFRESH = re.compile(
@@ -28,46 +31,43 @@ _SRCSET = re.compile(r"([^\s,]\S*+)(?:(?<=,)|[^,]*)")
 _NOTICE_BYTES = 200
 _CONTEXT_CHARS = 300
 _CONTEXT_STEPS = 8
+_CONTEXT_NODES = 60
 _CONTEXT_EDGES = frozenset(
     {"p", "li", "tr", "dd", "dt", "div", "section", "article", "body", "h1", "h2", "h3", "h4"}
 )
+_LINE_ENDS = _CONTEXT_EDGES | {"br", "table", "ul", "ol"}
+_IN_TEXT = frozenset({"", "span", "code", "em", "strong", "b", "i", "tt", "font"})
 
 
 def read_page(body: bytes, url: Url, content_type: str = "", refresh: str = "") -> "Page":
     """Parse the bytes served at `url`, with these headers. Any bytes make a page."""
-    source, encoding = to_utf8(body, content_type)
-    return Page(source, url, encoding, refresh)
+    html, encoding = decode(body, content_type)
+    return Page(html, url, encoding, refresh)
 
 
 class Page:
     """Most parts are worked out on first use. `tree` is shared: read it, never change it."""
 
-    def __init__(self, source: bytes, url: Url, encoding: str, refresh: str = "") -> None:
+    def __init__(self, html: str | bytes, url: Url, encoding: str, refresh: str = "") -> None:
         self.url = url
         self.encoding = encoding
-        self._source = source
+        self.html = html if isinstance(html, str) else html.decode()
         self._header_refresh = _read_refresh(refresh)
-        self._outline = _parse(without_styling(source))  # enough for the text and the links
-        root = self._outline.root
-        # What a reader sees, the title included, on one line.
-        self.text, self._elements = read_tree(root) if root else ("", [])
-        # How the content system of many Chinese universities embeds a document.
-        if b"pdfsrc=" in source:
-            self._elements += self.tree.css("[pdfsrc]")
+        self._document = parse_visible(self.html)
+        self.text = text_of(self._document)  # what a reader sees, the title included, on one line
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
-        """The whole document, for selectors."""
-        return _parse(self._source)
-
-    @cached_property
-    def html(self) -> str:
-        return self._source.decode()
+        """The whole document, for selectors. It is a second parse, which most pages never need."""
+        # With mutation events, a <select> costs the square of its options.
+        return LexborHTMLParser(tame(self.html.encode()), options=LexborDocumentOptions.WO_EVENTS)
 
     @cached_property
     def title(self) -> str:
-        node = self._outline.css_first("title:not(svg title)")
-        return " ".join(node.text().split()) if node else ""
+        node = self._document.find("title")
+        if node and node.closest("svg"):  # an icon's
+            node = self._document.select_one("title:not(svg title)")
+        return text_of(node) if node else ""
 
     @cached_property
     def links(self) -> list[Url]:
@@ -99,21 +99,21 @@ class Page:
     def in_menu(self, url: Url) -> bool:
         """Whether the page links to `url` only from its navigation or its footer."""
         nodes = self._nodes.get(url.key)
-        return nodes is not None and all(node.mem_id in self._menu_ids for node in nodes)
+        return nodes is not None and self._menu_links.issuperset(nodes)
 
     def media(self) -> list[Url]:
         """The images and videos that the page shows, distinct by key."""
         hrefs: list[str | None] = []
-        for node in self._outline.css("img,video,source"):
-            attributes = node.attributes
+        for node in self._document.iter_elements(("img", "video", "source")):
             # The data- ones are where lazy loaders keep the real image.
-            hrefs += map(attributes.get, ("src", "data-src", "data-original", "poster"))
-            hrefs += (href.rstrip(",") for href in _SRCSET.findall(attributes.get("srcset") or ""))
+            hrefs += map(node.attr, ("src", "data-src", "data-original", "poster"))
+            hrefs += (href.rstrip(",") for href in _SRCSET.findall(node.attr("srcset") or ""))
         return _distinct(self._resolve(href) for href in hrefs if href and href.strip())
 
     @cached_property
     def _leads_to(self) -> list[Url]:
-        refreshes = [one for one in self._found.refreshes if one.seconds <= _REDIRECT_SECONDS]
+        found = filter(None, [self._header_refresh, *map(_meta_refresh, self._found.metas)])
+        refreshes = [one for one in found if one.seconds <= _REDIRECT_SECONDS]
         if not refreshes or len(self.links) > 3:
             return []
         # A Chinese character says about as much as three letters, and has three bytes.
@@ -126,8 +126,8 @@ class Page:
         )
 
     @cached_property
-    def _menu_ids(self) -> set[int]:
-        return {node.mem_id for node in self._outline.css(_MENU_LINKS)}
+    def _menu_links(self) -> set[Element]:
+        return set(self._document.select(_MENU_LINKS))
 
     @cached_property
     def _base(self) -> Url:
@@ -139,47 +139,33 @@ class Page:
 
     @cached_property
     def _found(self) -> "_Found":
-        found = _Found([], [], [self._header_refresh] if self._header_refresh else [])
-        add = found.hrefs.append
-        for node in self._elements:
-            if node.tag_id == LINK_TAG:
-                href = node.attrs.get("href")
-            elif (tag := node.tag) == "base":
-                found.bases.extend([node.attrs["href"] or ""] if "href" in node.attrs else [])
-                continue
-            elif tag == "meta":
-                if (node.attrs.get("http-equiv") or "").lower() != "refresh":
-                    continue
-                in_noscript = node.parent is not None and node.parent.tag == "noscript"
-                if not (refresh := _read_refresh(node.attrs.get("content") or "", in_noscript)):
-                    continue
-                found.refreshes.append(refresh)
-                href = refresh.href
-            else:
-                href = _embedded(node)
-            if href:
-                # The "#" stays: a space before it is part of the URL, one at the end is not.
-                add((href[: href.find("#") + 1] or href, node))
+        nodes = list(self._document.iter_elements(_LINK_TAGS))
+        # How the content system of many Chinese universities embeds a document.
+        nodes += self._document.select("[pdfsrc]")
+        found = _Found(nodes, [], [], [])
+        hrefs = [node.attr("href") if node.tag == "a" else _href(node, found) for node in nodes]
+        # The "#" stays: a space before it is part of the URL, one at the end is not.
+        found.hrefs.extend([href[: href.find("#") + 1] or href if href else "" for href in hrefs])
         return found
 
     @cached_property
     def _targets(self) -> dict[str, Url | None]:
         base, encoding = self._base, self.encoding
-        hrefs = [*dict(self._found.hrefs)]
+        hrefs = [*dict.fromkeys(self._found.hrefs)]
         if self._header_refresh and self._header_refresh.href:
             hrefs.append(self._header_refresh.href)
-        return {href: resolve(href, base, encoding) for href in hrefs}
+        return {href: resolve(href, base, encoding) if href else None for href in hrefs}
 
     @cached_property
-    def _nodes(self) -> dict[bytes, list[LexborNode]]:
-        nodes: dict[bytes, list[LexborNode]] = {}
+    def _nodes(self) -> dict[bytes, list[Element]]:
+        nodes: dict[bytes, list[Element]] = {}
         targets = self._targets
-        for href, node in self._found.hrefs:
+        for href, node in zip(self._found.hrefs, self._found.nodes, strict=True):
             if url := targets[href]:
                 nodes.setdefault(url.key, []).append(node)
         return nodes
 
-    def _described(self, url: Url) -> tuple[LexborNode | None, str]:
+    def _described(self, url: Url) -> tuple[Element | None, str]:
         nodes = self._nodes.get(url.key, [])
         for node in nodes:
             if text := _label(node):
@@ -190,7 +176,7 @@ class Page:
 class Mention:
     """One link element. Its words are read on first use."""
 
-    def __init__(self, node: LexborNode) -> None:
+    def __init__(self, node: Element) -> None:
         self._node = node
 
     @cached_property
@@ -202,13 +188,16 @@ class Mention:
         return _context(self._node, self.anchor)
 
 
-def _context(node: LexborNode | None, text: str) -> str:
+def _context(node: Node | None, text: str) -> str:
+    half = _CONTEXT_CHARS // 2
     for _ in range(_CONTEXT_STEPS):
-        if node is None or node.tag in _CONTEXT_EDGES:
+        if not isinstance(node, Element) or node.tag in _CONTEXT_EDGES:
             break
-        before = _beside(node, "prev")[-_CONTEXT_CHARS // 2 :]
-        text = f"{before} {text} {_beside(node, 'next')[: _CONTEXT_CHARS // 2]}".strip()
-        node = node.parent if len(text) < _CONTEXT_CHARS // 2 else None
+        before = "".join(reversed(_beside(node.previous_siblings)))[-4 * _CONTEXT_CHARS :]
+        after = "".join(_beside(node.next_siblings))[: 4 * _CONTEXT_CHARS]
+        before, after = " ".join(before.split())[-half:], " ".join(after.split())[:half]
+        text = f"{before} {text} {after}".strip()
+        node = node.parent if len(text) < half else None
     return " ".join(text.split())
 
 
@@ -221,14 +210,10 @@ class _Refresh(NamedTuple):
 class _Found(NamedTuple):
     """What one walk over a page's tree finds."""
 
-    hrefs: list[tuple[str, LexborNode]]  # every link as written, less its fragment
+    nodes: list[Element]  # those that may hold a link
+    hrefs: list[str]  # for each of them its link as written, less the fragment; or ""
     bases: list[str]
-    refreshes: list[_Refresh]
-
-
-def _parse(source: bytes) -> LexborHTMLParser:
-    # With mutation events, a <select> costs the square of its options.
-    return LexborHTMLParser(tame(source), options=LexborDocumentOptions.WO_EVENTS)
+    metas: list[Element]
 
 
 def _distinct(urls: Iterable[Url | None]) -> list[Url]:
@@ -248,37 +233,48 @@ def _read_refresh(content: str, in_noscript: bool = False) -> _Refresh | None:
     return _Refresh(int(found[1] or 0), href, in_noscript)
 
 
-def _embedded(node: LexborNode) -> str | None:
-    """A lazy loader keeps the real URL in data-src, and a placeholder in src."""
-    attributes, tag = node.attributes, node.tag
-    if tag == "link" and "next" not in (attributes.get("rel") or "").lower().split():
+def _meta_refresh(meta: Element) -> _Refresh | None:
+    if (meta.attr("http-equiv") or "").lower() != "refresh":
+        return None
+    return _read_refresh(meta.attr("content") or "", meta.matches("noscript > *"))
+
+
+def _href(node: Element, found: _Found) -> str | None:
+    """The link of an element other than <a>. A <base> or a <meta> is noted in `found`."""
+    tag = node.tag
+    if tag == "link" and "next" not in (node.attr("rel") or "").lower().split():
+        return None
+    if tag == "meta":
+        found.metas.append(node)
+        return refresh.href if (refresh := _meta_refresh(node)) else None
+    if tag == "base":
+        found.bases.extend([href] if (href := node.attr("href")) is not None else [])
         return None
     if tag == "param":
-        is_file = (attributes.get("name") or "").lower() in _FILE_PARAMS
-        return attributes.get("value") if is_file else None
-    return next(filter(None, map(attributes.get, _LINK_ATTRIBUTES)), None)
+        return node.attr("value") if (node.attr("name") or "").lower() in _FILE_PARAMS else None
+    # A lazy loader keeps the real URL in data-src, and a placeholder in src.
+    return next(filter(None, map(node.attr, _LINK_ATTRIBUTES)), None)
 
 
-def _label(link: LexborNode) -> str:
-    text = visible_text(link) if link.tag == "a" else ""
+def _label(link: Element) -> str:
+    text = text_of(link) if link.tag == "a" else ""
     if not text:
-        image = link.css_first("img[alt]")
-        own = link.attributes
-        text = own.get("title") or own.get("alt") or own.get("aria-label") or ""
-        text = (image.attrs["alt"] if image else "") or text
-    return " ".join(text[: 4 * _CONTEXT_CHARS].split())[:_CONTEXT_CHARS]
+        image = link.select_one("img[alt]")
+        own = link.attr("title") or link.attr("alt") or link.attr("aria-label")
+        text = " ".join(((image and image.attr("alt")) or own or "")[: 4 * _CONTEXT_CHARS].split())
+    return text[:_CONTEXT_CHARS]
 
 
-def _beside(node: LexborNode, side: str) -> str:
-    """The words on one side of a node, as far as a line break or the next block."""
+def _beside(siblings: Iterable[Node]) -> list[str]:
+    """The texts on one side of a node, nearest first, as far as a line break or the next block."""
     parts: list[str] = []
-    sibling: LexborNode | None = getattr(node, side)
-    while sibling is not None and len(parts) < _CONTEXT_STEPS:
-        if sibling.tag in _CONTEXT_EDGES or sibling.tag in ("br", "table", "ul", "ol"):
+    steps, in_text = 0, False
+    for node in islice(siblings, _CONTEXT_NODES):
+        tag = node.tag if isinstance(node, Element) else ""
+        if tag in _LINE_ENDS or steps == _CONTEXT_STEPS:
             break
-        if not sibling.is_comment_node and sibling.tag not in ("script", "style"):
-            parts.append(sibling.text() + (" " if sibling.tag in ("td", "th") else ""))
-        sibling = getattr(sibling, side)
-    if side == "prev":
-        return " ".join("".join(reversed(parts))[-4 * _CONTEXT_CHARS :].split())
-    return " ".join("".join(parts)[: 4 * _CONTEXT_CHARS].split())
+        # A run of text is one step, however its words are styled.
+        was_in_text, in_text = in_text, tag in _IN_TEXT
+        steps += not (in_text and was_in_text)
+        parts.append(node.text if tag or isinstance(node, Text) else "")
+    return parts

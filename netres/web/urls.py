@@ -71,10 +71,12 @@ def parse(text: str) -> Url | None:
 def resolve(href: str, base: Url, encoding: str = "utf-8") -> Url | None:
     """Where a link on a page at `base` leads. The query is sent in the page's `encoding`."""
     href = href.strip(_BLANKS)
+    if href in ("", "#"):
+        return base
     # Only the part of the base that matters goes in, so that pages share the cache's entries.
     if href.startswith(_SCHEMES):
         against = "about:blank"
-    elif not href or href[0] in "?#" or ":" in href or "@" in base.href:
+    elif href[0] in "?#" or ":" in href or "@" in base.href:
         against = base.href
     elif href[0] == "/":
         against = base.origin

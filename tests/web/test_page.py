@@ -1,8 +1,11 @@
+import gc
 import json
 import random
+import weakref
 
 import pytest
 
+from netres.web.markup import count_tags, visible_text
 from netres.web.page import read_page
 from netres.web.urls import parse
 
@@ -75,6 +78,11 @@ def test_gbk_page_sends_gbk_queries():
         ("<script></script>a<iframe>x</iframe><svg><style/></svg>b", "ab"),
         ("<body><noscript><p>post</p></noscript>", "post"),
         ("a&nbsp;\n &lt;b&gt;", "a <b>"),
+        ("a<span>b<p>c</p>d</span><ol><li>e</ol><pre>f<br>g</pre>", "ab c d e f g"),
+        ("a<table><caption>b</caption><tr><th>c<td>d<p>e</table>f", "a b c d e f"),
+        ("<template><script>x</script><p>x</template>a<script>x</script>", "a"),
+        ("<p><template shadowrootmode=open>x</template>a<svg><style>x</style></svg>", "a"),
+        ("a<svg><script><section>x</section></script></svg>b", "ab"),
         ("", ""),
     ],
 )
@@ -197,3 +205,40 @@ def test_styling_tags_join_words_but_are_text_in_a_title():
     page = read_page(body.encode(), parse("http://127.0.0.1/"))
     assert (page.title, page.text) == ("The <b> tag", "The <b> tag 软件包")
     assert page.tree.css_first("span.a").text() == "软件"
+
+
+def test_page_nested_past_the_parsers_depth_keeps_anchors_and_hides_scripts():
+    found = page("".join(f"<div><a href={n}>week {n}</a><script>x</script>" for n in range(700)))
+    assert "x" not in found.text
+    assert found.anchor(found.links[-1]) == "week 699"
+
+
+def test_visible_text_of_a_part_of_the_tree():
+    tree = page("<table><tr><td>a<b>b</b><td>c<script>x</script></table>").tree
+    texts = [visible_text(tree.css_first(tag)) for tag in ("body", "tbody", "tr", "td")]
+    assert texts == ["ab c", "ab c", "ab c", "ab"]
+
+
+def test_links_of_menus_and_footers_are_told_from_the_rest():
+    found = page(
+        "<nav><a href=1></a><a href=2></a></nav><div role=navigation><p><a href=3></a></div>"
+        "<a href=2></a><a href=4></a><div class='wide footer'><a href=5></a></div>"
+    )
+    assert short(filter(found.in_menu, found.links)) == ["/a/1", "/a/3", "/a/5"]
+
+
+def test_tags_are_counted_without_parsing():
+    assert count_tags(b"<tr>" + b"<td>1</td>" * 1000) == 2001
+
+
+def test_page_is_freed_without_the_cycle_collector():
+    gc.disable()
+    try:
+        found = page("<title>T</title><nav><a href=x>x</a></nav>")
+        (link,) = found.links
+        assert found.tree and found.in_menu(link) and found.mentions(link)[0].context
+        gone = weakref.ref(found)
+        del found
+        assert gone() is None
+    finally:
+        gc.enable()

@@ -1,0 +1,126 @@
+"""Flattens markup that is too tangled to be parsed as it is."""
+
+import re
+from collections import Counter
+
+__all__ = ["BLOCKS", "MAX_DEPTH", "UNSEEN", "flatten", "tame"]
+
+
+def _names(names: str) -> frozenset[bytes]:
+    return frozenset(names.encode().split())
+
+
+BLOCKS = _names(
+    "address article aside blockquote br button caption center dd details dialog dir div dl dt "
+    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu "
+    "nav ol optgroup option p pre section select summary table td textarea th title tr ul"
+)
+UNSEEN = _names("script style iframe noembed noframes")
+
+# The HTML Standard's parser takes time in the square of the depth, of the unclosed formatting
+# tags and of one tag's attributes. Under these sizes even the worst page takes only seconds.
+_SAFE_BYTES = 500_000
+_SAFE_TAGS = 30_000
+_SAFE_UNCLOSED = 1_500
+MAX_DEPTH = 400
+_MAX_FORMATTING = 12
+_MAX_ATTRIBUTES = 200
+
+# A run of plain, closed inline elements is one token: most of a large page, and harmless.
+_PLAIN = rb"""(?: [\w-]+="[^"<>]*"){0,9}>[^<]*"""
+_SPAN = rb"<span%b(?:<span%b</span>[^<]*)?</span>[^<]*" % (_PLAIN, _PLAIN)
+_CODE = rb"<code%b(?:%b){0,9}</code>[^<]*" % (_PLAIN, _SPAN)
+_LINK = rb"<a%b(?:%b|%b){0,9}</a>[^<]*" % (_PLAIN, _SPAN, _CODE)
+_TOKEN = re.compile(
+    rb"(?=<)(?:%b|%b|%b){1,200}|"
+    % (_SPAN, _CODE, _LINK)
+    + rb"<!(?=--).*?(?:--!?>|\Z)|<(script|style|textarea)[\s>].*?(?=</\1|\Z)"
+    rb"""|<(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)>?""",
+    re.IGNORECASE | re.DOTALL,
+)
+_FIRST_ATTRIBUTES = re.compile(
+    rb"""(?:[\s/]*+[^\s/][^\s/=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?+){0,%d}"""
+    % _MAX_ATTRIBUTES
+)
+_NEVER_NEST = _names(
+    "a area base body br col embed frame head hr html img input link meta option p param source "
+    "tbody td th thead title tr track wbr"
+)
+_CLOSED_BY_NEXT = {b"li": (b"li",), b"dd": (b"dd", b"dt"), b"dt": (b"dd", b"dt")}
+_LEAVE_XML = _names("blockquote br center dd div dl dt hr img li ol p pre span table ul")
+_SCOPES = _names("applet marquee object select table template")
+_FORMATTING = _names("b big code em font i nobr s small strike strong tt u")
+
+
+def tame(source: bytes) -> bytes:
+    """`source`, flattened if selectolax may not parse it in good time. Text and links stay."""
+    if len(source) < 3 * _SAFE_UNCLOSED:
+        return source
+    if len(source) < _SAFE_BYTES:
+        tags = source.count(b"<")
+        if tags < _SAFE_UNCLOSED:
+            return source
+        if tags < _SAFE_TAGS and tags - 2 * source.count(b"</") < _SAFE_UNCLOSED:
+            return source
+    return flatten(source)
+
+
+def flatten(source: bytes) -> bytes:
+    return _TOKEN.sub(_Flattener().rewrite, source)
+
+
+class _Flattener:
+    """Follows the open elements roughly, erring on the deep side."""
+
+    def __init__(self) -> None:
+        self._open: list[bytes] = []
+        self._formatting: Counter[bytes] = Counter()
+
+    def rewrite(self, token: re.Match[bytes]) -> bytes:
+        _, closing, name, attributes = token.groups()
+        if name is None:
+            return token[0]
+        name = name.lower()
+        if name in UNSEEN or (name in _NEVER_NEST and not self._nests_as_xml(name)):
+            pass
+        elif closing:
+            self._close(name)
+        elif not self._enter(name, attributes):
+            if name == b"a":
+                return token[0] + b"</a>"
+            return b"<br>" if name in BLOCKS else b""
+        if len(attributes) > 2 * _MAX_ATTRIBUTES and (first := _FIRST_ATTRIBUTES.match(attributes)):
+            return b"<" + closing + name + first[0] + b">"
+        return token[0]
+
+    def _nests_as_xml(self, name: bytes) -> bool:
+        """In SVG and MathML even <a> nests, and "/>" closes an element."""
+        return name not in _LEAVE_XML and (b"svg" in self._open or b"math" in self._open)
+
+    def _enter(self, name: bytes, attributes: bytes) -> bool:
+        if name in _FORMATTING:
+            if self._formatting.total() >= _MAX_FORMATTING:
+                return False
+            self._formatting[name] += 1
+            return True
+        stack = self._open
+        if attributes.endswith(b"/") and self._nests_as_xml(name):
+            return True
+        if stack and stack[-1] in _CLOSED_BY_NEXT.get(name, ()):
+            stack.pop()
+        if len(stack) >= MAX_DEPTH:
+            return False
+        stack.append(name)
+        return True
+
+    def _close(self, name: bytes) -> None:
+        stack = self._open
+        if name in _FORMATTING:
+            self._formatting[name] = max(0, self._formatting[name] - 1)
+        elif stack and stack[-1] == name:
+            stack.pop()
+        elif name in BLOCKS and name in stack:
+            # A block's end closes what was left open in it, but never reaches out of these.
+            start = len(stack) - 1 - stack[::-1].index(name)
+            if _SCOPES.isdisjoint(stack[start + 1 :]):
+                del stack[start:]
