@@ -49,14 +49,15 @@ class Extractor:
         """The time cap runs from when a process takes the document, not while it waits."""
         if filetype.pagetype in ("image", "video"):
             return Document("", "")
-        return await asyncio.wrap_future(self._threads.submit(self._read, path, filetype))
+        return await asyncio.wrap_future(self._threads.submit(self.read_blocking, path, filetype))
 
     async def close(self) -> None:
         """End the processes and wait for them. Reads still under way are cancelled."""
         self._threads.shutdown(wait=False, cancel_futures=True)
-        await asyncio.to_thread(self._close)
+        await asyncio.to_thread(self.close_blocking)
 
-    def _read(self, path: Path, filetype: FileType) -> Document:
+    def read_blocking(self, path: Path, filetype: FileType) -> Document:
+        """For a caller with no event loop. Each thread that calls it gets a process."""
         request = [self._seconds, str(path.absolute()), *astuple(filetype)]
         child = None
         try:
@@ -96,7 +97,7 @@ class Extractor:
             )
             return child
 
-    def _close(self) -> None:
+    def close_blocking(self) -> None:
         with self._lock:
             self._closed = True
         for child in self._children.values():
@@ -110,9 +111,9 @@ def read_capped(path: Path, filetype: FileType) -> Document:
     """Read one document under the default caps, blocking."""
     extractor = Extractor()
     try:
-        return extractor._read(path, filetype)
+        return extractor.read_blocking(path, filetype)
     finally:
-        extractor._close()
+        extractor.close_blocking()
 
 
 def _stop(child: Popen[bytes]) -> int:

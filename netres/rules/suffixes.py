@@ -7,8 +7,8 @@ from netres.web.urls import Url
 
 _SUFFIXES = {
     "pdf": "pdf",
-    "doc": "doc docx docm dot dotx rtf wps",
-    "ppt": "ppt pptx pptm pps ppsx dps",
+    "doc": "doc docx docm dot dotx rtf wps odt",
+    "ppt": "ppt pptx pptm pps ppsx dps odp",
     "image": "jpg jpeg png gif webp bmp svg ico tif tiff avif heic",
     "video": "mp4 m4v webm mkv mov avi wmv flv mpg mpeg ogv rm rmvb 3gp",
 }
@@ -16,7 +16,7 @@ _TYPE = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suff
 _OTHER_FILES = """
     zip rar 7z gz tgz bz2 xz zst tar jar war iso dmg exe msi apk deb rpm bin whl dll so
     mp3 wav wma ogg flac m4a aac swf css js mjs woff woff2 ttf otf eot ps eps dvi epub mobi
-    xls xlsx csv odt ods odp psd torrent
+    xls xlsx csv ods psd torrent
 """
 NON_PAGES = tuple(sorted([*_TYPE, *_OTHER_FILES.split()]))
 

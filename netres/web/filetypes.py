@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import BinaryIO, Literal
 
 from netres.web.containers import ole_is_whole, open_ole, read_at, read_tail, zip_names
-from netres.web.signatures import HEAD_BYTES, signature
+from netres.web.signatures import HEAD_BYTES, is_word_html, signature
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +26,16 @@ DOC = FileType("doc", "doc", "application/msword")
 DOCX = FileType("doc", "docx", _OOXML + "wordprocessingml.document")
 PPT = FileType("ppt", "ppt", "application/vnd.ms-powerpoint")
 PPTX = FileType("ppt", "pptx", _OOXML + "presentationml.presentation")
-# Word opens these three under a .doc name, which is how sites publish them.
+ODT = FileType("doc", "odt", "application/vnd.oasis.opendocument.text")
+ODP = FileType("ppt", "odp", "application/vnd.oasis.opendocument.presentation")
+# Today's WPS writes Word's and PowerPoint's formats. These are its older ones, and Works's.
+WPS = FileType("doc", "wps", "application/kswps")
+DPS = FileType("ppt", "dps", "application/ksdps")
+# Word opens these four under a .doc name, which is how sites publish them.
 RTF = FileType("doc", "doc", "application/rtf")
 WORDML = FileType("doc", "doc", "application/vnd.ms-wordml")
 MHTML = FileType("doc", "doc", "multipart/related")
+WORD_HTML = FileType("doc", "doc", "text/html")
 
 _IMAGES = {"jpg": "jpeg", "tif": "tiff", "ico": "x-icon", "svg": "svg+xml"} | {
     name: name for name in ("png", "gif", "webp", "bmp", "avif", "heic")
@@ -59,13 +65,18 @@ _KINDS: dict[str, frozenset[str]] = {
 } | {name: frozenset({filetype.pagetype}) for name, filetype in _BY_SIGNATURE.items()}
 _ANY_KIND = frozenset({"pdf", "doc", "ppt", "image", "video"})
 _PAGE_LABELS = ("text/html", "application/xhtml+xml")
-_WORD_NAME = re.compile(r"(?:^|\.)do[ct][xm]?$", re.I)
+_WORD_NAME = re.compile(r"(?:^|\.)(?:do[ct][xm]?|wps)$", re.I)
 _SLIDES_NAME = re.compile(r"(?:^|\.)p(?:pt|ps|ot)[xm]?$", re.I)
 _WORD_END = re.compile(rb"</\w+:(?:wordDocument|package)\s*>")
 
 
-def looks_like_page(head: bytes, content_type: str) -> bool:
-    """Whether a body that starts with these 2 kB is HTML. The label only breaks a tie."""
+def looks_like_page(head: bytes, content_type: str, name: str = "") -> bool:
+    """Whether a body that starts with these 2 kB is a web page. The label only breaks a tie.
+
+    Word's HTML is a page too, unless its label or its file name calls it a Word document.
+    """
+    if ("word" in content_type.lower() or _WORD_NAME.search(name)) and is_word_html(head):
+        return False
     if found := signature(head):
         return found == "html"
     label = content_type.lstrip().lower()
@@ -77,17 +88,22 @@ def guess_kind(head: bytes) -> frozenset[str]:
     found = signature(head)
     if len(head) < 18 and found in ("", "other"):
         return _ANY_KIND  # shorter than some signatures
+    if found == "html" and is_word_html(head):
+        return frozenset({"doc"})
     return _KINDS.get(found, frozenset())
 
 
 def identify(file: BinaryIO, name_hint: str = "") -> FileType | None:
     """The file's type, or None if netres does not collect it. The name only breaks a tie."""
     try:
-        found = signature(read_at(file, 0, HEAD_BYTES))
+        found = signature(head := read_at(file, 0, HEAD_BYTES))
+        if found == "html":
+            is_page = re.search(r"\.[sx]?html?$", name_hint, re.I)
+            return WORD_HTML if is_word_html(head) and not is_page else None
         if found == "ole":
             return _identify_ole(file, name_hint)
         if found == "zip":
-            return _identify_zip(zip_names(file) or [])
+            return _identify_zip(zip_names(file) or [], head, name_hint)
         if found == "mhtml":
             head = read_at(file, 0, 1 << 16)
             if b"office:excel" in head and b"office:word" not in head:
@@ -129,13 +145,22 @@ def _identify_ole(file: BinaryIO, name_hint: str) -> FileType | None:
             return DOCX
         if _SLIDES_NAME.search(name_hint):
             return PPTX
+    if streams and streams.isdisjoint(("workbook", "book")):
+        return {".wps": WPS, ".dps": DPS}.get(name_hint[-4:].lower())
     return None
 
 
-def _identify_zip(names: list[bytes]) -> FileType | None:
+def _identify_zip(names: list[bytes], head: bytes, name_hint: str) -> FileType | None:
     if any(name.startswith(b"word/document") and name.endswith(b".xml") for name in names):
         return DOCX
-    return PPTX if b"ppt/presentation.xml" in names else None
+    if b"ppt/presentation.xml" in names:
+        return PPTX
+    if b"content.xml" in names or b"encrypted-package" in names:
+        # The first member is the media type, uncompressed, unless the file was zipped by hand.
+        if stated := re.search(rb"opendocument\.([a-z]+)", head[:200]):
+            return {b"text": ODT, b"presentation": ODP}.get(stated[1])
+        return {".odt": ODT, ".odp": ODP}.get(name_hint[-4:].lower())
+    return None
 
 
 def _document_is_whole(file: BinaryIO) -> bool:

@@ -47,6 +47,11 @@ _HTML_TAG = re.compile(
     rb"html|head|body|title|meta|link|base|script|style|i?frame|frameset|div|span|table|form"
     rb"|h[1-6]|[abp]|br|hr|[uo]l|img|font|center|pre|main|nav|header|section|article|noscript"
 )
+_WORD_HTML = re.compile(
+    rb"urn:schemas-microsoft-com:office:word|<w:WordDocument"
+    rb"|content=[\"']?(?:Word\.Document|Microsoft Word)",
+    re.I,
+)
 _CONTROL = bytes(set(range(32)) - set(b"\t\n\x0c\r\x1b"))
 
 
@@ -74,6 +79,11 @@ def signature(head: bytes) -> str:
             return "other"
     controls = len(head) - len(head.translate(None, _CONTROL))
     return "other" if controls > 2 + len(head) // 25 else ""
+
+
+def is_word_html(head: bytes) -> bool:
+    """Whether this is HTML as Word or WPS saves a document. It may be a site's page even so."""
+    return bool(_WORD_HTML.search(_narrow(head[:HEAD_BYTES]))) and signature(head) == "html"
 
 
 def _narrow(head: bytes) -> bytes:

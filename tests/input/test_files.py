@@ -94,7 +94,7 @@ def documents(site):
     site.add("/cut/partial.pdf", PDF[: len(PDF) // 2], status=206)
     site.add("/half.pdf", PDF[: len(PDF) // 2])
     site.add("/garbled.pdf", b"%PDF-1.4\n" + b"nonsense " * 500 + b"\n%%EOF\n")
-    site.add("/scan.pdf", make_pdf("", ""))
+    site.add("/blank.pdf", make_pdf("", ""))
     site.add("/bomb.docx", zip_bomb())
 
 
@@ -162,7 +162,7 @@ def test_a_file_that_is_always_cut_is_never_stored(web):
 
 
 def test_a_file_that_cannot_be_read_is_stored_and_flagged(web):
-    flags = {"/half.pdf": "broken", "/garbled.pdf": "broken", "/scan.pdf": "scanned"}
+    flags = {"/half.pdf": "broken", "/garbled.pdf": "broken", "/blank.pdf": "empty"}
     flags["/bomb.docx"] = "too_large"
     assert {path: web.item("documents", path)["flag"] for path in flags} == flags
 

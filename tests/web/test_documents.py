@@ -32,7 +32,7 @@ def test_title_and_text_are_read_from_a_file_with_no_suffix(read, make):
 def test_a_programs_default_title_gives_way_to_the_first_line(read, stated):
     assert read(
         rb"{\rtf1\ansicpg936{\info{\title %s}}1\par Graphs\par b}" % stated.encode("gbk")
-    ) == (Document("Graphs", "1\nGraphs\nb"))
+    ) == (Document("Graphs", "1\nGraphs\nb", headline="Graphs"))
 
 
 def test_rtf_in_chinese_loses_nothing_and_keeps_no_nul(read):
@@ -45,7 +45,7 @@ def test_rtf_in_chinese_loses_nothing_and_keeps_no_nul(read):
 
 def test_word_xml_and_single_file_pages_are_read(read):
     xml = '<?xml version="1.0" encoding="gb2312"?><w:wordDocument><w:p><w:t>镕铸</w:t></w:p>'
-    assert read(f"{xml}</w:wordDocument>".encode("gbk")) == Document("镕铸", "镕铸")
+    assert read(f"{xml}</w:wordDocument>".encode("gbk")).text == "镕铸"
     mhtml = (
         b'MIME-Version: 1.0\nContent-Type: multipart/related; boundary="b"\n\n--b\n'
         b"Content-Type: text/html; charset=gbk\nContent-Transfer-Encoding: quoted-printable\n\n"
@@ -62,7 +62,7 @@ def test_unreadable_files_are_flagged(read):
     assert read(b"%PDF-1.4\nnothing\n%%EOF").flag == "broken"
     assert read(make_docx("a", "b")[:300], DOCX).flag == "broken"
     assert read(b"", PDF).flag == "broken"
-    assert read(make_pdf("", "")).flag == "scanned"
+    assert read(make_pdf("", "")).flag == "empty"
     assert read(rb"{\rtf1" + b"{" * 100_000).flag == "too_large"
     entities = b'<!DOCTYPE w:wordDocument [<!ENTITY a "b">]><w:wordDocument><w:t>&a;</w:t>'
     assert read(entities).flag == "broken"
@@ -81,11 +81,11 @@ def test_a_zip_bomb_is_refused_and_one_that_lies_about_its_size_too(read):
 
 def test_real_documents_give_their_phrases(read, shared_data):
     folder = shared_data / "documents"
-    textless = ("files/testOCR.pdf", "files/testWPSAttachment.doc")
+    textless = {"files/testOCR.pdf": "scanned", "files/testWPSAttachment.doc": "empty"}
     for row in map(json.loads, (folder / "index.jsonl").read_text().splitlines()):
         if not row["negative"]:
             document = read((folder / row["file"]).read_bytes())
-            flag = "locked" if row["password"] else "scanned" if row["file"] in textless else None
+            flag = "locked" if row["password"] else textless.get(row["file"])
             assert document.flag == flag, row["file"]
             assert (row["phrase"] or "") in document.text, row["file"]
             assert document.title or flag

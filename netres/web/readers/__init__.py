@@ -1,7 +1,22 @@
-"""One reader a document format. Each returns the stated title and the raw text."""
+"""One reader a document format. Each returns what the file says, as a `Reading`."""
+
+from dataclasses import dataclass
 
 TEXT_CHARACTERS = 2_000_000  # about 1,000 pages; a reader may stop once it has this much
 MARKUP_BYTES = 128 << 20  # the most markup that a reader holds in memory
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """Raw values: netres.web.documents cleans them and drops what a template filled in."""
+
+    text: str = ""
+    title: str = ""
+    author: str = ""
+    created: str = ""  # ISO 8601, if it is valid
+    pages: int = 0  # 0: unknown
+    heading: str = ""  # what the layout of the first page or slide marks as its title
+    has_pictures: bool = False  # need be right only when there is no text
 
 
 class Locked(Exception):

@@ -1,17 +1,20 @@
-"""Text of Word's XML and single-file web formats."""
+"""Text of Word's XML, HTML and single-file web formats."""
 
 import codecs
 import email
 import re
+from dataclasses import replace
 from pathlib import Path
 from xml.parsers import expat
 
-from netres.web.readers import MARKUP_BYTES, TEXT_CHARACTERS, TooLarge
+from netres.web.readers import MARKUP_BYTES, TEXT_CHARACTERS, Reading, TooLarge
+from netres.web.readers.headings import largest_lines
+from netres.web.readers.properties import xml_properties
 
 _BREAKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t"}
 
 
-def read_wordml(path: Path) -> tuple[str, str]:
+def read_wordml(path: Path) -> Reading:
     title: list[str] = []
     text: list[str] = []
     inside, length = "", 0
@@ -43,6 +46,7 @@ def read_wordml(path: Path) -> tuple[str, str]:
     # Decoded here, because expat knows no Chinese encodings.
     with path.open(encoding=_xml_encoding(path), errors="replace") as file:
         chunk = file.read(1 << 16).lstrip("\ufeff \t\r\n")
+        stated = xml_properties(chunk)
         try:
             while chunk and max(length, len(text)) < TEXT_CHARACTERS:
                 parser.Parse(chunk)
@@ -50,23 +54,52 @@ def read_wordml(path: Path) -> tuple[str, str]:
         except expat.ExpatError:
             if not length:
                 raise
-    return "".join(title), "".join(text)
+    return replace(stated, title="".join(title), text="".join(text))
 
 
-def read_mhtml(path: Path) -> tuple[str, str]:
-    from netres.web.page import read_page
-    from netres.web.urls import parse
+def read_html(path: Path) -> Reading:
+    return _read_page(_whole(path), "")
 
+
+def read_mhtml(path: Path) -> Reading:
+    for part in email.message_from_bytes(
+        _whole(path).removeprefix(codecs.BOM_UTF8).lstrip()
+    ).walk():
+        body = part.get_payload(decode=True)
+        if part.get_content_type() == "text/html" and isinstance(body, bytes):
+            return _read_page(body, str(part["Content-Type"]))
+    raise ValueError("the archive holds no page")
+
+
+def _whole(path: Path) -> bytes:
     if path.stat().st_size > MARKUP_BYTES:
         raise TooLarge
-    raw = path.read_bytes().removeprefix(codecs.BOM_UTF8).lstrip()
-    base = parse("http://document.invalid/")
-    for part in email.message_from_bytes(raw).walk():
-        body = part.get_payload(decode=True)
-        if base and part.get_content_type() == "text/html" and isinstance(body, bytes):
-            page = read_page(body, base, str(part["Content-Type"]))
-            return page.title, page.text
-    raise ValueError("the archive holds no page")
+    return path.read_bytes()
+
+
+def _read_page(body: bytes, content_type: str) -> Reading:
+    from selectolax.lexbor import LexborHTMLParser
+
+    from netres.web.encodings import decode
+
+    markup = decode(body, content_type)[0]
+    tree = LexborHTMLParser(markup)
+    title = tree.css_first("title")
+    stated = xml_properties(markup[: 1 << 16])
+    stated = replace(stated, title=title.text() if title else stated.title)
+    tree.strip_tags(["head", "script", "style", "xml"])
+    opening = []
+    for block in tree.css("p, h1, h2")[:15]:
+        points = map(float, re.findall(r"font-size:\s*(\d+(?:\.\d+)?)pt", block.html or ""))
+        default = 22 if block.tag == "h1" or block.attributes.get("class") == "MsoTitle" else 10.5
+        opening.append((max(points, default=default), block.text()))
+    # Word wraps its source anywhere, so only the ends of blocks are the ends of lines.
+    for block in tree.css("p, div, br, li, td, th, h1, h2, h3, h4, h5, h6, pre"):
+        block.insert_before("\u2029")
+        block.insert_after("\u2029")
+    blocks = (tree.root.text() if tree.root else "").split("\u2029")
+    text = "\n".join(" ".join(block.split()) for block in blocks)
+    return replace(stated, text=text, heading=largest_lines(opening))
 
 
 def _xml_encoding(path: Path) -> str:

@@ -7,13 +7,16 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from netres.web.readers import TEXT_CHARACTERS, TooLarge
+from netres.web.readers import TEXT_CHARACTERS, Reading, TooLarge
+from netres.web.readers.headings import largest_lines
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]{1,65536})",
     re.S,
 )
+_CREATED = re.compile(rb"\\creatim\\yr(\d{4})\\mo(\d\d?)\\dy(\d\d?)(?:\\hr(\d+)\\min(\d+))?")
 _MOST_DEPTH = 10_000
+_OPENING_RUNS, _OPENING_LINES = 5000, 15
 _HIDDEN = re.compile(
     rb"fonttbl|colortbl|stylesheet|info|pict|objdata|fldinst|list(?:override)?table|revtbl|xe|tc"
 )
@@ -29,12 +32,13 @@ _CHARSET_PAGES |= {177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 12
 
 @dataclass(frozen=True, slots=True)
 class _Group:
-    target: str = "text"  # or "title", or "" for what is not shown
+    target: str = "text"  # or "title" or "author", or "" for what is not shown
     font: int = -1
+    size: int = 24  # in half points
     fallback: int = 1  # how many characters after \uN repeat it for older readers
 
 
-def read_rtf(path: Path) -> tuple[str, str]:
+def read_rtf(path: Path) -> Reading:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         reader = _Reader()
         at = data.find(b"{")
@@ -46,12 +50,26 @@ def read_rtf(path: Path) -> tuple[str, str]:
                 reader.take(*token.groups())
             if not reader.outer:
                 break
-    return _join(reader.runs["title"]), _join(reader.runs["text"])
+        head = data[: 1 << 18]
+    created = ""
+    if found := _CREATED.search(head):
+        created = "{}-{:02}-{:02}T{:02}:{:02}".format(*map(int, found.groups(b"0")))
+    pages = re.search(rb"\\nofpages(\d{1,6})", head)
+    text, title, author = (_join(reader.runs[name]) for name in ("text", "title", "author"))
+    lines = [
+        (size, line)
+        for size, runs in groupby(reader.opening, key=lambda pair: pair[0])
+        for line in _join([run for _, run in runs]).split("\n")
+        if line.strip()
+    ]
+    heading = largest_lines(lines[:_OPENING_LINES])
+    return Reading(text, title, author, created, int(pages[1]) if pages else 0, heading)
 
 
 class _Reader:
     def __init__(self) -> None:
-        self.runs: dict[str, list[tuple[str, bytes]]] = {"title": [], "text": []}
+        self.runs: dict[str, list[tuple[str, bytes]]] = {"title": [], "author": [], "text": []}
+        self.opening: list[tuple[int, tuple[str, bytes]]] = []  # the first runs, with their sizes
         self.outer: list[_Group] = []
         self.length = 0
         self._group = _Group()
@@ -88,17 +106,21 @@ class _Reader:
             self._skip = self._group.fallback
         elif word == b"uc":
             self._group = replace(self._group, fallback=max(0, number))
-        elif word in (b"f", b"plain"):
-            self._group = replace(self._group, font=number if word == b"f" else -1)
+        elif word == b"plain":
+            self._group = _Group(self._group.target, fallback=self._group.fallback)
+        elif word == b"f":
+            self._group = replace(self._group, font=number)
+        elif word == b"fs":
+            self._group = replace(self._group, size=number)
         elif word == b"deff":
             self._default_font = number
         elif word == b"ansicpg":
             self._encodings[-1] = _encoding(number)
         elif word == b"fcharset" and number in _CHARSET_PAGES:
             self._encodings[self._group.font] = _encoding(_CHARSET_PAGES[number])
-        elif word == b"title":
-            self.runs["title"].clear()  # it may be given twice, the second time in Unicode
-            self._group = replace(self._group, target="title")
+        elif word in (b"title", b"author"):
+            self.runs[word.decode()].clear()  # it may be given twice, the second time in Unicode
+            self._group = replace(self._group, target=word.decode())
         elif word == b"shptxt":
             self._group = replace(self._group, target="text")
         elif word == b"shprslt" or _HIDDEN.fullmatch(word):
@@ -108,6 +130,8 @@ class _Reader:
         if raw and self._group.target:
             self.runs[self._group.target].append((encoding, raw))
             self.length += (len(raw) + 1) // 2
+            if self._group.target == "text" and len(self.opening) < _OPENING_RUNS:
+                self.opening.append((self._group.size, (encoding, raw)))
 
 
 def _encoding(page: int) -> str:
