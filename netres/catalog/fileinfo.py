@@ -23,9 +23,17 @@ class Existing(NamedTuple):
     duplicate_of: int | None
     gone_at: datetime | None
     damaged: int
+    context: str | None
+    fetched_at: datetime
+    archived_at: datetime | None
+
+    def is_newer_than(self, record: Record) -> bool:
+        """An archive's copy never replaces a later one, unless that one's file is damaged."""
+        taken = self.archived_at or self.fetched_at
+        return bool(record.archived_at and record.archived_at <= taken and not self.damaged)
 
     def keeps_its_file(self, record: Record) -> bool:
-        if self.pagetype == "quiz" and record.pagetype == "webpage":
+        if self.is_newer_than(record) or (self.pagetype, record.pagetype) == ("quiz", "webpage"):
             return True
         return (self.sha256, self.pagetype, self.damaged) == (record.sha256, record.pagetype, 0)
 
@@ -97,10 +105,12 @@ class FileInfoWriter:
     def update(self, old: Existing, record: Record) -> None:
         if old.keeps_its_file(record):
             self.unused_paths.append(record.path)
-            self._refresh(old, record)
+            if not old.is_newer_than(record):
+                self._refresh(old, record)
             return
         self.unused_paths.append(old.path)
         changes = self._columns(record) | {"gone_at": None, "damaged": 0}
+        changes["context"] = record.context or old.context
         if record.content_key != old.content_key:
             self._hand_over(old.id)
             firsts = {k: id_ for k, id_ in self._firsts([record]).items() if id_ != old.id}
@@ -162,6 +172,12 @@ class FileInfoWriter:
                 changes["question"] = _json(record.question)
             if record.keywords and json.loads(old.keywords or "[]") != [*record.keywords]:
                 changes["keywords"] = _json(record.keywords)
+            # Like `fetched_at`, these say how the same bytes were last seen: no new revision.
+            if old.archived_at or record.archived_at:
+                copy = {"archived_at": record.archived_at, "archive_url": record.archive_url}
+                self._set(old.id, copy)
+            if record.context and not old.context:
+                self._set(old.id, {"context": record.context, "extracted": 0})
         if changes:
             self._revise(old.id, changes)
         self.confirm([old])
@@ -205,6 +221,10 @@ class FileInfoWriter:
             "keywords": _json(record.keywords),
             "flag": record.flag,
             "content_key": record.content_key,
+            "context": record.context,
+            "rendered": int(record.rendered),
+            "archived_at": record.archived_at,
+            "archive_url": record.archive_url,
         }
 
     def _revise(self, id_: int, changes: dict[str, Any]) -> None:

@@ -46,6 +46,9 @@ class Item:
     gone_at: datetime | None
     pagerank: float | None
     revision: int
+    rendered: bool = False
+    archived_at: datetime | None = None
+    archive_url: str | None = None
 
     @property
     def gone(self) -> bool:
@@ -64,7 +67,8 @@ _DELETED = """(
     SELECT *, '' AS title, '' AS content_type, 0 AS size, '' AS sha256, '' AS path,
         NULL AS last_modified, NULL AS referrer, NULL AS anchor, NULL AS original_name,
         NULL AS encoding, NULL AS question, NULL AS keywords, NULL AS flag,
-        NULL AS duplicate_of, NULL AS pagerank
+        NULL AS duplicate_of, NULL AS pagerank, 0 AS rendered, NULL AS archived_at,
+        NULL AS archive_url
     FROM deletions
 ) AS deleted"""
 
@@ -191,6 +195,7 @@ def _item(row: Sequence[Any]) -> Item:
     question = json.loads(values["question"] or "null")
     values["question"] = Question.from_json(question) if question else None
     values["keywords"] = tuple(json.loads(values["keywords"] or "null") or ())
+    values["rendered"] = bool(values["rendered"])
     return Item(**values)
 
 

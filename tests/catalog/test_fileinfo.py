@@ -1,7 +1,11 @@
 """Which of the rows with one content is the first, as they go and come back."""
 
+from dataclasses import replace
+from datetime import UTC, datetime
+
 from netres.catalog import fileinfo
 from netres.catalog.records import Record
+from netres.reports.items import get_item
 from netres.web.urls import parse
 from tests.support.collections import builder as builder
 
@@ -38,3 +42,31 @@ def test_the_first_of_a_content_is_a_row_that_is_not_gone(builder):
     assert catalog.value("SELECT max(revision) FROM fileinfo") == catalog.value(
         "SELECT revision FROM collection"
     )
+
+
+def test_an_archives_copy_replaces_only_an_earlier_one(builder):
+    catalog, url = builder.catalog, parse("http://example.edu/a.pdf")
+
+    def store(content, year=None, context=None):
+        """With no year it is fetched live, in 2020."""
+        taken = year and datetime(year, 1, 1, tzinfo=UTC)
+        record = Record(url, "pdf", "", "", 1, content, content, content.encode())
+        record = replace(
+            record, archived_at=taken, archive_url=year and f"a/{year}", context=context
+        )
+        now = datetime(2020, 1, 1, tzinfo=UTC).timestamp()
+        with catalog.transaction(), fileinfo.writing(catalog, now) as writer:
+            if old := writer.find([url.key]).get(url.key):
+                writer.update(old, record)
+            else:
+                writer.insert([(record, Origin)])
+        item = get_item(catalog, 1)
+        assert item.archive_url == (item.archived_at and f"a/{item.archived_at.year}")
+        return item.sha256, item.archived_at and item.archived_at.year, item.revision
+
+    assert store("first", 2010, "Week 1") == ("first", 2010, 1)
+    assert store("earlier", 2005) == store("same day", 2010) == ("first", 2010, 1)
+    assert store("first", 2012) == ("first", 2012, 1)
+    assert store("later", 2015) == ("later", 2015, 2)
+    assert store("later") == store("before the fetch", 2019) == ("later", None, 2)
+    assert catalog.value("SELECT context FROM fileinfo") == "Week 1"

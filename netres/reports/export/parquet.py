@@ -26,13 +26,13 @@ _QUESTION = pa.struct(
         "answers": pa.list_(_ANSWER),
     }
 )
-_TIMES = ("last_modified", "fetched_at", "gone_at")
+_TIMES = ("last_modified", "fetched_at", "gone_at", "archived_at")
 _SCHEMA = pa.schema(
     {field.name: _TEXT for field in fields(Item)}
     | dict.fromkeys(("id", "size", "duplicate_of", "revision"), _NUMBER)
     | dict.fromkeys(_TIMES, pa.timestamp("us", "UTC"))
     | {"question": _QUESTION, "keywords": pa.list_(_TEXT), "pagerank": pa.float64()}
-    | {"gone": _FLAG, "text": _TEXT}
+    | {"rendered": _FLAG, "gone": _FLAG, "text": _TEXT}
 )
 
 
