@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from netres.catalog.base import Catalog
 from netres.catalog.records import Record, Task
 from netres.catalog.texts import save_texts
+from netres.web.qa.older import only_rewritten
 
 
 class Existing(NamedTuple):
@@ -168,8 +169,13 @@ class FileInfoWriter:
         """The file stays. What was read from it may differ: other keywords, further answers."""
         changes: dict[str, Any] = {}
         if old.pagetype == record.pagetype:
-            if json.loads(old.question or "null") != record.question:
-                changes["question"] = _json(record.question)
+            before, now = json.loads(old.question or "null"), record.question
+            same_words = old.content_key == record.content_key
+            if before and now and before != now and same_words and only_rewritten(before, now):
+                # Extraction would add these marks and dates too, so they are no news to a cursor.
+                self._set(old.id, {"question": _json(now), "extracted": 0})
+            elif before != now:
+                changes["question"] = _json(now)
             if record.keywords and json.loads(old.keywords or "[]") != [*record.keywords]:
                 changes["keywords"] = _json(record.keywords)
             # Like `fetched_at`, these say how the same bytes were last seen: no new revision.
