@@ -37,7 +37,7 @@ def test_quiz_needs_no_argument_and_a_second_run_finds_new_questions(netres, sit
     read = question(netres, f"https://{qa.ZHIDAO}/question/1.html")
     assert read["title"] == "问题1：股票怎么处理？"
     assert [(a["accepted"], a["votes"]) for a in read["answers"]] == [(True, 5), (False, None)]
-    assert read["answers"][0]["text"].endswith("if a < b:\n    run()")
+    assert read["answers"][0]["text"].endswith("if a < b:\n    run()\n```")
     assert netres.outcome(f"https://{qa.ZHIDAO}/question/3.html") == "unsolved"
     for host in DEFAULT:
         sites.add_questions(host, 7)

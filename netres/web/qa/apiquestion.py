@@ -2,16 +2,21 @@
 
 The file uses the site's own class names, so the stackexchange profile reads it back. What it shows
 is escaped text; the posts' original HTML, with its links and images, is kept as JSON-LD.
+Its layout is fixed: with other bytes, an update would take every stored question for changed.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from html import escape
 from typing import Any
 
-from netres.web.qa.question import Answer, Question
-from netres.web.qa.text import absolute, count, html_to_text, one_line, unescape
+from netres.web.page import Page
+from netres.web.qa import jsonld
+from netres.web.qa.body import from_html
+from netres.web.qa.dates import iso_date
+from netres.web.qa.question import Answer, Question, words
+from netres.web.qa.text import absolute, count, one_line, unescape
 from netres.web.urls import Url, parse
 
 Json = dict[str, Any]
@@ -32,22 +37,27 @@ def api_question(item: Json, answers: list[Json]) -> ApiQuestion | None:
     if url is None or not title:
         return None
     answers = sorted(answers, key=lambda a: (not _accepted(a), -(count(a.get("score")) or 0)))
-    opening = _post(item, url)
-    tags = item["tags"] if isinstance(item.get("tags"), list) else []
-    question = Question(
-        title=title,
-        text=opening.text,
-        tags=tuple(dict.fromkeys(filter(None, (one_line(str(tag)) for tag in tags)))),
-        answers=tuple(_post(answer, url) for answer in answers),
-        votes=opening.votes,
-        author=opening.author,
-        author_url=opening.author_url,
-        license=opening.license,
-    )
+    listed = item["tags"] if isinstance(item.get("tags"), list) else []
+    tags = tuple(dict.fromkeys(filter(None, (one_line(str(tag)) for tag in listed))))
+    posts = tuple(_post(answer, url) for answer in answers)
+    question = Question.opened_by(_post(item, url), title, tags, posts)
     dates = (item.get("last_activity_date"), item.get("creation_date"), 0)
     seconds = next(date for date in dates if isinstance(date, int) and 0 <= date < _YEAR_9999)
     page = _page(url, question, _originals(title, item, answers))
     return ApiQuestion(url, question, page.encode(), datetime.fromtimestamp(seconds, UTC))
+
+
+def with_originals(question: Question, page: Page) -> Question:
+    """For a file that `api_question` wrote: its posts get their marks back, from the JSON-LD."""
+    if page.tree.css_first("pre.js-post-body") is None:
+        return question
+    things = (thing for thing in jsonld.objects(page.tree) if "text" in thing)
+    bodies = [from_html(_string(thing, "text"), page.url) for thing in things]
+    if [body.plain for body in bodies] != [words(question), *map(words, question.answers)]:
+        return question
+    pairs = zip(question.answers, bodies[1:], strict=True)
+    answers = tuple(replace(answer, text=body.text) for answer, body in pairs)
+    return replace(question, text=bodies[0].text, answers=answers)
 
 
 def _string(item: Json, key: str) -> str:
@@ -61,8 +71,11 @@ def _accepted(item: Json) -> bool:
 def _post(item: Json, question: Url) -> Answer:
     owner = item["owner"] if isinstance(item.get("owner"), dict) else {}
     short = f"/a/{item['answer_id']}" if "answer_id" in item else None
+    body = from_html(_string(item, "body"), question)
     return Answer(
-        text=html_to_text(_string(item, "body")),
+        text=body.text,
+        plain=body.plain,
+        published=iso_date(item.get("creation_date")),
         votes=count(item.get("score")),
         accepted=_accepted(item),
         author=one_line(unescape(_string(owner, "display_name"))) or None,
@@ -114,6 +127,6 @@ def _block(post: Question | Answer, link: str | None) -> str:
     if post.license:
         credit.append(f'<span rel="license">{escape(post.license)}</span>')
     return (
-        f'<pre class="js-post-body">{escape(post.text)}</pre>\n'
+        f'<pre class="js-post-body">{escape(words(post))}</pre>\n'
         f'<p class="post-signature">{" | ".join(credit)}</p>\n'
     )

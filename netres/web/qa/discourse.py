@@ -28,15 +28,8 @@ def read_question(profile: Profile, page: Page) -> Question | None:
     title = value(page.tree, profile.question.title)
     if opening is None or title is None:
         return None
-    return Question(
-        title=title,
-        text=opening.text,
-        tags=tuple(values(page.tree, profile.question.tags)),
-        answers=tuple(_with_accepted(profile, page, numbered)),
-        votes=opening.votes,
-        author=opening.author,
-        author_url=opening.author_url,
-    )
+    tags = tuple(values(page.tree, profile.question.tags))
+    return Question.opened_by(opening, title, tags, tuple(_with_accepted(profile, page, numbered)))
 
 
 def read_more(profile: Profile, page: Page, question: Question) -> list[Answer]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from netres.web.page import Page
 from netres.web.qa.profile import ListRules, Profile
-from netres.web.qa.select import Scope, first, outermost, values
+from netres.web.qa.select import Scope, base_of, first, outermost, values
 from netres.web.urls import Url, parse, resolve
 
 
@@ -64,9 +64,7 @@ def page_number(rules: ListRules, url: Url) -> int:
 
 def links_in(scope: Scope, selectors: Sequence[str], page: Page) -> list[Url]:
     """The matches' targets, without the page itself, which a disabled button links to."""
-    base = page.url
-    if (head := page.tree.head) and (node := head.css_first("base[href]")):
-        base = resolve(node.attributes["href"] or "", base) or base
+    base = base_of(page)
     urls = (resolve(href, base, page.encoding) for href in values(scope, selectors, "href"))
     return [url for url in urls if url and url.key != page.url.key]
 

@@ -1,7 +1,10 @@
 """Questions that were stored before their texts had marks and their posts had dates."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
+
+from netres.web.qa.question import Question, words
 
 Json = Mapping[str, Any]
 
@@ -18,3 +21,22 @@ def only_rewritten(stored: Json, fresh: Json) -> bool:
 
     old, new = ([*map(rest, (one, *one.get("answers", ())))] for one in (stored, fresh))
     return is_older(stored) and old == new
+
+
+def renewed(stored: Question, fresh: Question | None) -> Question:
+    """`stored`, with the marks and dates of `fresh`, which was read again from the stored file.
+
+    That file is the question's first page, so the answers of further pages stay as they are.
+    """
+    if fresh is None:
+        return stored
+    again = {(answer.author, words(answer)): answer for answer in fresh.answers}
+    answers = tuple(
+        replace(old, text=new.text, published=old.published or new.published)
+        if (new := again.get((old.author, old.text)))
+        else old
+        for old in stored.answers
+    )
+    text = fresh.text if words(fresh) == stored.text else stored.text
+    published = stored.published or fresh.published
+    return replace(stored, text=text, published=published, answers=answers)

@@ -6,10 +6,12 @@ from dataclasses import replace
 from selectolax.lexbor import LexborNode
 
 from netres.web.page import Page
+from netres.web.qa.body import Body, body_of, joined
+from netres.web.qa.dates import iso_date
 from netres.web.qa.profile import Profile
-from netres.web.qa.question import Answer, Question
-from netres.web.qa.select import Scope, first, outermost, value, values
-from netres.web.qa.text import absolute, count, text_of
+from netres.web.qa.question import Answer, Question, words
+from netres.web.qa.select import Scope, base_of, first, outermost, split, value, values
+from netres.web.qa.text import absolute, count
 
 
 def read_question(profile: Profile, page: Page) -> Question | None:
@@ -20,15 +22,18 @@ def read_question(profile: Profile, page: Page) -> Question | None:
     answers = read_answers(profile, page)
     if not answers and first(tree, profile.answer.each) is not None:
         return None
+    body = _body(profile, page, tree, rules.text) or Body("", "")
     return Question(
         title=title,
-        text=_body(tree, rules.text, rules.drop) or "",
+        text=body.text,
+        plain=body.plain,
         tags=tuple(values(tree, rules.tags)),
         answers=tuple(answers),
         votes=count(value(tree, rules.votes)),
         author=value(tree, rules.author),
-        author_url=absolute(value(tree, rules.author_url, "href"), page.url),
+        author_url=absolute(value(tree, rules.author_url, "href"), base_of(page)),
         license=value(tree, rules.license),
+        published=_date(tree, rules.published),
     )
 
 
@@ -39,16 +44,18 @@ def read_answers(profile: Profile, page: Page) -> list[Answer]:
 
 def read_answer(profile: Profile, page: Page, node: LexborNode) -> Answer | None:
     rules = profile.answer
-    if (text := _body(node, rules.text, profile.question.drop)) is None:
+    if (body := _body(profile, page, node, rules.text)) is None:
         return None
     return Answer(
-        text=text,
+        text=body.text,
+        plain=body.plain,
         votes=count(value(node, rules.votes)),
         accepted=first(node, rules.accepted) is not None,
         author=value(node, rules.author),
-        author_url=absolute(value(node, rules.author_url, "href"), page.url),
-        url=absolute(value(node, rules.url, "href"), page.url),
+        author_url=absolute(value(node, rules.author_url, "href"), base_of(page)),
+        url=absolute(value(node, rules.url, "href"), base_of(page)),
         license=value(node, rules.license),
+        published=_date(node, rules.published),
     )
 
 
@@ -62,11 +69,19 @@ def merge(question: Question, more: Sequence[Answer]) -> Question:
 
 
 def _identity(answer: Answer) -> object:
-    return answer.url or (answer.author, answer.text)
+    return answer.url or (answer.author, words(answer))
 
 
-def _body(scope: Scope, selectors: Sequence[str], drop: Sequence[str]) -> str | None:
+def _body(profile: Profile, page: Page, scope: Scope, selectors: Sequence[str]) -> Body | None:
     if not (nodes := outermost(scope, selectors)):
         return None
-    dropped = {n.mem_id for node in nodes for css in drop for n in outermost(node, [css])}
-    return "\n\n".join(filter(None, (text_of(node, dropped) for node in nodes)))
+    drop, code = (
+        {inner.mem_id for node in nodes for css in parts for inner in node.css(split(css)[0])}
+        for parts in (profile.question.drop, profile.question.code)
+    )
+    return joined(body_of(node, base_of(page), drop, code) for node in nodes)
+
+
+def _date(scope: Scope, selectors: Sequence[str]) -> str | None:
+    """From the first selector that finds one: "3 days ago" leaves it to the next."""
+    return next(filter(None, (iso_date(value(scope, [one])) for one in selectors)), None)

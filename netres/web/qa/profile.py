@@ -37,7 +37,9 @@ class QuestionRules:
     author: Selectors = ()
     author_url: Selectors = ()
     license: Selectors = ()
+    published: Selectors = ()
     drop: Selectors = ()
+    code: Selectors = ()
     next: Selectors = ()
     later: Pattern = None
 
@@ -52,6 +54,7 @@ class AnswerRules:
     author_url: Selectors = ()
     url: Selectors = ()
     license: Selectors = ()
+    published: Selectors = ()
 
 
 @dataclass(frozen=True, slots=True)

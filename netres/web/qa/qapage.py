@@ -10,11 +10,15 @@ from selectolax.lexbor import LexborNode
 
 from netres.web.page import Page
 from netres.web.qa import jsonld
-from netres.web.qa.question import Answer, Question
+from netres.web.qa.body import Body, body_of, from_any
+from netres.web.qa.dates import iso_date
+from netres.web.qa.question import Answer, Question, words
 from netres.web.qa.select import outermost
-from netres.web.qa.text import absolute, any_to_text, count, one_line, text_of, unescape
+from netres.web.qa.text import absolute, count, one_line, unescape
+from netres.web.urls import Url
 
 MARK = "QAPage"
+_DATES = ("dateCreated", "datePublished")
 
 
 def read_question(page: Page) -> Question | None:
@@ -43,8 +47,11 @@ def from_json_ld(page: Page) -> Question | None:
 
     def post(thing: dict[str, Any], accepted: bool = False) -> Answer:
         author = next(iter(things(thing, "author")), {"name": thing.get("author")})
+        body = from_any(_string(thing, "text", "description"), page.url)
         return Answer(
-            text=any_to_text(_string(thing, "text", "description")),
+            text=body.text,
+            plain=body.plain,
+            published=next(filter(None, (iso_date(_string(thing, key)) for key in _DATES)), None),
             votes=count(thing.get("upvoteCount")),
             accepted=accepted,
             author=one_line(unescape(_string(author, "name"))) or None,
@@ -79,8 +86,12 @@ def _from_microdata(page: Page) -> Question | None:
         own = _properties(node)
         author = _properties(own["author"][0]) if own["author"] else own
         name = _content(author["name"]) if own["author"] else ""
+        body = _body(own["text"] or own["description"], page.url)
+        dates = (iso_date(_moment(own[key])) for key in _DATES)
         return Answer(
-            text=_content(own["text"] or own["description"]),
+            text=body.text,
+            plain=body.plain,
+            published=next(filter(None, dates), None),
             votes=count(_content(own["upvoteCount"])),
             accepted="acceptedAnswer" in (node.attributes.get("itemprop") or ""),
             author=one_line(name or _content(own["author"])) or None,
@@ -102,23 +113,15 @@ def _question(
     # The accepted answer is often listed again among the suggested ones.
     distinct: dict[object, Answer] = {}
     for answer in answers:
-        if answer.text:
-            known = distinct.setdefault(key := (answer.text, answer.author), answer)
+        if words(answer):
+            known = distinct.setdefault(key := (words(answer), answer.author), answer)
             if answer.accepted:
                 distinct[key] = replace(known, accepted=True)
     if not (title := one_line(title)):
         return None
-    tags = (one_line(tag) for words in keywords for tag in re.split("[,，]", words))
-    return Question(
-        title=title,
-        text=post.text,
-        tags=tuple(dict.fromkeys(filter(None, tags))),
-        answers=tuple(distinct.values()),
-        votes=post.votes,
-        author=post.author,
-        author_url=post.author_url,
-        license=post.license,
-    )
+    tags = (one_line(tag) for listed in keywords for tag in re.split("[,，]", listed))
+    named = tuple(dict.fromkeys(filter(None, tags)))
+    return Question.opened_by(post, title, named, tuple(distinct.values()))
 
 
 def _many(item: Any) -> list[Any]:
@@ -155,11 +158,19 @@ def _properties(scope: LexborNode) -> defaultdict[str, list[LexborNode]]:
     return found
 
 
-def _content(nodes: list[LexborNode]) -> str:
+def _body(nodes: list[LexborNode], base: Url | None = None) -> Body:
     if not nodes:
-        return ""
+        return Body("", "")
     content = nodes[0].attributes.get("content")
-    return any_to_text(content) if content else text_of(nodes[0])
+    return from_any(content, base) if content else body_of(nodes[0], base)
+
+
+def _content(nodes: list[LexborNode]) -> str:
+    return _body(nodes).plain
+
+
+def _moment(nodes: list[LexborNode]) -> str:
+    return (nodes[0].attributes.get("datetime") if nodes else "") or _content(nodes)
 
 
 def _link(nodes: list[LexborNode]) -> str | None:

@@ -7,7 +7,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from netres.errors import NetresError
 from netres.web.page import Page
-from netres.web.qa import blocks, discourse, lists, posts, qapage, stackexchange
+from netres.web.qa import apiquestion, blocks, discourse, lists, posts, qapage, stackexchange
 from netres.web.qa.profile import Profile
 from netres.web.qa.question import Question
 from netres.web.qa.select import first
@@ -169,7 +169,8 @@ def _recognise(candidates: Sequence[Profile], page: Page) -> Reading:
 def _by_selectors(profile: Profile, page: Page) -> Question | None:
     if profile.reader == "discourse":
         return discourse.read_question(profile, page)
-    return posts.read_question(profile, page)
+    question = posts.read_question(profile, page)
+    return question and apiquestion.with_originals(question, page)
 
 
 def _question(profile: Profile, page: Page, selected: Question | None = None) -> Question | None:

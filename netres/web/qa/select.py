@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from netres.web.qa.text import one_line, text_of
+from netres.web.page import Page
+from netres.web.qa.body import text_of
+from netres.web.qa.text import one_line
+from netres.web.urls import Url, resolve
 
 Scope = LexborHTMLParser | LexborNode
 _ATTRIBUTE = re.compile(r"(.*)@([\w:-]+)", re.S)
@@ -15,6 +18,12 @@ def split(selector: str) -> tuple[str, str]:
     """`a.next@href` as its CSS and its attribute, which is '' if there is none."""
     match = _ATTRIBUTE.fullmatch(selector)
     return (match[1], match[2]) if match else (selector, "")
+
+
+def base_of(page: Page) -> Url:
+    """What the page's relative links start from."""
+    node = head.css_first("base[href]") if (head := page.tree.head) else None
+    return (resolve(node.attributes["href"] or "", page.url) if node else None) or page.url
 
 
 def first(scope: Scope, selectors: Sequence[str]) -> LexborNode | None:

@@ -78,3 +78,19 @@ def test_microdata_keeps_each_items_properties_apart(read):
 def test_qapage_outlives_a_redesign_of_a_profiled_site(read):
     reading = read(script(PAGE), "https://segmentfault.com/q/1")
     assert (reading.question.solved, reading.mismatch, reading.links) == (True, None, [])
+
+
+def test_json_ld_and_microdata_give_dates_and_links(read):
+    answer = {"text": "<a href='/doc'>See</a>", "datePublished": "2024-01-29T08:00:00Z"}
+    asked = QUESTION | {"dateCreated": "2024-01-28", "acceptedAnswer": answer}
+    microdata = """<div itemscope itemtype="https://schema.org/QAPage">
+        <div itemscope itemtype="https://schema.org/Question"><h1 itemprop=name>Why?</h1>
+        <meta itemprop=dateCreated content=2024-01-28><div itemscope itemprop=acceptedAnswer>
+        <p itemprop=text><a href=/doc>See</a></p>
+        <time itemprop=dateCreated datetime=2024-01-29T08:00:00Z>yesterday</time>"""
+    for markup in (script(PAGE | {"mainEntity": asked}), microdata):
+        question = read(markup).question
+        (best,) = question.answers
+        assert (question.published, best.published) == ("2024-01-28", "2024-01-29T08:00:00+00:00")
+        assert best.text == "[See](http://a.test/doc)"
+    assert read(script(PAGE)).question.published is None

@@ -108,7 +108,7 @@ def test_an_accepted_post_on_a_later_page_has_its_full_text(profiles):
     assert (set(solved), sites.strays()) == (sites.solved(DISCOURSE), [])
     answers = solved[f"https://{DISCOURSE}/t/topic-2/2"].answers
     assert [(a.votes, a.accepted) for a in answers] == [(n, n == 4) for n in (2, 3, 4, 5)]
-    assert answers[2].text == "Post 4 of topic 2, on threads.\n\nif a < b:\n    run()"
+    assert answers[2].text == "Post 4 of topic 2, on threads.\n\n```\nif a < b:\n    run()\n```"
 
 
 def test_a_later_page_is_never_a_question_of_its_own(profiles):

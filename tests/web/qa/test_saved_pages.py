@@ -79,6 +79,7 @@ def test_the_author_is_credited_and_not_the_editor(profiles, saved):
     assert answer.url == "https://stackoverflow.com/a/21553825"
     assert question.author not in (None, "Cleb")
     assert "python" in question.tags
+    assert question.published == "2014-02-04T13:02:51+00:00" < answer.published < "2014-02-05"
 
 
 def test_real_api_replies_become_questions(saved):

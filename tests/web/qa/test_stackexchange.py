@@ -1,5 +1,6 @@
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -47,7 +48,9 @@ def test_every_answer_arrives_over_answer_pages_with_attribution(start):
     assert all(q.question.solved and len(q.question.answers) == 2 for q in questions)
     question = questions[0].question
     assert question.title == "Question 159: why isn't <sorting> working?"
-    assert question.text == "My sorting fails.\n\nif a < b:\n    run()"
+    assert question.text == "My sorting fails.\n\n```\nif a < b:\n    run()\n```"
+    dates = [post.published for post in (question, *question.answers)]
+    assert dates == [f"2023-11-21T13:13:{second}+00:00" for second in (20, 20, 21)]
     assert (question.author, question.answers[0].license) == ("asker 159", "CC BY-SA 4.0")
 
 
@@ -135,5 +138,7 @@ def test_the_stored_file_is_inert_and_reads_back(profiles, start, owner):
     hostile = api_question(item | {"owner": owner, "tags": ["<b>"]}, [{}, answer])
     for found in (hostile, *walk(StackExchangeApi(2), start)[0]):
         page = read_page(found.body, found.url)
-        assert profiles.read(page).question == found.question
+        undated = tuple(replace(answer, published=None) for answer in found.question.answers)
+        expected = replace(found.question, published=None, answers=undated)
+        assert profiles.read(page).question == expected
         assert not page.tree.css('img, b, script:not([type="application/ld+json"])')
