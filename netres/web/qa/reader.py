@@ -1,31 +1,31 @@
 """The set of profiles: chooses the one for a page, and says what the page is."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from netres.errors import NetresError
 from netres.web.page import Page
-from netres.web.qa import apiquestion, blocks, discourse, lists, posts, qapage, stackexchange
+from netres.web.qa import (
+    apiquestion,
+    blocks,
+    discourse,
+    discuz,
+    lists,
+    posts,
+    qapage,
+    question2answer,
+    stackexchange,
+)
 from netres.web.qa.profile import Profile
 from netres.web.qa.question import Question
+from netres.web.qa.reading import Reading, further_page, unreadable
 from netres.web.qa.select import first
 from netres.web.urls import Url
 
-# A longer topic is a chat, and all its answers would travel through the queue with each page.
-MAX_ANSWERS = 2000
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    profile: str | None = None
-    question: Question | None = None
-    links: list[Url] | None = None  # None: no profile knows this site, so walk its links
-    is_list: bool = False
-    blocked: str | None = None  # what was served instead of the page
-    mismatch: str | None = None  # which of the profile's selectors no longer fit
-    continues: Url | None = None  # the question's next page, for `Profiles.read_more`
+# Forum software that has a reader of its own, which tells its pages by their markup alone.
+_READ = {"discuz": discuz.read, "question2answer": question2answer.read}
 
 
 class Profiles:
@@ -79,6 +79,8 @@ class Profiles:
             return Reading(reading.profile, question, [], blocked=reading.blocked)
         if profile.reader == "discourse":
             more = discourse.read_more(profile, page, question)
+        elif profile.reader == "discuz":
+            more = discuz.read_more(profile, page)
         else:
             more = posts.read_answers(profile, page)
         merged = posts.merge(question, more)
@@ -92,9 +94,13 @@ class Profiles:
     def canonical(self, url: Url) -> Url:
         """The one URL of a question that has many. Other URLs, and later pages, are unchanged.
 
-        On a host with no profile only the URL's shape is known, so Discourse's is assumed.
+        On a host with no profile only the URL's shape can tell: Discuz!'s, or Discourse's.
         """
         profile = self._by_host(url.authority) or self._by_host(url.host)
+        if (profile is None or profile.reader == "discuz") and (
+            one := discuz.canonical(url)
+        ) != url:
+            return one
         profile = profile or next((p for p in self.all if p.reader == "discourse"), None)
         return url if profile is None or profile.is_later_page(url) else profile.canonical(url)
 
@@ -120,6 +126,8 @@ class Profiles:
 def _read_known(profile: Profile, page: Page) -> Reading:
     """On a profile's own host the URL says what the page should be."""
     url = page.url
+    if read := _READ.get(profile.reader):
+        return read(profile, page) or Reading(profile.name)
     if profile.is_later_page(url):
         return Reading(profile.name, links=[profile.canonical(url)])
     if profile.is_question(url):
@@ -128,8 +136,8 @@ def _read_known(profile: Profile, page: Page) -> Reading:
         if profile.reader == "discourse" and posts.read_answers(profile, page):
             return _elsewhere(profile, page)
         if profile.reader == "qapage":
-            return _unreadable(profile, page, "a question page has no QAPage markup")
-        return _unreadable(profile, page, "question.title or answer.text finds nothing")
+            return unreadable(profile, page, "a question page has no QAPage markup")
+        return unreadable(profile, page, "question.title or answer.text finds nothing")
     if not profile.is_list(url):
         return _elsewhere(profile, page)
     if listing := _listing(profile, page):
@@ -137,7 +145,7 @@ def _read_known(profile: Profile, page: Page) -> Reading:
     rules = profile.lists
     if any(sign in page.text for sign in rules.empty):
         return Reading(profile.name, links=[], is_list=True)
-    reading = _unreadable(profile, page, "list.row and list.link find no question")
+    reading = unreadable(profile, page, "list.row and list.link find no question")
     # A later page is empty when the list has ended.
     ended = lists.page_number(rules, url) > rules.first
     return replace(reading, is_list=True, mismatch=None if ended else reading.mismatch)
@@ -145,6 +153,10 @@ def _read_known(profile: Profile, page: Page) -> Reading:
 
 def _recognise(candidates: Sequence[Profile], page: Page) -> Reading:
     """On any other host the URL may mean nothing, so the markup must prove itself."""
+    for profile in candidates:
+        if (read := _READ.get(profile.reader)) and (reading := read(profile, page)):
+            return reading
+    candidates = [profile for profile in candidates if profile.reader not in _READ]
     for profile in sorted(candidates, key=lambda profile: profile.reader == "qapage"):
         question = _by_selectors(profile, page)
         if question and (question.answers or question.text or question.author or question.tags):
@@ -185,10 +197,7 @@ def _question(profile: Profile, page: Page, selected: Question | None = None) ->
 def _found(profile: Profile, page: Page, question: Question, go_on: bool = True) -> Reading:
     if profile.reader == "discourse":
         go_on = go_on and discourse.may_be_solved(question, page)
-    further = lists.links_in(page.tree, profile.question.next, page) if go_on else []
-    # A saved copy's pager leads to the real site, which is another question's business.
-    further = [url for url in further if url.authority == page.url.authority]
-    continues = further[0] if further and len(question.answers) < MAX_ANSWERS else None
+    continues = further_page(profile, page, question) if go_on else None
     return Reading(profile.name, question, links=[], continues=continues)
 
 
@@ -213,10 +222,3 @@ def _elsewhere(profile: Profile, page: Page) -> Reading:
         and (profile.is_question(url) or profile.is_list(url))
     )
     return Reading(profile.name, links=lists.distinct(links), is_list=True)
-
-
-def _unreadable(profile: Profile, page: Page, why: str) -> Reading:
-    if reason := blocks.notice(profile, page):
-        return Reading(profile.name, links=[], blocked=reason)
-    mismatch = f"the page does not match the {profile.name} profile: {why}"
-    return Reading(profile.name, links=[], mismatch=mismatch)

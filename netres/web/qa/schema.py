@@ -133,6 +133,7 @@ def _selector(value: Any) -> str:
     return text
 
 
+_READERS = ("selectors", "discourse", "discuz", "question2answer", "qapage")
 _word = _shaped(r"[\w.-]+", "one word")
 _PROFILE: dict[str, Check] = {
     "name": _word,
@@ -143,7 +144,7 @@ _PROFILE: dict[str, Check] = {
     "marks": _each(_text),
     "default": _flag,
     "checked": _text,
-    "reader": _shaped("selectors|discourse|qapage", "selectors, discourse or qapage"),
+    "reader": _shaped("|".join(_READERS), f"one of {', '.join(_READERS)}"),
     "start": _each(_url()),
     "search": _url("{keyword}"),
     "tagged": _url("{tag}"),
