@@ -15,7 +15,9 @@ _GROUP_ROWS = 10_000
 _GROUP_CHARS = 8_000_000
 
 _TEXT, _NUMBER, _FLAG = pa.string(), pa.int64(), pa.bool_()
-_POST = {"text": _TEXT, "votes": _NUMBER, "author": _TEXT, "author_url": _TEXT, "license": _TEXT}
+_POST = {"text": _TEXT, "votes": _NUMBER} | dict.fromkeys(
+    ("author", "author_url", "license", "published"), _TEXT
+)
 _ANSWER = pa.struct({**_POST, "accepted": _FLAG, "url": _TEXT})
 _QUESTION = pa.struct(
     {
