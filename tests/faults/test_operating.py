@@ -3,12 +3,11 @@
 import json
 import shutil
 import signal
-import time
 
 from netres.catalog import open_catalog
 from netres.crawl.admin import set_state
 from tests.faults.scenarios import fan, first_time
-from tests.faults.tree import Tree, arm, await_start, check_complete, start_worker
+from tests.faults.tree import Tree, arm, await_heartbeats, await_start, check_complete, start_worker
 from tests.support.crawls import wait_until
 from tests.support.web import Reply
 
@@ -46,7 +45,9 @@ def test_a_worker_that_dies_holding_a_pushed_seed_does_not_lose_it(cluster, site
     wait_until(lambda: cluster.stored() == urls)
 
 
-def test_status_shows_workers_and_hosts_and_they_pause_resume_and_stop(cluster, new_site):
+def test_status_shows_workers_and_hosts_and_they_pause_resume_and_stop(
+    cluster, new_site, redis_server
+):
     site, busy = new_site(), new_site()
     fan(site, 2000)
     fan(busy, 1, first_time(Reply(status=429, headers={"Retry-After": 600})))
@@ -62,8 +63,8 @@ def test_status_shows_workers_and_hosts_and_they_pause_resume_and_stop(cluster, 
 
     def is_quiet():
         before = len(site.log)
-        time.sleep(0.7)
-        return len(site.log) == before and before
+        await_heartbeats(cluster, 0.5)
+        return not redis_server.client().keys("*:leases") and len(site.log) == before and before
 
     with open_catalog(cluster.config) as catalog:
         set_state(catalog, "webpage", "paused")

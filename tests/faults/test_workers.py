@@ -3,7 +3,6 @@
 import resource
 import signal
 import subprocess
-import time
 from contextlib import contextmanager
 
 import psutil
@@ -11,7 +10,15 @@ import pytest
 
 from tests.faults import scenarios
 from tests.faults.scenarios import fan, gate
-from tests.faults.tree import Tree, arm, await_start, check_complete, start_together, start_worker
+from tests.faults.tree import (
+    Tree,
+    arm,
+    await_heartbeats,
+    await_start,
+    check_complete,
+    start_together,
+    start_worker,
+)
 from tests.support.crawls import wait_until
 from tests.support.web import Reply
 
@@ -38,8 +45,9 @@ def test_robots_txt_that_arrives_during_an_outage_is_kept(cluster, site, server,
     wait_until(lambda: site.log)
     server.kill()
     wait_until(lambda: "Waiting" in worker.err)
+    unread = arm(cluster, "robots")
     arrival.set()
-    time.sleep(0.7)
+    wait_until(lambda: not unread.exists())
     server.start()
     worker.wait()
     check_complete(cluster, urls)
@@ -80,7 +88,7 @@ def test_no_worker_quits_while_another_holds_work_and_a_lease_outlives_its_downl
     workers = [start_worker(cluster, seeds=tree.seeds, NETRES_LEASE_SECONDS=3) for _ in range(2)]
     await_start(workers)
     assert held.wait(60)
-    time.sleep(3.5)
+    await_heartbeats(cluster, 3.5)
     assert [worker.process.poll() for worker in workers] == [None, None]
     tree.open.set()
     for worker in workers:

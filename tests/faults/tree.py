@@ -87,11 +87,20 @@ def start_worker(netres, spider="webpage", **options):
 
 def arm(netres, place, number=0):
     (netres.folder / "faults").mkdir(exist_ok=True)
-    (netres.folder / "faults" / f"{place}.{number}").touch()
+    trigger = netres.folder / "faults" / f"{place}.{number}"
+    trigger.touch()
+    return trigger
 
 
 def await_start(workers):
     wait_until(lambda: all("  files " in one.err or one.process.poll() for one in workers))
+
+
+def await_heartbeats(netres, seconds):
+    """Until every worker has been seen at work for so much longer."""
+    sql = "SELECT min(alive_until), max(alive_until) FROM workers WHERE ended = 0"
+    ((_, latest),) = netres.sql(sql)
+    wait_until(lambda: netres.sql(sql)[0][0] > latest + seconds)
 
 
 def start_together(netres, gate, count=3, spider="webpage", **options):

@@ -2,6 +2,7 @@
 
 A file named `PLACE.anything` in the folder $FAULTS fells the first worker to pass that place.
 At `rollback` only its commit fails, and the others take the worker for dead meanwhile.
+At `robots` nothing happens, but the file's removal tells that the worker has got there.
 """
 
 import os
@@ -12,6 +13,7 @@ from pathlib import Path
 from netres.catalog.commit import Commit
 from netres.cli.main import main
 from netres.crawl import committer
+from netres.crawl.dispatcher import Dispatcher
 from netres.crawl.link_filter import LinkFilter
 from netres.errors import Unavailable
 from netres.files.disk import DiskStore
@@ -68,6 +70,15 @@ def around_the_commit(write, self, results):
 def holding_a_pushed_seed(read, self, entry):
     strike("seed")
     return read(self, entry)
+
+
+@wrap(Dispatcher, "step")
+def with_robots_txt_in_hand(step, self, said, *arguments):
+    try:
+        return step(self, said, *arguments)
+    finally:
+        if said.robots:
+            strike("robots", 0)
 
 
 @wrap(LinkFilter, "check_batch")

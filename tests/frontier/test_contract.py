@@ -15,6 +15,7 @@ from netres.frontier.base import (
     Turn,
 )
 from netres.frontier.local import LocalFrontier
+from tests.support.crawls import wait_until
 from tests.support.frontiers import HOUR, await_leases, drain, entries, finish, ids, rest, say, take
 
 about_an_hour = pytest.approx(HOUR, abs=100)
@@ -102,10 +103,16 @@ def test_dealing_in_rounds_does_not_beat_priority(start):
     assert take(start(), added=added) == [1, 2, 4, 3]
 
 
+def await_clock(frontier, seconds):
+    """Until the frontier's own clock has moved on by so much."""
+    rest(frontier, "clock", seconds)
+    wait_until(lambda: not frontier.troubled_hosts())
+
+
 def call_slow(frontier, *hosts):
     for host in hosts:
         say(frontier, turns=[Turn(0, host, "ok", slow=True)])
-        time.sleep(0.02)  # the order among slow hosts goes by hundredths of a second
+        await_clock(frontier, 0.02)  # the order among slow hosts goes by hundredths of a second
 
 
 def test_slow_hosts_get_only_their_part_of_a_grant(start):
@@ -127,7 +134,7 @@ def test_slow_hosts_go_in_turn_within_a_priority_and_are_cleared(start):
         grant = say(frontier, want=1)
         order += ids(grant)
         finish(frontier, grant.leases)
-        time.sleep(0.02)
+        await_clock(frontier, 0.02)
     assert order == [5, 3, 1, 4]
     frontier.clear()
     frontier.join()
@@ -163,9 +170,7 @@ def test_a_retry_comes_back_with_the_priority_that_it_gained(start):
     take(frontier, added=entries("a", 1))
     began = time.monotonic()
     say(frontier, released=[1], added=[Entry(1, "a", 0, 0.2), Entry(1, "a", 5), Entry(1, "a")])
-    while not take(frontier, floor=5):
-        assert time.monotonic() < began + 30
-        time.sleep(0.02)
+    wait_until(lambda: take(frontier, floor=5))
     assert time.monotonic() - began >= 0.19
 
 
@@ -204,7 +209,7 @@ def test_the_end_of_a_slow_download_does_not_start_the_gap_again(start):
     frontier = start(delay=0.1, concurrency=1)
     take(frontier, added=entries("a", 1, 2))
     say(frontier, turns=[Turn(1, "a", "sent")])
-    time.sleep(0.11)
+    await_clock(frontier, 0.11)
     assert take(frontier, turns=[Turn(1, "a", "ok")]) == [2]
 
 
@@ -301,7 +306,7 @@ def test_a_busy_worker_drains_for_a_suspect_but_not_while_its_host_rests(start):
     added = entries("b", 1, 2)
     grant = say(frontier, turns=[Turn(0, "a", "unused", 0.2)], added=added, want=1)
     assert (ids(grant), grant.drain) == ([1], False)
-    time.sleep(0.25)
+    wait_until(lambda: not frontier.troubled_hosts())
     grant = say(frontier, want=9)
     assert (ids(grant), grant.drain) == ([], True)
     assert take(frontier, released=[1]) == [5]

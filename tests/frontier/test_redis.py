@@ -3,13 +3,13 @@
 import random
 import subprocess
 import sys
-import time
 import zipfile
 
 import pytest
 
 from netres.errors import Unavailable
 from netres.frontier.base import Entry, Exchange, Turn
+from tests.support.crawls import wait_until
 from tests.support.frontiers import HOUR, await_leases, drain, entries, finish, ids, say, take
 from tests.support.process import ROOT
 
@@ -17,12 +17,13 @@ about_an_hour = pytest.approx(HOUR, abs=100)
 
 
 @pytest.fixture
-def stall(worker):
+def stall(worker, client):
     """Lets a worker's leases run out, by renewing them for a millisecond."""
 
-    def run_out(name, **options):
-        say(worker(name, lease=0.001, join=False, **options))
-        time.sleep(0.01)
+    def run_out(name, crawl=1, **options):
+        say(worker(name, lease=0.001, join=False, crawl=crawl, **options))
+        deadline = client.zscore(f"netres:test:crawl:{crawl}:workers", name)
+        wait_until(lambda: client.time() > divmod(deadline * 1e6 + 1, 1e6))
 
     return run_out
 
@@ -108,9 +109,13 @@ def test_the_gap_holds_across_workers_and_crawls(worker, crawl):
     assert take(first, added=entries("a", 1)) == [1]
     assert take(second) == []
     say(first, turns=[Turn(1, "a", "sent")])
-    time.sleep(0.11)
-    grant = say(second, want=9)
-    assert (ids(grant), grant.wake_in) == ([], about_an_hour)
+
+    def has_learnt_of_the_gap():
+        grant = say(second, want=9)
+        assert ids(grant) == []
+        return grant.wake_in == about_an_hour
+
+    wait_until(has_learnt_of_the_gap)
 
 
 def test_concurrency_holds_across_crawls_that_use_the_same_ids_and_names(worker):
@@ -151,9 +156,8 @@ def test_a_request_that_a_dead_worker_may_have_sent_gets_its_gap(worker):
 def test_a_greedy_crawl_does_not_starve_the_others(worker, paces):
     crawls = [worker("w", crawl=n, delay=d, concurrency=c) for n, (d, c) in enumerate(paces)]
     held, served = [[] for _ in crawls], [0] * len(crawls)
-    deadline = time.monotonic() + 30
-    while min(served) < 3:
-        assert time.monotonic() < deadline, served
+
+    def all_were_served():
         for n, frontier in enumerate(crawls):
             # One turn ends, and the next is asked for in the same breath.
             added = entries("a", *range(20))
@@ -161,7 +165,9 @@ def test_a_greedy_crawl_does_not_starve_the_others(worker, paces):
             held[n] = [*held[n][1:], *leases]
             served[n] += len(leases)
         assert sum(map(len, held)) <= paces[0][1]
-        time.sleep(0.002)
+        return min(served) >= 3
+
+    wait_until(all_were_served)
 
 
 def test_a_crawl_that_stops_asking_loses_its_place_in_line(worker):
