@@ -1,11 +1,15 @@
 """The ways in which a fetch ends with no usable response."""
 
+import errno
 from enum import Enum, auto
+
+OUT_OF_FILES = (errno.EMFILE, errno.ENFILE)
+MORE_FILES = "raise `ulimit -n` or lower CONCURRENT_REQUESTS, then run the same command again"
 
 
 class Cause(Enum):
     UNREACHABLE = auto()  # no such name, or a refused or dropped connection
-    CERTIFICATE = auto()
+    CERTIFICATE = auto()  # or any other TLS that we refuse
     TIMEOUT = auto()  # before the response began
     CUT = auto()
     TOO_SLOW = auto()  # the response began, but its bytes only trickle in

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
 
-from netres.crawl.fetch_errors import Cause, FetchError
+from netres.crawl.fetch_errors import MORE_FILES, OUT_OF_FILES, Cause, FetchError
 from netres.engine.requests import task_of
 from netres.engine.responses import HEAD_BYTES, FileResponse
 from netres.engine.scheduler import worker_of
@@ -126,9 +126,10 @@ class Body:
                         piece = piece[self._file.write(piece) :]
                 self._pieces.clear()
         except OSError as error:
+            more_space = "free some space, then run the same command again"
+            remedy = MORE_FILES if error.errno in OUT_OF_FILES else more_space
             raise StoreError(
-                f"cannot write the download {self.path} ({error.strerror}): "
-                "free some space, then run the same command again"
+                f"cannot write the download {self.path} ({error.strerror}): {remedy}"
             ) from None
 
     def _choose(self, head: bytes) -> int:

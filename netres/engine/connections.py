@@ -2,9 +2,7 @@
 
 import os
 import socket
-import ssl
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from types import SimpleNamespace
 
 import aiohttp
@@ -12,10 +10,14 @@ from aiohttp.abc import ResolveResult
 from yarl import URL
 
 from netres.config import Config
-from netres.crawl.fetch_errors import Cause, FetchError
+from netres.crawl.fetch_errors import MORE_FILES, OUT_OF_FILES, Cause, FetchError
+from netres.engine.tls import TlsPolicy
+from netres.engine.wire import MOST_HEAD_BYTES, Connector, IdleConnections, Latin1Request
+from netres.errors import StoreError
 from netres.rules.addresses import is_private
 
 _CONNECT_SECONDS = 20.0
+_MOST_HEADERS = 1000
 
 
 class _PrivateAnswer(OSError):
@@ -43,74 +45,79 @@ class _PublicResolver(aiohttp.ThreadedResolver):
 class Connections:
     def __init__(self, config: Config, may_be_private: Callable[[str], bool], verify: bool) -> None:
         self._may_be_private = may_be_private
-        self._verify = verify
-        self._insecure = set(config.insecure_hosts.lower().replace(",", " ").split())
-        self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
+        self._tls = TlsPolicy(config.insecure_hosts, verify)
+        self._idle = IdleConnections(config.concurrency)
+        self._sessions: dict[tuple[bool, bool, bool], aiohttp.ClientSession] = {}
 
-    def get(
+    async def send(
         self,
+        method: str,
         href: str,
         headers: Mapping[str, str],
+        body: bytes,
         proxy: str | None,
         on_sent: Callable[[], object] | None,
-    ) -> "aiohttp.client._RequestContextManager":
+    ) -> aiohttp.ClientResponse:
+        """Each character of a header stands for one byte."""
         if proxy and proxy.lower().startswith("socks"):
             detail = "a SOCKS proxy is not supported (set http_proxy and https_proxy to http://...)"
             raise FetchError(Cause.UNREACHABLE, detail)
         url, headers = URL(href, encoded=True), dict(headers)
-        tls: ssl.SSLContext | bool = False
         proxy_headers = None
-        # A plain request may still cross TLS, to an https:// proxy.
-        peer = URL(proxy) if proxy and url.scheme == "http" else url
-        if peer.scheme == "https" and self._verify and peer.raw_host not in self._insecure:
-            tls = self._trust
         if url.scheme == "https" and (login := headers.pop("Proxy-Authorization", None)):
             proxy_headers = {"Proxy-Authorization": login}  # it must not reach the site
-        return self._session(proxied=bool(proxy), watched=bool(on_sent)).get(
-            url,
-            headers=headers,
-            allow_redirects=False,
-            ssl=tls,
-            proxy=proxy,
-            proxy_headers=proxy_headers,
-            trace_request_ctx=on_sent,
-        )
+        # A plain request may still cross TLS, to an https:// proxy.
+        peer = URL(proxy) if proxy and url.scheme == "http" else url
+        host = peer.raw_host or ""
+        session = self._session(bool(proxy), bool(on_sent), "".join(headers.values()).isascii())
+        while True:
+            try:
+                return await session.request(
+                    method,
+                    url,
+                    headers=headers,
+                    data=body or None,
+                    allow_redirects=False,
+                    ssl=peer.scheme == "https" and self._tls.context(host),
+                    proxy=proxy,
+                    proxy_headers=proxy_headers,
+                    trace_request_ctx=on_sent,
+                )
+            except aiohttp.ClientConnectorSSLError as error:
+                if not self._tls.adapt(host, error.os_error):
+                    raise
 
     async def close(self) -> None:
         for session in self._sessions.values():
             await session.close()
 
-    def _session(self, proxied: bool, watched: bool) -> aiohttp.ClientSession:
+    def _session(self, proxied: bool, watched: bool, is_ascii: bool) -> aiohttp.ClientSession:
         """Watching for the moment of sending has a cost, so only some sessions do it."""
-        if (proxied, watched) not in self._sessions:
+        kind = proxied, watched, is_ascii
+        if kind not in self._sessions:
             trace = aiohttp.TraceConfig()
             trace.on_request_headers_sent.append(_tell_sent)
             # The user named the proxy, and only it can resolve the names behind it.
             resolver = _PublicResolver((lambda _: True) if proxied else self._may_be_private)
-            self._sessions[proxied, watched] = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0, resolver=resolver, ttl_dns_cache=300),
+            self._sessions[kind] = aiohttp.ClientSession(
+                connector=Connector(resolver, self._idle),
+                request_class=aiohttp.ClientRequest if is_ascii else Latin1Request,
                 cookie_jar=aiohttp.DummyCookieJar(),
                 auto_decompress=False,
                 skip_auto_headers=["Accept-Encoding"],
                 timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS),
                 trace_configs=[trace] if watched else [],
-                max_line_size=1 << 16,
-                max_field_size=1 << 16,
+                max_line_size=MOST_HEAD_BYTES,
+                max_field_size=MOST_HEAD_BYTES,
+                max_headers=_MOST_HEADERS,
             )
-        return self._sessions[proxied, watched]
-
-    @cached_property
-    def _trust(self) -> ssl.SSLContext:
-        context = ssl.create_default_context()
-        if not os.environ.get("SSL_CERT_FILE"):  # some Pythons come with no roots of their own
-            import certifi
-
-            context.load_verify_locations(certifi.where())
-        return context
+        return self._sessions[kind]
 
 
-def explain(error: Exception) -> FetchError:
+def explain(error: Exception) -> FetchError | StoreError:
     """Why no response began. aiohttp's own words may hold the URL's secrets or the proxy's."""
+    if isinstance(error, OSError) and error.errno in OUT_OF_FILES:  # no fault of the host
+        return StoreError(f"cannot open a connection ({os.strerror(error.errno)}): {MORE_FILES}")
     if isinstance(error, TimeoutError):
         return FetchError(Cause.TIMEOUT, "no reply in time")
     if isinstance(error, aiohttp.ClientSSLError):
@@ -118,7 +125,10 @@ def explain(error: Exception) -> FetchError:
         if reason := getattr(cause, "verify_message", None):
             detail = f"bad certificate, {reason} (NETRES_INSECURE_HOSTS={error.host} accepts it)"
             return FetchError(Cause.CERTIFICATE, detail)
-        return FetchError(Cause.UNREACHABLE, "the TLS handshake failed")
+        reason = (getattr(error.os_error, "reason", None) or "failed").lower().replace("_", " ")
+        detail = f"the TLS handshake failed, {reason} ({_old_tls(error.host)})"
+        is_passing = "internal error" in reason or "eof" in reason
+        return FetchError(Cause.UNREACHABLE if is_passing else Cause.CERTIFICATE, detail)
     if isinstance(error, aiohttp.ClientHttpProxyError):
         return FetchError(Cause.UNREACHABLE, f"the proxy answered status {error.status}")
     if isinstance(error, aiohttp.ClientConnectorError):
@@ -127,11 +137,18 @@ def explain(error: Exception) -> FetchError:
         whom = "the proxy" if isinstance(error, aiohttp.ClientProxyConnectionError) else error.host
         if isinstance(error, aiohttp.ClientConnectorDNSError):
             return FetchError(Cause.UNREACHABLE, f"cannot find the address of {whom}")
+        if isinstance(error.os_error, ConnectionResetError):  # how some old servers refuse
+            detail = f"{whom} hung up before the request ({_old_tls(error.host)})"
+            return FetchError(Cause.UNREACHABLE, detail)
         reason = os.strerror(error.errno) if error.errno else "failed"
         return FetchError(Cause.UNREACHABLE, f"cannot connect to {whom}: {reason.lower()}")
     if isinstance(error, aiohttp.ClientResponseError | ValueError):
         return FetchError(Cause.CUT, "the request or its reply is not valid HTTP")
     return FetchError(Cause.CUT, "the server closed the connection with no reply")
+
+
+def _old_tls(host: str) -> str:
+    return f"if its TLS is old, NETRES_INSECURE_HOSTS={host} accepts it"
 
 
 async def _tell_sent(_: object, context: SimpleNamespace, __: object) -> None:

@@ -1,6 +1,7 @@
 """The download handler: one HTTP request that cannot run away with time, memory or the network."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import closing, suppress
 from functools import partial
 
@@ -50,7 +51,7 @@ class Handler(BaseDownloadHandler):
             async with deadline:
                 self._deadlines.add(deadline)
                 self._allow(deadline, began + timeout)
-                async with self._send(request) as reply:
+                async with await self._send(request) as reply:
                     request.meta["download_latency"] = clock() - began
                     policy, headers = (
                         BodyPolicy.of(request, self.crawler),
@@ -79,7 +80,7 @@ class Handler(BaseDownloadHandler):
     async def close(self) -> None:
         await self._connections.close()
 
-    def _send(self, request: Request) -> "aiohttp.client._RequestContextManager":
+    def _send(self, request: Request) -> Awaitable[aiohttp.ClientResponse]:
         headers = self._headers | {
             name.decode(): b",".join(values).decode("latin-1")
             for name, values in request.headers.items()
@@ -89,7 +90,8 @@ class Handler(BaseDownloadHandler):
         if task_of(request).lease.delay:  # with no gap to keep, the moment does not matter
             send = self.crawler.signals.send_catch_log
             on_sent = partial(send, signals.request_sent, request=request)
-        return self._connections.get(request.url, headers, request.meta.get("proxy"), on_sent)
+        method, proxy = request.method, request.meta.get("proxy")
+        return self._connections.send(method, request.url, headers, request.body, proxy, on_sent)
 
     async def _read(
         self, reply: aiohttp.ClientResponse, body: Body, deadline: asyncio.Timeout, timeout: float

@@ -24,6 +24,9 @@ from netres.rules.addresses import is_private
 
 _ADDRESS_SECONDS = 60.0
 _MOST_ADDRESSES = 10_000
+# A site that chooses by this header is asked for its own language, as far as its name tells.
+_CHINESE_DOMAINS = (".cn", ".tw", ".hk", ".mo")
+_CHINESE, _ENGLISH = b"zh-CN,zh;q=0.9,en;q=0.8", b"en,zh-CN;q=0.9,zh;q=0.8"
 
 
 class PolitenessMiddleware:
@@ -53,6 +56,9 @@ class PolitenessMiddleware:
             agent = (request.headers.get(b"User-Agent") or b"netres").decode("latin-1")
             if contact not in agent:
                 request.headers[b"User-Agent"] = f"{agent} (+{contact})"
+        if b"Accept-Language" not in request.headers:  # some servers fail without it
+            is_chinese = task_of(request).fetch_url.host.endswith(_CHINESE_DOMAINS)
+            request.headers[b"Accept-Language"] = _CHINESE if is_chinese else _ENGLISH
         if self._foreign_schemes and urlparse_cached(request).scheme in self._foreign_schemes:
             config = worker.config
             request.meta.setdefault("download_timeout", config.timeout)
