@@ -11,6 +11,8 @@ from netres.web.dates import http_date, retry_after
 from netres.web.filetypes import guess_kind, looks_like_page
 
 HEAD_BYTES = 2048  # enough to tell a body's type
+LOGGED_IN = "logged_in"  # the flag of a response from a host that NETRES_COOKIES_FILE covers
+_LONGEST_SET_COOKIE = 5000
 _ASCII = bytes(range(0x20, 0x7F))
 _NOT_ASCII = bytes(set(range(256)).difference(_ASCII))
 
@@ -71,5 +73,8 @@ def asked_wait(response: Response) -> float:
 
 
 def set_cookies(response: Response) -> list[str]:
+    """For the catalog, which hands them to a redirect's next hop. Those of a login stay blank."""
     lines = response.headers.getlist(b"Set-Cookie")
-    return [line.translate(None, _NOT_ASCII).decode()[:4096] for line in lines]
+    if LOGGED_IN in response.flags:
+        return [""] * len(lines)
+    return [line[:_LONGEST_SET_COOKIE].decode("latin-1") for line in lines]

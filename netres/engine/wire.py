@@ -43,7 +43,7 @@ class IdleConnections:
 class Connector(aiohttp.TCPConnector):
     def __init__(self, resolver: AbstractResolver, idle: IdleConnections) -> None:
         super().__init__(limit=0, resolver=resolver, ttl_dns_cache=300)
-        self._factory = partial[ResponseHandler](_MendingProtocol, loop=self._loop)
+        self._factory = partial(_MendingProtocol, loop=self._loop)  # type: ignore[assignment]
         self._idle = idle
 
     def _release(

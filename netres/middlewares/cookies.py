@@ -1,42 +1,95 @@
-"""Sends a site's cookies back to it.
+"""Sends a site's cookies back to it, and the user's own from NETRES_COOKIES_FILE.
 
-Scrapy's own middleware would download the public suffix list, and knows nothing of the cookies
-that a redirect hands to another worker.
+Scrapy's own middleware would download the public suffix list, changes some values, and knows
+nothing of the cookies that a redirect hands to another worker.
 """
 
-from collections import defaultdict
+import logging
+import time
+from pathlib import Path
 from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
-from scrapy.http.cookies import CookieJar
 
+from netres.crawl.cookie_file import read_cookie_file
+from netres.crawl.cookie_jar import Cookie, CookieJar
 from netres.engine.requests import TASK
+from netres.engine.responses import LOGGED_IN
+from netres.errors import NetresError
+from netres.web.urls import Url, parse
+
+logger = logging.getLogger("netres")
 
 
 class CookiesMiddleware:
-    def __init__(self) -> None:
-        self._jars = defaultdict[object, CookieJar](CookieJar)
+    def __init__(self, cookies_file: str = "") -> None:
+        self._jars: dict[object, CookieJar] = {}
+        self._file = cookies_file
+        self._file_version: tuple[int, int] | None = None
+        self._logins: list[Cookie] = []
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         if not crawler.settings.getbool("COOKIES_ENABLED"):
             raise NotConfigured
-        return cls()
+        return cls(str(crawler.settings.get("NETRES_COOKIES_FILE") or "").strip())
 
     def process_request(self, request: Request) -> None:
-        task, name = request.meta.get(TASK), request.meta.get("cookiejar")
+        task = request.meta.get(TASK)
         if task is None or request.meta.get("dont_merge_cookies"):
             return
+        jar = self.jar(request)
         for href, line in task.data.redirects.cookies:
-            response = Response(href, headers={"Set-Cookie": line})
-            self._jars[name].extract_cookies(response, Request(href))
-        if name in self._jars:
-            self._jars[name].add_cookie_header(request)
+            if setter := parse(href):
+                jar.take(line, setter)
+        url = _url_of(request)
+        cookies = jar.cookies_for(url) if url else ()
+        if cookies and b"Cookie" not in request.headers:
+            request.headers[b"Cookie"] = "; ".join(one.pair for one in cookies).encode("latin-1")
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if b"Set-Cookie" in response.headers and not request.meta.get("dont_merge_cookies"):
-            self._jars[request.meta.get("cookiejar")].extract_cookies(response, request)
+        if b"Set-Cookie" in response.headers and (url := _url_of(request)):
+            jar = self.jar(request)
+            if not request.meta.get("dont_merge_cookies"):
+                for line in response.headers.getlist(b"Set-Cookie"):
+                    jar.take(line.decode("latin-1"), url)
+            if jar.is_logged_in(url.host):
+                response.flags.append(LOGGED_IN)
         return response
+
+    def jar(self, request: Request) -> CookieJar:
+        if self._file:
+            self._read_file_if_new()
+        name = request.meta.get("cookiejar")
+        if name not in self._jars:
+            self._jars[name] = CookieJar()
+            self._jars[name].log_in(self._logins)
+        return self._jars[name]
+
+    def _read_file_if_new(self) -> None:
+        """So that a user whose session has run out can save a new one while the crawl goes on."""
+        try:
+            status = Path(self._file).expanduser().stat()
+        except OSError:
+            return
+        if self._file_version == (status.st_mtime_ns, status.st_size):
+            return
+        self._file_version = status.st_mtime_ns, status.st_size
+        try:
+            cookies = read_cookie_file(self._file)
+        except NetresError as error:
+            logger.warning("Keeping the cookies so far, since %s", error)
+            return
+        self._logins = cookies
+        if all(cookie.expires <= time.time() for cookie in cookies):
+            logger.warning("Every cookie in NETRES_COOKIES_FILE has expired: log in, and save anew")
+        for jar in self._jars.values():
+            jar.log_in(cookies)
+
+
+def _url_of(request: Request) -> Url | None:
+    task = request.meta.get(TASK)
+    return task.fetch_url if task and task.fetch_url.href == request.url else parse(request.url)
