@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
+from urllib.parse import urlsplit
 
 from netres.errors import NetresError, StoreError, Unavailable
 from netres.files.base import MARK, FileStore, checked
@@ -30,6 +31,9 @@ _BUSY = ("SlowDown", "RequestTimeout", "429")
 # Seconds of silence, for each of two tries. A server may be long over a listing or a large file.
 _BRIEF, _PATIENT = 10, 60
 _LARGE_BYTES = 4 << 20
+# Aliyun OSS and Tencent COS want the bucket in the host name, where boto would put it in the path.
+_VIRTUAL_HOSTS = (".aliyuncs.com", ".myqcloud.com", ".tencentcos.cn")
+_NOT_BY_PATH = ("SecondLevelDomainForbidden", "PathStyleDomainForbidden")
 
 
 class S3Store(FileStore):
@@ -108,8 +112,19 @@ class S3Store(FileStore):
                     request_checksum_calculation="when_required",
                     response_checksum_validation="when_required",
                 )
-                self._clients[timeout] = boto3.session.Session().client("s3", config=config)
+                self._clients[timeout] = self._connect(config)
             return self._clients[timeout]
+
+    def _connect(self, config: Any) -> Any:
+        session = boto3.session.Session()
+        client = session.client("s3", config=config)
+        endpoint = client.meta.endpoint_url  # from the environment or from AWS's config file
+        if not (urlsplit(endpoint).hostname or "").endswith(_VIRTUAL_HOSTS):
+            return client
+        # Their consoles show the endpoint with the bucket in it already.
+        endpoint = endpoint.replace(f"//{self._bucket}.", "//")
+        virtual = config.merge(Config(s3={"addressing_style": "virtual"}))
+        return session.client("s3", config=virtual, endpoint_url=endpoint)
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
@@ -121,6 +136,9 @@ class S3Store(FileStore):
             status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode", 0)
             if code in ("NoSuchBucket", "404"):
                 raise self._refusal("no such bucket", "create it, or correct FILES_STORE") from None
+            if code in _NOT_BY_PATH:
+                remedy = "set addressing_style = virtual under s3 in ~/.aws/config"
+                raise self._refusal(code, remedy) from None
             if status == 507 or "Quota" in code:
                 raise self._refusal(code, "free some space in the bucket") from None
             if status >= 500 or code in _BUSY:

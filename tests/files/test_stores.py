@@ -17,6 +17,7 @@ from netres.errors import NetresError, StoreError, Unavailable
 from netres.files import open_store
 from netres.files.writer import Writer
 from tests.support.process import ROOT, free_port
+from tests.support.web import StandIn
 
 PATH = "pdf/a.example/3f/第一章-3fa9c1d2e4b5.pdf"
 
@@ -177,3 +178,31 @@ def test_names_on_the_disk_do_not_depend_on_the_locale(tmp_path):
     env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
     printed = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=ROOT, text=True)
     assert printed.strip() == ascii([PATH]) and (tmp_path / PATH).read_bytes() == b"x"
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "asked"),
+    [
+        ("oss-cn-hangzhou.aliyuncs.com", "b-1.oss-cn-hangzhou.aliyuncs.com/p/doc/a"),
+        ("cos.ap-beijing.myqcloud.com", "b-1.cos.ap-beijing.myqcloud.com/p/doc/a"),
+        ("b-1.cos.ap-beijing.myqcloud.com", "b-1.cos.ap-beijing.myqcloud.com/p/doc/a"),
+        ("s3.example.edu", "s3.example.edu/b-1/p/doc/a"),
+    ],
+)
+def test_oss_and_cos_get_the_bucket_in_the_host_name(monkeypatch, endpoint, asked):
+    def answer(host, target):
+        refusal = "<Error><Code>PathStyleDomainForbidden</Code></Error>"
+        return (200, {}, b"stored") if host.startswith("b-1.") else (403, {}, refusal)
+
+    with StandIn(answer) as proxy:
+        keys = dict.fromkeys(("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"), "test")
+        for name, value in (proxy.env | keys | {"AWS_ENDPOINT_URL": f"http://{endpoint}"}).items():
+            monkeypatch.setenv(name, value)
+        store = open_store("s3://b-1/p")
+        if asked.startswith("b-1."):
+            with store.open("doc/a") as file:
+                assert file.read() == b"stored"
+        else:
+            with pytest.raises(StoreError, match="addressing_style = virtual"):
+                store.open("doc/a")
+        assert list(proxy.fetched()) == [f"http://{asked}"]
