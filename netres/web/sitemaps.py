@@ -1,16 +1,17 @@
-"""Sitemaps and sitemap indexes (sitemaps.org): XML or text, gzipped or not."""
+"""What lists a site's pages: sitemaps and their indexes (XML or text, gzipped or not), and feeds."""
 
 import re
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from html import unescape
 
+from netres.web.dates import http_date
 from netres.web.encodings import decode
+from netres.web.feeds import feed_links, xml_text
 from netres.web.urls import Url, parse, resolve
 
-__all__ = ["Entry", "Sitemap", "read_sitemap"]
+__all__ = ["Entry", "Sitemap", "read_sitemap", "sitemap_format"]
 
 _MAX_BYTES = 50 * 1024 * 1024  # the protocol's limit, after decompression
 _HEAD_BYTES = 4096
@@ -19,10 +20,13 @@ _HEAD_BYTES = 4096
 # end), one slip must not cost the rest, and so no declared entity is ever expanded.
 _ROOT = re.compile(
     r"(?:[^<]++|<\?[^>]*+>|<!--(?>.*?-->)|<!(?!--|DOCTYPE\s+html)[^<>]*+>?)*+"
-    r"<([\w-]+:|)(urlset|sitemapindex)[\s>/]",
+    r"<([\w-]+:|)(urlset|sitemapindex|rss(?=[^>]*>\s*<)|feed|RDF)[\s>/]",
     re.DOTALL | re.IGNORECASE,
 )
-_REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_ROOT_NAMES = (b"urlset", b"sitemapindex", b"<rss", b"<feed", b":feed", b":RDF")
+_URL_LIST = re.compile(
+    rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff|\s|#.*)*+https?://[^<\r\n]++(?!<)", re.IGNORECASE
+)
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(-\d\d)?")
 
 
@@ -30,36 +34,54 @@ _YEAR_OR_MONTH = re.compile(r"(\d{4})(-\d\d)?")
 class Entry:
     url: Url
     modified: datetime | None  # in UTC
+    title: str = ""  # in a feed
 
 
 @dataclass(frozen=True, slots=True)
 class Sitemap:
     is_index: bool  # its entries are other sitemaps
     entries: list[Entry]
+    is_feed: bool = False
+    more: tuple[Url, ...] = ()  # a feed's further pages
 
 
-def read_sitemap(body: bytes, url: Url) -> Sitemap | None:
-    """The sitemap in `body`, or None if it is something else: its first 4 kB decide."""
-    head = _inflate(body, _HEAD_BYTES)
-    plain = head.replace(b"\0", b"")  # UTF-16
-    if b"urlset" in plain or b"sitemapindex" in plain:
-        root = _ROOT.match(decode(head)[0])
-        if root is not None:
-            text = decode(_inflate(body, _MAX_BYTES))[0]
-            return Sitemap(root[2].lower() == "sitemapindex", _xml_entries(text, root[1], url))
-    # Any list of URLs looks like a text sitemap, so the name must say that it is one.
-    if "sitemap" in (url.path + url.query).lower():
-        first = decode(head)[0].lstrip()
-        if first[:8].lower().startswith(("http://", "https://")):
-            lines = decode(_inflate(body, _MAX_BYTES))[0].splitlines()
-            return Sitemap(False, [Entry(found, None) for found in map(parse, lines) if found])
-    return None
+def sitemap_format(head: bytes) -> str:
+    """By a body's first bytes: "xml" for a sitemap or a feed, "text" for a list of URLs, or ""."""
+    plain = head[:_HEAD_BYTES].replace(b"\0", b"")  # UTF-16
+    if _URL_LIST.match(plain):
+        return "text"
+    return "xml" if any(map(plain.__contains__, _ROOT_NAMES)) and _root(head) else ""
+
+
+def read_sitemap(body: bytes, url: Url, expected: bool = False) -> Sitemap | None:
+    """The sitemap or feed in `body`, or None if it is something else: its first 4 kB decide.
+
+    Any list of URLs looks like a text sitemap, so one must be `expected`, or have that name.
+    """
+    head = _inflate(body, _HEAD_BYTES)[:_HEAD_BYTES]
+    found = sitemap_format(head)
+    if found == "text" and (expected or "sitemap" in (url.path + url.query).lower()):
+        lines = decode(_inflate(body, _MAX_BYTES))[0].splitlines()
+        return Sitemap(False, [Entry(one, None) for one in map(parse, lines) if one])
+    if found != "xml" or not (root := _root(head)):
+        return None
+    text, encoding = decode(_inflate(body, _MAX_BYTES))
+    if (name := root[2].lower()) in ("urlset", "sitemapindex"):
+        return Sitemap(name == "sitemapindex", _xml_entries(text, root[1], url))
+    links = list(feed_links(text, url, encoding))
+    entries = [Entry(one.url, _moment(one.date), one.title) for one in links if not one.is_feed]
+    more = tuple(one.url for one in links if one.is_feed)
+    return Sitemap(False, entries, is_feed=True, more=more)
+
+
+def _root(head: bytes) -> re.Match[str] | None:
+    return _ROOT.match(decode(head[:_HEAD_BYTES])[0])
 
 
 def _inflate(body: bytes, limit: int) -> bytes:
-    """The first `limit` bytes of the content. A damaged gzip stream gives what it can."""
+    """Gzip is undone up to `limit` bytes, and a damaged stream gives what it can."""
     if not body.startswith(b"\x1f\x8b"):
-        return body[:limit]
+        return body
     stream = zlib.decompressobj(wbits=31)
     content = bytearray()
     with suppress(zlib.error):
@@ -83,8 +105,7 @@ def _xml_entries(text: str, prefix: str, base: Url) -> list[Entry]:
     for token in tokens:
         field, literal, escaped = token.groups()
         if field:
-            # Not html.unescape on the whole value, which would read "&copy=1" as "©=1".
-            value = literal or _REFERENCE.sub(lambda found: unescape(found[0]), escaped or "")
+            value = literal or xml_text(escaped or "")
             if field.lower() in records[-1]:
                 records.append({})
             records[-1][field.lower()] = value.strip()
@@ -104,4 +125,4 @@ def _moment(text: str) -> datetime | None:
         moment = datetime.fromisoformat(text)
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
-        return None
+        return http_date(text) if text else None  # as RSS writes it
