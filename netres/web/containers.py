@@ -74,6 +74,12 @@ def ole_is_whole(file: BinaryIO) -> bool:
 
 def zip_names(file: BinaryIO) -> list[bytes] | None:
     """The members' names (tens of thousands at most), or None if the directory is cut off."""
+    found = zip_directory(file)
+    return _names(read_at(file, found[0], min(found[1], _ZIP_DIRECTORY_BYTES))) if found else None
+
+
+def zip_directory(file: BinaryIO) -> tuple[int, int] | None:
+    """Its offset and length. zipfile would read all of it, and allows only 64 kB after it."""
     tail = read_tail(file)
     base = file.tell() - len(tail)
     at = len(tail)
@@ -87,7 +93,7 @@ def zip_names(file: BinaryIO) -> list[bytes] | None:
             length, start = struct.unpack_from("<QQ", tail, end + 40)
         # Otherwise this is the end of a zip inside the zip, such as a chart's workbook.
         if start + length == base + end:
-            return _names(read_at(file, start, min(length, _ZIP_DIRECTORY_BYTES)))
+            return start, length
     return None
 
 

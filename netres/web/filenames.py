@@ -48,7 +48,7 @@ _STORED = re.compile(
 
 def original_name(content_disposition: bytes, url: Url) -> str:
     """The name in the header, or else the URL's last segment ('' if it has none)."""
-    return _base_name(_header_name(content_disposition[:4096])) or _url_name(url.path)
+    return base_name(_header_name(content_disposition[:4096])) or _url_name(url.path)
 
 
 def store_path(pagetype: str, url: Url, suffix: str, unique: str, name: str = "") -> str:
@@ -115,10 +115,11 @@ def _decode(raw: bytes, charset: bytes = b"") -> str:
 
 def _url_name(path: str) -> str:
     segment = path.rpartition("/")[2].partition(";")[0]
-    return _base_name(_decode(unquote_to_bytes(segment)) if "%" in segment else segment)
+    return base_name(_decode(unquote_to_bytes(segment)) if "%" in segment else segment)
 
 
-def _base_name(name: str) -> str:
+def base_name(name: str) -> str:
+    """Without its folders, and without what cannot be printed."""
     name = name.replace("\\", "/").rpartition("/")[2]
     if not name.isprintable():
         spaced = (" " if unicodedata.category(c) == "Zs" else c for c in name)

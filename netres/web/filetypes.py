@@ -67,6 +67,10 @@ _ANY_KIND = frozenset({"pdf", "doc", "ppt", "image", "video"})
 _PAGE_LABELS = ("text/html", "application/xhtml+xml")
 _WORD_NAME = re.compile(r"(?:^|\.)(?:do[ct][xm]?|wps)$", re.I)
 _SLIDES_NAME = re.compile(r"(?:^|\.)p(?:pt|ps|ot)[xm]?$", re.I)
+# The first member of an office file, which is a zip too.
+_OFFICE_PART = re.compile(
+    rb"\[Content_Types\]\.xml$|_rels/|docProps/|mimetype$|(?:word|ppt|xl)/.*\.(?:xml|rels)$"
+)
 _WORD_END = re.compile(rb"</\w+:(?:wordDocument|package)\s*>")
 
 
@@ -84,12 +88,16 @@ def looks_like_page(head: bytes, content_type: str, name: str = "") -> bool:
 
 
 def guess_kind(head: bytes) -> frozenset[str]:
-    """The page types that a body could still be, given its first 2 kB (or all of it)."""
+    """The page types that a body could still be, or "zip", given its first 2 kB (or all of it)."""
     found = signature(head)
     if len(head) < 18 and found in ("", "other"):
         return _ANY_KIND  # shorter than some signatures
     if found == "html" and is_word_html(head):
         return frozenset({"doc"})
+    if found == "zip" and not _OFFICE_PART.match(
+        head[30 : 30 + int.from_bytes(head[26:28], "little")]
+    ):
+        return _KINDS[found] | {"zip"}
     return _KINDS.get(found, frozenset())
 
 
@@ -98,8 +106,7 @@ def identify(file: BinaryIO, name_hint: str = "") -> FileType | None:
     try:
         found = signature(head := read_at(file, 0, HEAD_BYTES))
         if found == "html":
-            is_page = re.search(r"\.[sx]?html?$", name_hint, re.I)
-            return WORD_HTML if is_word_html(head) and not is_page else None
+            return WORD_HTML if is_word_html(head) else None
         if found == "ole":
             return _identify_ole(file, name_hint)
         if found == "zip":

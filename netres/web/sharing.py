@@ -5,7 +5,10 @@ from urllib.parse import parse_qs, urlencode
 
 from netres.web.urls import Url, parse, resolve
 
-__all__ = ["direct_url"]
+__all__ = ["DRIVE_HOST", "direct_url"]
+
+# It serves every Drive download, and its robots.txt bars them all. Docs and Slides are allowed.
+DRIVE_HOST = "drive.usercontent.google.com"
 
 _HOSTS = frozenset(
     f"{www}{host}"
@@ -20,7 +23,7 @@ _GOOGLE_FILE = re.compile(
     rf"{_ACCOUNT}/(presentation|document|file)(?:/u/\d+)?/d/([\w-]{{2,}})"
     r"(?:/(?:edit|view|preview|present|embed|htmlpresent|mobilepresent|mobilebasic|copy)?)?"
 )
-_DRIVE = "https://drive.usercontent.google.com/download"
+_DRIVE = f"https://{DRIVE_HOST}/download"
 
 
 def direct_url(url: Url, prefer_pdf: bool = False) -> Url:

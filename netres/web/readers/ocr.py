@@ -16,7 +16,6 @@ from netres.errors import NetresError
 from netres.web.filetypes import identify
 from netres.web.readers import MARKUP_BYTES
 
-MAX_OCR_PAGES = 50
 _LONGEST_SIDE = 2000  # in pixels: about 170 dpi for A4, and the most that the models take
 
 
@@ -25,7 +24,7 @@ def require_ocr() -> None:
         raise NetresError("reading scans needs rapidocr: pip install 'netres[ocr]'")
 
 
-def read_scan(path: Path, max_pages: int = MAX_OCR_PAGES) -> str:
+def read_scan(path: Path, max_pages: int) -> str:
     """The text of a PDF's first pages, of an office file's first pictures, or of an image."""
     require_ocr()
     engine = _engine()
