@@ -49,8 +49,7 @@ _HTML_TAG = re.compile(
 )
 _WORD_HTML = re.compile(
     rb"urn:schemas-microsoft-com:office:word|<w:WordDocument"
-    rb"|content=[\"']?(?:Word\.Document|Microsoft Word)",
-    re.I,
+    rb"|=[\"']?(?:Word\.Document|Microsoft Word)"
 )
 _CONTROL = bytes(set(range(32)) - set(b"\t\n\x0c\r\x1b"))
 
@@ -83,7 +82,13 @@ def signature(head: bytes) -> str:
 
 def is_word_html(head: bytes) -> bool:
     """Whether this is HTML as Word or WPS saves a document. It may be a site's page even so."""
-    return bool(_WORD_HTML.search(_narrow(head[:HEAD_BYTES]))) and signature(head) == "html"
+    head = _narrow(head[:HEAD_BYTES])
+    # Every page passes here, and the plain search spares most of them the pattern.
+    return (
+        (b"Word" in head or b":word" in head)
+        and bool(_WORD_HTML.search(head))
+        and signature(head) == "html"
+    )
 
 
 def _narrow(head: bytes) -> bytes:

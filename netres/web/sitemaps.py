@@ -1,4 +1,4 @@
-"""What lists a site's pages: sitemaps and their indexes (XML or text, gzipped or not), and feeds."""
+"""What lists a site's pages: sitemaps and their indexes (XML or text, maybe gzipped), and feeds."""
 
 import re
 import zlib
