@@ -10,7 +10,7 @@ _REFUSALS_TO_BLOCK = 5
 # A long run asks again after this many seconds. A new run always does.
 _VERDICT_SECONDS = 3600
 _GIVEN_UP_SECONDS = 600
-_ROBOTS_SECONDS = 86_400  # RFC 9309
+ROBOTS_SECONDS = 86_400  # RFC 9309
 
 
 class RobotsRow(NamedTuple):
@@ -30,14 +30,16 @@ def note_hosts(
     now: float,
 ) -> None:
     catalog.among(
-        "UPDATE hosts SET refusals = 0 WHERE crawl_id = ? AND refusals > 0 AND host IN ({each})",
+        "UPDATE hosts SET refusals = 0, failures = 0 "
+        "WHERE crawl_id = ? AND refusals + failures > 0 AND host IN ({each})",
         list(answered),
         [crawl_id],
     )
     for host, note in notes:
         refusals, rest_until = catalog.rows(
-            "INSERT INTO hosts (crawl_id, host, errors, refusals, detail) VALUES (?, ?, 1, ?, ?) "
-            "ON CONFLICT (crawl_id, host) DO UPDATE SET errors = hosts.errors + 1, "
+            "INSERT INTO hosts (crawl_id, host, errors, failures, refusals, detail) "
+            "VALUES (?, ?, 1, 1, ?, ?) ON CONFLICT (crawl_id, host) DO UPDATE "
+            "SET errors = hosts.errors + 1, failures = hosts.failures + 1, "
             "refusals = hosts.refusals + excluded.refusals, detail = excluded.detail "
             "RETURNING refusals, rest_until",
             [crawl_id, host, int(note.refused), note.detail],
@@ -52,6 +54,20 @@ def note_hosts(
                 f"UPDATE hosts SET verdict = ?, verdict_until = ?, refusals = 0 {where}",
                 [verdict, now + _VERDICT_SECONDS, crawl_id, host],
             )
+
+
+def note_robots_failure(
+    catalog: Catalog, crawl_id: int, host: str, row_id: int, detail: str
+) -> None:
+    """Show a failed request for robots.txt on its host, and on the open row that waits for it."""
+    note_hosts(catalog, crawl_id, [(host, HostNote(detail))], (), catalog.now())
+    sql = "UPDATE visited SET detail = ? WHERE id = ? AND outcome = 'queued'"
+    catalog.rows(sql, [detail, row_id])
+
+
+def end_failures(catalog: Catalog, crawl_id: int, host: str) -> None:
+    sql = "UPDATE hosts SET failures = 0 WHERE crawl_id = ? AND host = ? AND failures > 0"
+    catalog.rows(sql, [crawl_id, host])
 
 
 def adopt_rests(catalog: Catalog, crawl_id: int) -> None:
@@ -87,7 +103,7 @@ def read_robots_row(catalog: Catalog, origin: str) -> RobotsRow | None:
         "given_up FROM robots WHERE origin = ?",
         [origin],
     )
-    return RobotsRow(*row[:2], row[2] + _ROBOTS_SECONDS, *row[3:]) if row else None  # type: ignore[call-arg]
+    return RobotsRow(*row[:2], row[2] + ROBOTS_SECONDS, *row[3:]) if row else None  # type: ignore[call-arg]
 
 
 def claim_robots(catalog: Catalog, origin: str, token: str) -> bool:
@@ -99,7 +115,7 @@ def claim_robots(catalog: Catalog, origin: str, token: str) -> bool:
             "SET fetcher = excluded.fetcher WHERE robots.fetched_at <= ? AND robots.retry_at <= ? "
             "AND NOT EXISTS (SELECT 1 FROM workers WHERE token = robots.fetcher "
             "AND token <> excluded.fetcher AND ended = 0 AND alive_until > ?) RETURNING 1",
-            [origin, token, now - _ROBOTS_SECONDS, now, now],
+            [origin, token, now - ROBOTS_SECONDS, now, now],
         )
     )
 

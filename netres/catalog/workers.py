@@ -30,6 +30,7 @@ class WorkerRow(NamedTuple):
     alive_until: float
     fetched: int
     stored: int
+    waiting: str | None
 
 
 def register(catalog: Catalog, crawl_id: int, seconds: float) -> str:
@@ -61,6 +62,11 @@ def heartbeat(catalog: Catalog, token: str, until: float, fetched: int, stored: 
             [until, fetched, stored, token],
         )
     )
+
+
+def set_waiting(catalog: Catalog, token: str, cause: str) -> None:
+    """What the worker is waiting for; "" once it goes on."""
+    catalog.rows("UPDATE workers SET waiting = ? WHERE token = ?", [cause or None, token])
 
 
 def tell_troubles(catalog: Catalog, token: str, hosts: Sequence[HostState]) -> None:

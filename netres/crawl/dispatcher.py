@@ -83,7 +83,7 @@ class Dispatcher:
         self._floor = PriorityFloor(catalog, self._crawl_id, config) if best_first else None
         self._link_rules = link_rules
         self._config = config
-        self._robots = RobotsCache(catalog, config, agent)
+        self._robots = RobotsCache(catalog, self._crawl_id, config, agent)
         self._own = Outbox()
         self._joined = False
         self._reconciling = False

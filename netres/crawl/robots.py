@@ -12,7 +12,8 @@ from netres.crawl.fetch_errors import Cause, FetchError
 from netres.rules.link_rules import Role
 from netres.web.robots import Robots, read_robots
 
-_CACHED = 5000
+_CACHE_BYTES = 64 << 20
+_ENTRY_BYTES = 400  # what an origin with no rules takes in the cache
 # Seconds of trying an origin that takes no connection: a mistyped seed should fail at once.
 _SEED_PATIENCE, _LINK_PATIENCE = 2.0, 15.0
 
@@ -35,30 +36,36 @@ class RobotsFetch(NamedTuple):
     error: FetchError | None = None
 
 
-class RobotsCache:
-    """Blocking, and for one thread."""
+class _Cached(NamedTuple):
+    robots: Robots
+    until: float
+    size: int
 
-    def __init__(self, catalog: Catalog, config: Config, agent: str) -> None:
+
+class RobotsCache:
+    """Blocking, and for one thread. What it evicts is read from the catalog again."""
+
+    def __init__(self, catalog: Catalog, crawl_id: int, config: Config, agent: str) -> None:
         self._catalog = catalog
+        self._crawl_id = crawl_id
         self._config = config
         self._agent = agent
-        self._cache = OrderedDict[str, tuple[Robots, float]]()
+        self._cache = OrderedDict[str, _Cached]()  # least recently used first
+        self._size = 0
         self._fetching: set[str] = set()
 
     def look_up(self, origin: str, token: str) -> Robots | Awaited:
         cached = self._cache.get(origin)
-        if cached and cached[1] > time.monotonic():
+        if cached and cached.until > time.monotonic():
             self._cache.move_to_end(origin)
-            return cached[0]
+            return cached.robots
         if origin in self._fetching:
             return Awaited()
         row = hosts.read_robots_row(self._catalog, origin)
         # While a fresh copy cannot be had, the old one holds (RFC 9309).
         if row and row.status is not None and max(row.fresh_for, row.retry_in) > 0:
             robots = read_robots(row.status, row.body or b"", self._agent)
-            self._cache[origin] = robots, time.monotonic() + max(row.fresh_for, row.retry_in)
-            if len(self._cache) > _CACHED:
-                self._cache.popitem(last=False)
+            self._keep(origin, robots, max(row.fresh_for, row.retry_in))
             return robots
         if row and row.retry_in > 0:
             return Awaited(
@@ -71,25 +78,48 @@ class RobotsCache:
 
     def record(self, fetch: RobotsFetch) -> float | None:
         """Keep what the fetch gave. Returns the Crawl-delay, if it is known and bearable."""
-        origin, status, patience = fetch.task.fetch_url.origin, fetch.status, self._config.patience
-        self._fetching.discard(origin)
+        url, status, patience = fetch.task.fetch_url, fetch.status, self._config.patience
+        self.abandon(url.origin)
         if 0 < status < 500 and status != 429:
-            hosts.save_robots(self._catalog, origin, status, fetch.body)
-            delay = read_robots(status, fetch.body, self._agent).delay
-            return delay if delay <= self._config.longest_wait else None
+            body = b"" if status in (404, 410) else fetch.body  # an error page holds no rules
+            hosts.save_robots(self._catalog, url.origin, status, body)
+            hosts.end_failures(self._catalog, self._crawl_id, url.host)
+            robots = read_robots(status, body, self._agent)
+            self._keep(url.origin, robots, hosts.ROBOTS_SECONDS)
+            return robots.delay if robots.delay <= self._config.longest_wait else None
         if status:
             detail = f"robots.txt answers {describe(status)}"
-            hosts.fail_robots(self._catalog, origin, detail, max(patience, 5 * fetch.retry_after))
+            self._fail(fetch.task, detail, max(patience, 5 * fetch.retry_after))
         elif (error := fetch.error) and error.cause not in (Cause.ABORTED, Cause.PRIVATE):
             if error.cause is Cause.CERTIFICATE:
                 patience = 0
             elif error.cause is Cause.UNREACHABLE:
                 is_seed = fetch.task.role is Role.SEED
                 patience = min(patience, _SEED_PATIENCE if is_seed else _LINK_PATIENCE)
-            hosts.fail_robots(self._catalog, origin, error.detail, patience)
+            self._fail(fetch.task, error.detail, patience)
         else:
-            hosts.release_robots(self._catalog, origin)
+            hosts.release_robots(self._catalog, url.origin)
         return None
+
+    def abandon(self, origin: str) -> None:
+        """This worker is no longer fetching it, so the next `look_up` may claim it again."""
+        self._fetching.discard(origin)
 
     def forget(self) -> None:
         self._cache.clear()
+        self._size = 0
+
+    def _fail(self, task: Task, detail: str, patience: float) -> None:
+        url = task.fetch_url
+        hosts.fail_robots(self._catalog, url.origin, detail, patience)
+        hosts.note_robots_failure(self._catalog, self._crawl_id, url.host, task.id, detail)
+
+    def _keep(self, origin: str, robots: Robots, seconds: float) -> None:
+        """The newest stays even if it alone is over the limit, or each URL would parse it again."""
+        if old := self._cache.pop(origin, None):
+            self._size -= old.size
+        size = _ENTRY_BYTES + len(origin) + robots.size
+        self._cache[origin] = _Cached(robots, time.monotonic() + seconds, size)
+        self._size += size
+        while self._size > _CACHE_BYTES and len(self._cache) > 1:
+            self._size -= self._cache.popitem(last=False)[1].size

@@ -10,19 +10,21 @@ from typing import TextIO
 
 from scrapy.settings import BaseSettings
 
-from netres.catalog import Catalog, workers
+from netres.catalog import Catalog, runs, workers
 from netres.crawl.admin import RETRIED
 from netres.crawl.repair import needs_sweep, sweep
 from netres.crawl.worker import Worker
 from netres.errors import NetresError
 from netres.reports.status import outcomes
-from netres.reports.summary import by_type, summary, unread_seeds
+from netres.reports.summary import by_type, summary
+from netres.reports.verdict import Verdict, verdict
 from netres.terminal import plain
 
 _LIVE_SECONDS, _LINE_SECONDS = 0.5, 10.0
 _RATE_SECONDS = 10.0
 _ENDINGS = {
     "finished": "finished",
+    "unsuccessful": "failed",
     "paused": "can go no further today; the same command resumes it",
     "limit": "stopped at its limit; the same command collects more",
 }
@@ -55,10 +57,10 @@ class Progress:
             await asyncio.wait([self._task])
         failure = worker.failure
         try:
-            lines, unread = await worker.with_catalog(self._conclude, worker)
+            lines, cause = await worker.with_catalog(self._conclude, worker)
             for line in lines:
                 self._say(line, self._out)
-            failure = failure or (NetresError(unread) if unread else None)
+            failure = failure or (NetresError(cause) if cause else None)
         except NetresError as error:
             failure = failure or (None if worker.ended else error)
         finally:
@@ -72,22 +74,28 @@ class Progress:
         self._say(f"netres: {failure}", sys.stderr)
 
     def _conclude(self, catalog: Catalog, worker: Worker) -> tuple[list[str], str | None]:
+        """The summary's lines, and the cause of the run's failure if it failed."""
         parts, ending = worker.parts, worker.ended
-        crawl = parts.joined.crawl
+        crawl, found = parts.joined.crawl, Verdict()
         workers.leave(catalog, parts.committer.token, parts.committer.no_orphans)
-        unread = None
-        if ending == "finished":
+        if worker.failure:
+            found = Verdict(str(worker.failure))
+        elif ending == "finished":
             if needs_sweep(catalog):
                 sweep(catalog, parts.store)
-            unread = unread_seeds(catalog, crawl, worker.options.seeds)
-            ending = "paused" if "queued" in outcomes(catalog, crawl.id) else ending
-        if unread and len(worker.options.seeds) == 1:  # its one line says it all
-            return [], unread
+            found = verdict(catalog, crawl, worker.options.seeds)
+            if "queued" in outcomes(catalog, crawl.id):
+                ending = "paused"
+            elif found.failure:
+                ending = "unsuccessful"
+        runs.set_failure(catalog, crawl.id, found.failure)
+        if len(worker.options.seeds) == 1 and (found.failure or "").startswith("no seed"):
+            return [], found.failure  # its one line says it all
         seconds = time.monotonic() - self._began
         headline = (
             f"After {seconds:,.0f} s the crawl {crawl.name} {_ENDINGS.get(ending, _INTERRUPTED)}."
         )
-        return [headline, *summary(catalog, crawl, worker.stored)], unread
+        return [headline, *summary(catalog, crawl, worker.stored), *found.notes], found.failure
 
     async def _show(self, worker: Worker) -> None:
         if not self._live:

@@ -27,17 +27,20 @@ def status(catalog: Catalog, most_hosts: int = 10) -> Json:
     crawls, living, now = all_crawls(catalog), workers.living(catalog), catalog.now()
     names = {crawl.id: crawl.name for crawl in crawls}
     states: dict[int, str] = dict(catalog.rows("SELECT id, state FROM crawls"))
+    failures: dict[int, str | None] = dict(catalog.rows("SELECT id, failure FROM crawls"))
     described = []
     for crawl in crawls:
         tally = outcomes(catalog, crawl.id)
         queued = tally.get("queued", 0)
         running = sum(worker.crawl_id == crawl.id for worker in living)
-        idle = "unfinished" if queued else "finished"
+        failure = failures.get(crawl.id)
+        idle = "unfinished" if queued else "failed" if failure else "finished"
         described.append(
             {
                 "name": crawl.name,
                 "spider": crawl.spider,
                 "state": states.get(crawl.id, "running") if running else idle,
+                "failure": failure,
                 "queued": queued,
                 "failed": tally.get("failed", 0),
                 "workers": running,
@@ -66,6 +69,7 @@ def status(catalog: Catalog, most_hosts: int = 10) -> Json:
                 "seconds": round(now - worker.started_at),
                 "fetched": worker.fetched,
                 "stored": worker.stored,
+                "waiting": worker.waiting,
             }
             for worker in living
         ],
@@ -81,14 +85,15 @@ def status(catalog: Catalog, most_hosts: int = 10) -> Json:
 
 
 def blocked_hosts(catalog: Catalog, crawl_id: int, most: int) -> list[Json]:
-    """The hosts that cost a crawl URLs or make it wait, each with the reason."""
+    """The hosts that cost a crawl URLs, make it wait or are failing now, each with the reason."""
     now = catalog.now()
     rows = catalog.rows(
-        "SELECT h.host, h.verdict, h.detail, h.errors, h.rest_until, coalesce(sum(t.n), 0) AS lost "
+        "SELECT h.host, h.verdict, h.detail, h.errors, h.failures, h.rest_until, "
+        "coalesce(sum(t.n), 0) AS lost "
         "FROM hosts h LEFT JOIN tallies t ON t.crawl_id = h.crawl_id AND t.host = h.host "
         "AND t.outcome IN ('failed', 'blocked', 'robots') WHERE h.crawl_id = ? "
         "GROUP BY h.crawl_id, h.host "
-        "HAVING h.verdict IS NOT NULL OR h.rest_until > ? OR sum(t.n) > 0 "
+        "HAVING h.verdict IS NOT NULL OR h.failures > 0 OR h.rest_until > ? OR sum(t.n) > 0 "
         "ORDER BY h.verdict IS NULL, lost DESC, h.host LIMIT ?",
         [crawl_id, now, most],
     )
@@ -98,10 +103,11 @@ def blocked_hosts(catalog: Catalog, crawl_id: int, most: int) -> list[Json]:
             "verdict": verdict,
             "detail": detail,
             "errors": errors,
+            "failures": failures,
             "lost": int(lost),
             "resting": max(0, round(rest_until - now)),
         }
-        for host, verdict, detail, errors, rest_until, lost in rows
+        for host, verdict, detail, errors, failures, rest_until, lost in rows
     ]
 
 

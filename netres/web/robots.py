@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from sys import getsizeof
 from urllib.parse import quote_from_bytes
 
 from netres.web.encodings import decode, guess_text
@@ -10,6 +11,7 @@ from netres.web.urls import Url
 __all__ = ["Robots", "read_robots"]
 
 _MAX_BYTES = 500 * 1024
+_RULE_BYTES = 88  # a _Rule without its texts, and its place in a tuple
 # Longer than a day is a slip or a joke, and would stall the crawl for good.
 _MAX_DELAY = 86_400.0
 
@@ -58,6 +60,14 @@ class Robots:
     _rules: tuple[_Rule, ...] = ()  # longest first; Allow wins a tie
     delay: float = 0.0  # Crawl-delay in seconds; 0 if none
     sitemaps: tuple[str, ...] = ()  # as written
+
+    @property
+    def size(self) -> int:
+        """About how many bytes of memory it takes."""
+        texts = [*self.sitemaps, *(t for rule in self._rules for t in (rule.prefix, *rule.rest))]
+        return sum(map(getsizeof, texts)) + sum(
+            _RULE_BYTES + (getsizeof(rule.rest) if rule.rest else 0) for rule in self._rules
+        )
 
     def allows(self, url: Url) -> bool:
         if not self._rules or url.path == "/robots.txt":
