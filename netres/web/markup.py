@@ -1,19 +1,57 @@
-"""The text that a reader sees in HTML."""
+"""HTML parsed into what a reader sees."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
 
 import turbohtml
 from selectolax.lexbor import LexborNode
 from turbohtml import Document, Element, Node, Text
 from turbohtml._html import collapse_whitespace  # " ".join(text.split()), in a third of the time
 
-from netres.web.nesting import BLOCKS, MAX_DEPTH, UNSEEN, flatten, tame
+from netres.web.nesting import BLOCKS, MAX_DEPTH, UNSEEN, close_empty_tags, flatten, tame
 
-__all__ = ["count_tags", "parse_visible", "tame", "text_of", "visible_text"]
+__all__ = ["Parsed", "Script", "count_tags", "parse_visible", "tame", "text_of", "visible_text"]
 
 _BLOCKS = frozenset(map(bytes.decode, BLOCKS))
 _SPACED = _BLOCKS - {"tr"}  # a row holds no text outside its cells
 _UNSEEN = frozenset({*map(bytes.decode, UNSEEN), "template", "selectedcontent"})
+# Their content is text up to their own end tag, whatever it looks like.
+_RAW_TEXT = ("iframe", "script", "style", "title", "textarea", "noframes", "noembed")
+_INDEXED = _UNSEEN.union(
+    _RAW_TEXT,
+    ("area", "base", "embed", "form", "frame", "input", "link", "meta", "object", "param"),
+    ("select", "body"),
+)
+_END_TAG = re.compile("</[A-Za-z]")
 _TABLE_PARTS = ("caption", "thead", "tbody", "tfoot", "tr")
 _DEPTH_SAMPLE = 64  # one block in so many has its depth measured
+
+
+class Script(NamedTuple):
+    node: Element
+    code: str  # empty if it has a `src`
+
+    @property
+    def is_program(self) -> bool:
+        """Not data or a template."""
+        kind = (self.node.attr("type") or "").lower()
+        return kind in ("", "module") or "script" in kind or "babel" in kind
+
+
+class Parsed(NamedTuple):
+    html: str
+    # The text of any node is what a reader sees there. Scripts and the like are emptied. Each
+    # block has a space on both sides, so blocks and <br> part words, and inline tags do not.
+    document: Document
+    text: str  # of the whole, on one line
+    scripts: list[Script]
+    # The elements of `_INDEXED` by tag. Every walk over a tree costs a tenth of parsing it.
+    elements: defaultdict[str, list[Element]]
+
+    @property
+    def inputs(self) -> list[Element]:
+        return self.elements["input"]
 
 
 def count_tags(body: bytes) -> int:
@@ -21,16 +59,15 @@ def count_tags(body: bytes) -> int:
     return body.count(b"<")
 
 
-def parse_visible(html: str) -> Document:
-    """A tree in which the text of any node is what a reader sees there.
-
-    Scripts and the like are emptied. Each block has a space on both sides, so blocks and <br>
-    part words, and inline tags do not.
-    """
-    document, blocks = _parse(html)
+def parse_visible(html: str) -> Parsed:
+    document, elements = _parse(html)
+    if _may_be_swallowed(elements) and (closed := close_empty_tags(html)) != html:
+        document, elements = _parse(html := closed)
+    scripts, blocks = _empty_unseen(document, elements)
     # Below 512 levels the parser leaves elements empty: a script would spill into the text.
     if any(len(list(block.ancestors)) > MAX_DEPTH for block in blocks[::-_DEPTH_SAMPLE]):
-        document, blocks = _parse(flatten(html.encode()).decode())
+        document, elements = _parse(flatten(html.encode()).decode())
+        scripts, blocks = _empty_unseen(document, elements)
     for block in blocks:
         if block.tag in ("td", "th"):
             block.append(Text(" "))
@@ -42,11 +79,11 @@ def parse_visible(html: str) -> Document:
         node = block.next_sibling
         if not (node.data[:1].isspace() if type(node) is Text else not node and _in_block(block)):
             block.insert_after(Text(" "))
-    return document
+    return Parsed(html, document, text_of(document), scripts, elements)
 
 
 def text_of(node: Node) -> str:
-    """The words under a node of `parse_visible`'s tree, on one line."""
+    """The words under a node of `Parsed.document`, on one line."""
     return collapse_whitespace(node.text)
 
 
@@ -54,14 +91,37 @@ def visible_text(root: LexborNode) -> str:
     """The words under a node of `Page.tree`, on one line."""
     # Outside a table the parser would drop the tags of cells, and join their words.
     table = "<table>" if root.tag in _TABLE_PARTS else ""
-    return text_of(parse_visible(table + (root.html or "")))
+    return parse_visible(table + (root.html or "")).text
 
 
-def _parse(html: str) -> tuple[Document, list[Element]]:
+def _parse(html: str) -> tuple[Document, defaultdict[str, list[Element]]]:
     document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
-    for node in list(document.iter_elements(_UNSEEN)):
-        node.clear()
-    return document, list(document.iter_elements(_SPACED))
+    elements = defaultdict(list)
+    for node in document.iter_elements(_INDEXED):
+        elements[node.tag].append(node)
+    return document, elements
+
+
+def _may_be_swallowed(elements: dict[str, list[Element]]) -> bool:
+    """HTML ignores the slash of <iframe/>, so the markup after it becomes the frame's text."""
+    for tag in _RAW_TEXT:
+        for node in elements.get(tag, ()):
+            if len(node) and (tag != "script" or node.attr("src")):
+                text = node.text
+                if _END_TAG.search(text) or (tag in ("iframe", "script") and text.strip()):
+                    return True
+    return False
+
+
+def _empty_unseen(
+    document: Document, elements: defaultdict[str, list[Element]]
+) -> tuple[list[Script], list[Element]]:
+    """Gives the scripts as they were, and the blocks that are left."""
+    scripts = [Script(node, node.text) for node in elements["script"]]
+    for tag in _UNSEEN.intersection(elements):
+        for node in elements[tag]:
+            node.clear()
+    return scripts, list(document.iter_elements(_SPACED))
 
 
 def _in_block(node: Element) -> bool:

@@ -1,9 +1,9 @@
-"""Flattens markup that is too tangled to be parsed as it is."""
+"""Repairs markup that cannot be parsed as it is: too tangled, or with a tag left open."""
 
 import re
 from collections import Counter
 
-__all__ = ["BLOCKS", "MAX_DEPTH", "UNSEEN", "flatten", "tame"]
+__all__ = ["BLOCKS", "MAX_DEPTH", "UNSEEN", "close_empty_tags", "flatten", "tame"]
 
 
 def _names(names: str) -> frozenset[bytes]:
@@ -50,6 +50,35 @@ _CLOSED_BY_NEXT = {b"li": (b"li",), b"dd": (b"dd", b"dt"), b"dt": (b"dd", b"dt")
 _LEAVE_XML = _names("blockquote br center dd div dl dt hr img li ol p pre span table ul")
 _SCOPES = _names("applet marquee object select table template")
 _FORMATTING = _names("b big code em font i nobr s small strike strong tt u")
+_RAW_START = re.compile(
+    r"<!(?=--).*?(?:--!?>|\Z)|<(iframe|script|style|title|textarea|noframes|noembed)(?=[\s/>])"
+    r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+>?""",
+    re.IGNORECASE | re.DOTALL | re.ASCII,
+)
+
+
+def close_empty_tags(html: str) -> str:
+    """Ends each <iframe/>, <script/> or the like that has no end tag, and any such <iframe>."""
+    parts: list[str] = []
+    copied = position = 0
+    while start := _RAW_START.search(html, position):
+        position = start.end()
+        if not start[1]:
+            continue
+        name = start[1].lower()
+        is_empty = start[0].endswith("/>") or name == "iframe"
+        # An end tag after another start tag belongs to that one.
+        after = re.compile(rf"(?ai)<(/{'?' if is_empty else ''}){name}[\s/>]").search(
+            html, position
+        )
+        if after and after[1]:
+            position = after.end()
+        elif is_empty:
+            parts += html[copied:position], f"</{name}>"
+            copied = position
+        else:
+            break
+    return "".join(parts) + html[copied:]
 
 
 def tame(source: bytes) -> bytes:

@@ -8,13 +8,13 @@ from urllib.parse import quote
 
 from ada_url import join_url
 
-__all__ = ["Url", "parse", "resolve"]
+__all__ = ["Url", "parse", "resolve", "with_route"]
 
 
 class Url(NamedTuple):
     """A valid http(s) URL, made by `parse` or `resolve`. Compare keys to ask "the same page?"."""
 
-    href: str  # as it will be sent; ASCII, no fragment
+    href: str  # as it will be sent; ASCII; no fragment, unless that is a route
     key: bytes  # 16 bytes: the fingerprint of the normalised URL
     host: str  # lower case; no port, no IPv6 brackets
     authority: str  # host[:port], the default port dropped
@@ -22,6 +22,16 @@ class Url(NamedTuple):
     path: str
     query: str  # without the "?"
     suffix: str  # of the path: lower case, no dot, "" if none
+
+    @property
+    def route(self) -> str:
+        """A fragment that names a page of a script's router, such as "#/lab1"; or ""."""
+        return "".join(self.href.partition("#")[1:])
+
+    @property
+    def without_route(self) -> "Url":
+        """What the server is asked for."""
+        return _split(self.href.partition("#")[0]) if "#" in self.href else self
 
     def __hash__(self) -> int:
         return hash(self.href)
@@ -39,6 +49,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _QUERY_SAFE = "!$%&()*+,/:;=?@[\\]^`{|}"
 _SUFFIX = re.compile(r"\.([A-Za-z0-9]{1,10})(?:;.*)?$")
+_ROUTE = re.compile(r"(?:!/?|/)[^/#\s][^#]*")  # "#/" alone is the page itself
+_ROUTE_SAFE = "!$%&'()*+,/:;=?@[\\]^{|}"
 
 # The caches hold about 20 MB. Longer links bypass them, so that no page can bloat them.
 _CACHE_SIZE = 16_384
@@ -64,15 +76,37 @@ _NOISE_PARAMETER = re.compile(
 
 
 def parse(text: str) -> Url | None:
-    """The URL that `text` spells, or None if it is not a valid absolute http(s) URL."""
-    return _join("about:blank", text, "utf-8")
+    """The URL that `text` spells, or None if it is not a valid absolute http(s) URL.
+
+    A route stays, so that `parse(url.href) == url` for every URL. Other fragments are dropped.
+    """
+    url = _join("about:blank", text, "utf-8")
+    return with_route(url, text.partition("#")[2]) if url and "#" in text else url
+
+
+def with_route(url: Url, fragment: str) -> Url:
+    """The page that `fragment` ("/lab1", "!/lab1") names in the document at `url`.
+
+    It has a key of its own. An ordinary fragment gives the document itself.
+    """
+    url = url.without_route
+    if not (found := _ROUTE.match(fragment)):
+        return url
+    route = quote(_SURROGATE.sub("\ufffd", found[0].strip(_BLANKS)), _ROUTE_SAFE)
+    path, _, query = route.partition("?")
+    normal = _normal_escapes(path) + _normal_query(query)
+    key = blake2b(url.key + normal.encode(), digest_size=16).digest()
+    return url._replace(href=f"{url.href}#{route}", key=key)
 
 
 def resolve(href: str, base: Url, encoding: str = "utf-8") -> Url | None:
-    """Where a link on a page at `base` leads. The query is sent in the page's `encoding`."""
+    """Where a link on a page at `base` leads, less any fragment.
+
+    The query is sent in the page's `encoding`.
+    """
     href = href.strip(_BLANKS)
     if href in ("", "#"):
-        return base
+        return base.without_route
     # Only the part of the base that matters goes in, so that pages share the cache's entries.
     if href.startswith(_SCHEMES):
         against = "about:blank"

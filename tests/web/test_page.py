@@ -242,3 +242,127 @@ def test_page_is_freed_without_the_cycle_collector():
         assert gone() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        '<noscript><iframe src="/count"/></noscript>',
+        "<noscript><IFRAME src=/count></noscript>",
+        '<script src="a.js"/>',
+        "<title/>",
+        "<textarea name=a />",
+        "<style/>",
+        "<script>document.write('<script src=a />')</script><!-- <title> --><iframe/>",
+    ],
+)
+def test_self_closed_tag_does_not_swallow_the_page(tag):
+    found = page(f"{tag}<p>the <a href=end>end</a></p><script>x</script><iframe>x</iframe>")
+    assert (found.text, short(found.links)[-1]) == ("the end", "/a/end")
+    assert found.tree.css_first("p a").text() == "end"
+
+
+def test_self_closed_tag_that_has_an_end_tag_keeps_its_content():
+    assert page("<iframe src=a /><p>No frames</p></iframe>text").text == "text"
+
+
+@pytest.mark.parametrize(
+    ("link", "label"),
+    [
+        ("<a href=1 title=Edit><i class=icon></i></a>", "Edit"),
+        ("<a href=1 aria-label=' Next\n page'>»</a>", "Next page"),
+        ("<a href=1><img alt=''><img alt=打印></a>", "打印"),
+        ("<a href=1><img title=Print></a>", "Print"),
+        ("<a href=1 title=Other>Notes</a>", "Notes"),
+        ("<a href=1>»</a>", "»"),
+        ("<map><area href=1 alt=North></map>", "North"),
+    ],
+)
+def test_label_of_a_link(link, label):
+    found = page(link)
+    assert found.anchor(found.links[0]) == label
+
+
+@pytest.mark.parametrize(
+    ("html", "header", "expected"),
+    [
+        ("<base href=/b/><link rel=Canonical href=' x#top '>", "</h>; rel=canonical", ["/b/x"]),
+        ("", '</n>; rel="next", </h,1>; type="a"; rel="canonical"', ["/h,1"]),
+        ("<link rel=canonical href=''><link rel=alternate href=x>", "</n>; rel=next", []),
+        ("<link rel=canonical href='http://[bad'>", "", []),
+    ],
+)
+def test_canonical(html, header, expected):
+    assert short(filter(None, [read_page(html.encode(), URL, link=header).canonical])) == expected
+
+
+@pytest.mark.parametrize(
+    ("html", "header", "expected"),
+    [
+        ("<meta name=ROBOTS content='NoIndex,follow'>", "", (True, False)),
+        ("<meta name=robots content=none>", "", (True, True)),
+        ("<meta name=robots content='max-image-preview: none, nofollow'>", "", (False, True)),
+        ("<meta name=googlebot content=noindex>", "googlebot: noindex, nofollow", (False, False)),
+        ("", "googlebot: noindex\nnofollow", (False, True)),
+    ],
+)
+def test_robots(html, header, expected):
+    assert read_page(html.encode(), URL, robots=header).robots == expected
+
+
+def test_link_is_nofollow_only_if_every_mention_is():
+    found = page("<a href=1 rel='ugc NoFollow'></a><a href=2 rel=nofollow></a><a href=2#a></a>")
+    assert short(url for url in found.links if url.key in found.nofollow) == ["/a/1"]
+
+
+def test_routes_are_apart_from_links():
+    found = page(
+        "<a href=#/lab1>One</a><a href=#!/lab2></a><a href='/b/#/实验?id=3'></a><a href=#top></a>"
+        "<a href=#/></a><a href=#!></a><a href=#/lab1#top></a>"
+    )
+    assert short(found.links) == ["/a/page.html", "/b/"]
+    assert short(found.routes) == [
+        "/a/page.html#/lab1",
+        "/a/page.html#!/lab2",
+        "/b/#/%E5%AE%9E%E9%AA%8C?id=3",
+    ]
+    assert found.anchor(found.routes[0]) == "One"
+    assert [parse(url.href) for url in found.routes] == found.routes
+    assert len({url.key for url in found.routes + found.links}) == 5
+    assert {url.without_route for url in found.routes} == set(found.links)
+
+
+def test_headings_of_docsify_and_slides_of_reveal_are_no_routes():
+    hrefs = ("/lab1?id=goal", "/lab1.md", "/?id=top", "/README", "/a/README.md", "/a/")
+    links = "".join(f"<a href=#{href}></a>" for href in hrefs)
+    found = page("<script>window.$docsify = {}</script>" + links)
+    assert [url.route for url in found.routes] == ["#/lab1", "#/a/"]
+    assert page("<div class=reveal><div class=slides><a href=#/2></a>").routes == []
+
+
+def test_links_of_a_route_resolve_against_its_document():
+    found = read_page(b"<a href=#></a><a href=#top></a><a href=x></a>", parse(f"{URL}#/b/c"))
+    assert short(found.links) == ["/a/page.html", "/a/x"]
+
+
+@pytest.mark.parametrize(
+    ("html", "context"),
+    [
+        (
+            "<h1>Home</h1><h2>Plan</h2><table><tr><td>Week 1<td>x<tr><td>Week 2<td>{}</table><h2>z",
+            "Plan > Week 2 slides",
+        ),
+        ("<h2>Plan</h2><nav><h3>Menu</h3></nav><ul><li>Trees: {}<li>x", "Plan > Trees: slides"),
+        ("<ul><li><b>Week 2</b><ul><li>notes<li>{}</ul></ul>", "Week 2 > slides"),
+        ("<table><tr><td rowspan=2>Week 2<td>x<tr><td>Trees<td>{}", "Week 2 > Trees slides"),
+        ("<table><tr><td rowspan=2>Week 1<td>x<tr><td>y<tr><td>Trees<td>{}", "Trees slides"),
+        ("<table><caption>Fall</caption><tr><th colspan=2>I<tr><td>1<td>{}", "Fall > I > 1 slides"),
+        ("<dl><dt>Week 1<dd>x<dt>Week 2<dd>{}</dl>", "Week 2 > slides"),
+        (f"<table><tr><td>{ARTICLE * 3}<p>Week 1<br>Week 2 {{}}<br>Week 3", "Week 2 slides"),
+        ("<h3>Week 2: {}</h3>", "Week 2: slides"),
+    ],
+)
+def test_link_context(html, context):
+    found = page("<title>CS 1</title>" + html.format("<a href=2.pdf>slides</a>"))
+    assert found.link_context(found.links[0]) == f"CS 1 > {context}"
+    assert found.link_context(URL) == "CS 1"

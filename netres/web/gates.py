@@ -1,0 +1,255 @@
+"""Tells a page from what stands in its place: an empty shell, a login form, a captcha, a challenge.
+
+An ordinary page may hold any of these as a part, so each test asks how much else the page says.
+Sizes are in UTF-8 bytes: a Chinese character says about as much as three letters, and has three.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from turbohtml import Element, Node, Text
+
+from netres.web.markup import Parsed, text_of
+from netres.web.urls import Url
+
+__all__ = ["is_captcha_gate", "is_firewall_challenge", "is_login_form", "is_shell"]
+
+_MOST_CHARS = 4000  # of a whole page, with its menus: a longer one is never a stand-in
+_MOST_NODES = 5000
+_A_FEW_WORDS = 20
+_A_NOTICE = 300
+_A_PAGE_OF_HELP = 1500
+_FEW_LINKS = 12
+
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_NOT_CONTENT = frozenset({"head", "title", "label", "button", "select", "textarea"})
+_MARGIN_TAGS = frozenset({"nav", "header", "footer", "aside", "dialog"})
+_MARGIN = re.compile(
+    r"(?<![a-z])(?:nav|navbar|menu|header|footer|foot|sidebar|side|aside|modal|popup|copyright|hd|ft)"
+    r"(?![a-z])",
+    re.IGNORECASE,
+)
+_HIDDEN = "[hidden],[id*=hidden],[style*='display:none'],[style*='display: none']"
+
+_MOUNTS = (
+    "#app,#root,#__next,#__nuxt,#___gatsby,#q-app,#svelte,#react-root,#app-root,#swagger-ui,"
+    "[data-app],[data-reactroot],[ng-view],[data-ng-view],[ui-view],app-root,ng-view,ui-view,"
+    "router-view,router-outlet"
+)
+_TEMPLATES = "[v-for],[v-cloak],[v-html],[ng-repeat],[ng-bind-html],[x-for]"
+_SHOWN = ("frame", "iframe", "embed", "object", "video", "audio", "img", "canvas", "input")
+_LOADING = re.compile(
+    r"\W*(?:.{0,30}\bloading\b|please wait|.{0,8}(?:加载|載入|加載|请稍[候后等])).{0,30}", re.I
+)
+_NEEDS_SCRIPTS = re.compile(
+    r"(?:enable|requires?|without|turn on|启用|开启|啟用).{0,20}javascript", re.I
+)
+_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
+
+_LOGIN = re.compile(
+    r"\b(?:log|sign)[ -]?(?:in|on)\b|\bauthenticat(?:e|ion (?:required|service))\b|\bsso\b"
+    r"|\b(?:access|permission) denied\b|\bpassword (?:required|protected)\b|^protected:"
+    r"|登[录陆錄入]|身份[认認][证證]|统一认证|ログイン|로그인|\banmeld(?:en|ung)\b|\bconnexion\b",
+    re.IGNORECASE,
+)
+_LOGIN_PATH = re.compile(r"(?:log|sign)[_-]?(?:in|on)(?![a-z])|/(?:cas|sso|idp|authserver)/", re.I)
+_LOGIN_DEMAND = re.compile(
+    r"(?:(?:please|must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)?[ -]?(?:in|on)\b"
+    r"|not logged in|login (?:is )?required|session (?:has )?(?:expired|timed out)"
+    r"|(?:[请請]先?|需要先?|尚未|[没沒]有|重新)登[录陆錄入]|登[录陆錄入][后後]才?[能可])"
+    r"(?!.{0,20}(?:comment|repl|post|vote|submit|评论|回复|回帖|留言|发表|提交))",
+    re.IGNORECASE,
+)
+
+_CAPTCHA_NAME = re.compile(
+    r"captcha|turnstile|geetest|yzm|yanzheng|(?:verify|check|valid(?:ate)?|auth|rand|sec|\bv)_?code"
+    r"|createimage|codevalue",
+    re.IGNORECASE,
+)
+_CAPTCHA_WORDS = re.compile(
+    r"captcha|are (?:a )?human|not a robot|(?:characters|code|letters) (?:you see|shown|in the)"
+    r"|[验驗][证證][码碼]|(?:安全|人机|滑动|滑块)验证"
+)
+_NOT_TYPED = frozenset({"hidden", "submit", "button", "image", "reset", "checkbox", "radio"})
+
+_FIREWALL_TAGS = "meta[name^=aliyun_waf],textarea#renderData"
+# Aliyun's, Jiasule's and River Security's, which hide the words "cookie" and "reload".
+_FIREWALL_SCRIPT = re.compile(r"""\barg1\s*=\s*['"][0-9A-Fa-f]{40}['"]|__jsl_clearance|\$_ts\b""")
+_SETS_COOKIE = re.compile(r"""document(?:\.cookie|\[['"]cookie['"]\])\s*=(?!=)""")
+_RELOADS = re.compile(
+    r"""location(?:\.reload|\[['"]reload['"]\])\s*\(|history\.go\(0\)"""
+    r"|location(?:\.href\s*=|\s*=|\.replace\(|\.assign\()\s*(?:\w+\.)?(?:location|URL)\b"
+)
+
+
+def is_shell(page: Parsed) -> bool:
+    if len(page.text) > _MOST_CHARS or not page.scripts:
+        return False
+    document, content = page.document, _Content(page)
+    if document.select_one(_TEMPLATES) and _PLACEHOLDER.search(content.all):
+        return _size(_PLACEHOLDER.sub("", content.prose)) <= _A_NOTICE
+    waits = bool(_LOADING.fullmatch(content.prose) or _NEEDS_SCRIPTS.search(content.prose))
+    if _size(content.prose) > (_A_NOTICE if waits else 5 * _A_FEW_WORDS):
+        return False
+    code = "\n".join(script.code for script in page.scripts)
+    if "$docsify" in code and not document.select_one(".markdown-section"):
+        return True
+    if mounts := document.select(_MOUNTS):
+        return content.links <= _FEW_LINKS and any(map(_is_empty, mounts[:9]))
+    if content.links or next(document.iter_elements(_SHOWN), None):
+        return False
+    if not content.all or waits:
+        return any(script.is_program for script in page.scripts)
+    # A heading over an empty element that a script fills.
+    slots = (node.attr("id") for node in document.select("body [id]:empty")[:9])
+    return not content.prose and any(slot and slot in code for slot in slots)
+
+
+def is_login_form(page: Parsed, url: Url, title: str) -> bool:
+    if len(page.text) > _MOST_CHARS or not page.inputs:
+        return False
+    fields = [node for node in page.inputs if _type(node) == "password"]
+    titled = bool(_LOGIN.search(title))
+    if not fields and titled:  # it may ask for the name first, and the password on the next page
+        fields = [node for node in page.inputs if "username" in (node.attr("autocomplete") or "")]
+    if not fields:
+        return False
+    content = _Content(page, fields)
+    size = _size(content.prose)
+    demands = bool(_LOGIN_DEMAND.search(content.prose))
+    if all(field.closest(_HIDDEN) or _in_margin(field) for field in fields[:9]):
+        alone = content.links <= _FEW_LINKS and size <= _A_NOTICE
+        return alone and (titled or demands)
+    if titled or _LOGIN_PATH.search(f"{url.path}?{url.query}"):
+        return size <= _A_PAGE_OF_HELP and content.links <= 3 * _FEW_LINKS
+    if content.links > _FEW_LINKS or content.has_files:
+        return False
+    if demands or _LOGIN.search(content.heading):
+        return size <= 2 * _A_NOTICE
+    return size <= _A_FEW_WORDS // 2 and content.links <= 3
+
+
+def is_captcha_gate(page: Parsed) -> bool:
+    # A widget needs a script or a frame.
+    if len(page.text) > _MOST_CHARS or not (page.inputs or page.scripts or page.elements["iframe"]):
+        return False
+    typed = [node for node in page.inputs[:99] if _type(node) not in _NOT_TYPED]
+    typed = [node for node in typed if not _in_margin(node)]
+    # With more to fill in, it is a form that has a captcha: a login, a comment, a query.
+    if len(typed) > 1 or any(_type(node) in ("password", "email", "search") for node in typed):
+        return False
+    asks = bool(_CAPTCHA_WORDS.search(page.text.lower()))
+    if not (typed or asks):
+        return False
+    document = page.document
+    widgets = document.select("[data-sitekey],[class*=captcha i],[id*=captcha i],img[src]")
+    signs = [node for node in (*typed, *widgets[:99]) if _names_captcha(node)]
+    if not (typed and (signs or asks)) and not (asks and any(s.tag != "img" for s in signs)):
+        return False
+    if document.select_one("textarea:not([name*=captcha])"):
+        return False
+    content = _Content(page, typed or signs)
+    if content.links > _FEW_LINKS or content.has_files:
+        return False
+    is_about_it = _CAPTCHA_WORDS.search(content.all.lower()) and signs
+    return _size(content.prose) <= (_A_NOTICE if is_about_it else 3 * _A_FEW_WORDS)
+
+
+def is_firewall_challenge(page: Parsed) -> bool:
+    if len(page.text) > _MOST_CHARS or not page.scripts:
+        return False
+    document = page.document
+    if len(list(islice(document.iter_elements("a"), 3))) > 2:
+        return False
+    code = "\n".join(script.code for script in page.scripts)
+    if _FIREWALL_SCRIPT.search(code) or document.select_one(_FIREWALL_TAGS):
+        return _size(_Content(page).all) <= _A_NOTICE
+    # An ordinary page's language switch also sets a cookie and reloads.
+    if page.inputs or document.select_one(f"a[href],[onclick],{_MOUNTS}"):
+        return False
+    reloads = _SETS_COOKIE.search(code) and _RELOADS.search(code)
+    return bool(reloads) and _size(_Content(page).all) <= 5 * _A_FEW_WORDS
+
+
+class _Content:
+    """What a page says outside its margins (menus, header, footer) and the form of `fields`."""
+
+    def __init__(self, page: Parsed, fields: list[Element] | None = None) -> None:
+        forms = {field.closest("form") for field in (fields or [])[:9]}
+        # ASP.NET puts the whole page in one form.
+        self._forms = {form for form in forms if form and _is_small(form)}
+        self._fields = {node for field in (fields or [])[:9] for node in field.ancestors}
+        self.links = 0
+        self.has_files = False
+        self._headings: list[str] = []
+        parts = [*islice(self._read(page.document), _MOST_NODES)]
+        self.prose = " ".join("".join(parts).split())  # neither headings nor links
+        self.heading = next(filter(None, self._headings), "")
+        self.all = " ".join([*self._headings, self.prose]).strip()
+
+    def _read(self, root: Node) -> Iterator[str]:
+        stack = [iter(root)]
+        while stack:
+            node = next(stack[-1], None)
+            if node is None:
+                stack.pop()
+            elif isinstance(node, Text):
+                yield node.data
+            elif isinstance(node, Element) and self._enters(node):
+                stack.append(iter(node))
+
+    def _enters(self, node: Element) -> bool:
+        tag = node.tag
+        if tag in _NOT_CONTENT or node in self._forms:
+            return False
+        if tag == "noscript" and _size(text_of(node)) <= _A_NOTICE:  # a long one is the page itself
+            return False
+        if node not in self._fields and _is_margin(node):
+            return False
+        if tag in _HEADINGS:
+            self._headings.append(text_of(node))
+        elif tag == "a" and (href := node.attr("href")):
+            self.links += 1
+            self.has_files |= href.lower().endswith((".pdf", ".doc", ".docx", ".ppt", ".pptx"))
+        else:
+            return True
+        return False
+
+
+def _is_small(form: Element) -> bool:
+    is_page = form.select_one("[name=__VIEWSTATE]") or len(form.select("a")) > _FEW_LINKS
+    return not is_page and _size(text_of(form)) <= _A_NOTICE
+
+
+def _is_margin(node: Element) -> bool:
+    if node.tag in ("html", "body", "main", "article"):
+        return False
+    names = f"{node.attr('id') or ''} {node.attr('class') or ''}"
+    if node.tag not in _MARGIN_TAGS and not _MARGIN.search(names):
+        return False
+    return not node.select_one("main,article")  # a wrapper such as <div class="has-sidebar">
+
+
+def _in_margin(node: Element) -> bool:
+    return any(isinstance(above, Element) and _is_margin(above) for above in node.ancestors)
+
+
+def _is_empty(mount: Element) -> bool:
+    text = text_of(mount)
+    if text:
+        return bool(_LOADING.fullmatch(text) or _NEEDS_SCRIPTS.search(text))
+    return not mount.select_one("a[href],iframe,embed,object,video,input")
+
+
+def _names_captcha(node: Element) -> bool:
+    names = " ".join(filter(None, map(node.attr, ("name", "id", "class", "src"))))
+    return node.attr("data-sitekey") is not None or _CAPTCHA_NAME.search(names[:999]) is not None
+
+
+def _type(field: Element) -> str:
+    return (field.attr("type") or "text").lower()
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))

@@ -1,0 +1,121 @@
+"""The links that a page's markup states: <a>, frames, embedded documents and refreshes."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from turbohtml import Element
+
+from netres.web.directives import has_rel, meta_refresh
+from netres.web.markup import Parsed
+from netres.web.urls import Url, resolve, with_route
+
+__all__ = ["EMBEDS", "Links", "distinct", "embedded"]
+
+EMBEDS = ("area", "frame", "iframe", "embed", "object", "param")
+# A lazy loader keeps the real URL in data-src, and a placeholder in src.
+_LINK_ATTRIBUTES = ("pdfsrc", "data-src", "src", "data", "href")
+_FILE_PARAMS = ("src", "url", "filename")
+# For docsify "?id=" is a heading, and "/a/README.md", "/a/README" and "/a/" are one page.
+_DOCSIFY_SPELLING = re.compile(r"(?:(?<=/)README)?(?:\.md)?(?:\?id=.*)?$")
+
+
+class Links:
+    def __init__(self, page: Parsed, url: Url, encoding: str, also: str = "") -> None:
+        """`also` is a link from a header."""
+        self._page = page
+        self._encoding = encoding
+        bases = (node.attr("href") for node in page.elements["base"])
+        base = next((href for href in bases if href is not None), None)
+        self.base = (resolve(base, url, encoding) if base else None) or url
+        self._elements, self._hrefs = _find(page)
+        # Each link as written, in document order, and where it leads.
+        self.targets: dict[str, Url | None] = {}
+        documents: dict[str, Url | None] = {"#": self.base.without_route}
+        for href in dict.fromkeys([*self._hrefs, also]):
+            if href:
+                # The "#" stays: a space before it is part of the URL, one at the end is not.
+                document = href[: href.find("#") + 1] or href
+                if document not in documents:
+                    documents[document] = resolve(document, self.base, encoding)
+                self.targets[href] = documents[document]
+
+    def resolve(self, href: str) -> Url | None:
+        return resolve(href, self.base, self._encoding)
+
+    @cached_property
+    def nodes(self) -> dict[bytes, list[Element]]:
+        """The elements that link to each URL, by its key."""
+        nodes: dict[bytes, list[Element]] = {}
+        for href, node in zip(self._hrefs, self._elements, strict=True):
+            if href and (url := self.targets[href]):
+                nodes.setdefault(url.key, []).append(node)
+                if ("#/" in href or "#!" in href) and (route := self._route(href)):
+                    nodes.setdefault(route.key, []).append(node)
+        return nodes
+
+    def written_as(self, scheme: str) -> list[tuple[Element, str]]:
+        """The links of a scheme that is not fetched, such as "javascript:", less the scheme."""
+        hrefs = {
+            href: href.lstrip()[len(scheme) :]
+            for href, url in self.targets.items()
+            if url is None and href.lstrip()[: len(scheme)].lower() == scheme
+        }
+        pairs = zip(self._elements, self._hrefs, strict=True) if hrefs else ()
+        return [(node, hrefs[href]) for node, href in pairs if href in hrefs]
+
+    def routes(self) -> list[Url]:
+        hrefs = [href for href in self.targets if "#/" in href or "#!" in href]
+        # The slides of reveal.js are numbered like routes, and all of them are in the one page.
+        if hrefs and self._page.document.select_one(".reveal > .slides"):
+            return []
+        return distinct(map(self._route, hrefs))
+
+    def nofollow(self) -> frozenset[bytes]:
+        if not (marked := {n for n in self._elements if n.attr("rel") and has_rel(n, "nofollow")}):
+            return frozenset()
+        return frozenset(key for key, nodes in self.nodes.items() if marked.issuperset(nodes))
+
+    def _route(self, href: str) -> Url | None:
+        fragment = href.partition("#")[2].strip()
+        if self._is_docsify:
+            fragment = _DOCSIFY_SPELLING.sub("", fragment[:2000], count=1)
+        url = self.targets[href]
+        return found if url and (found := with_route(url, fragment)).route else None
+
+    @cached_property
+    def _is_docsify(self) -> bool:
+        return any(
+            "docsify" in (code or node.attr("src") or "") for node, code in self._page.scripts
+        )
+
+
+def distinct(urls: Iterable[Url | None]) -> list[Url]:
+    first: dict[bytes, Url] = {}
+    for url in urls:
+        if url is not None and url.key not in first:
+            first[url.key] = url
+    return list(first.values())
+
+
+def embedded(node: Element) -> str | None:
+    """The link of one of `EMBEDS`, or of a player."""
+    if node.tag == "param":
+        return node.attr("value") if (node.attr("name") or "").lower() in _FILE_PARAMS else None
+    return next(filter(None, map(node.attr, _LINK_ATTRIBUTES)), None)
+
+
+def _find(page: Parsed) -> tuple[list[Element], list[str | None]]:
+    """The elements that may hold a link, in document order, and their links as written."""
+    elements, document = page.elements, page.document
+    others = {node: embedded(node) for tag in EMBEDS for node in elements.get(tag, ())}
+    others |= {node: node.attr("href") for node in elements["link"] if has_rel(node, "next")}
+    others |= {node: one.href for node in elements["meta"] if (one := meta_refresh(node))}
+    nodes = list(document.iter_elements({"a", *(node.tag for node in others)}))
+    hrefs = [node.attr("href") if node.tag == "a" else others.get(node) for node in nodes]
+    # How the content system of many Chinese universities embeds a document.
+    if "pdfsrc" in page.html:
+        players = document.select("[pdfsrc]")
+        nodes += players
+        hrefs += map(embedded, players)
+    return nodes, hrefs

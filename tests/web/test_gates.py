@@ -1,0 +1,137 @@
+import json
+import lzma
+
+import pytest
+
+from netres.web.page import read_page
+from netres.web.urls import parse
+
+KINDS = ("shell", "login_form", "captcha_gate", "firewall_challenge")
+ARTICLE = "<h1>Sorting</h1><p>" + "Merge sort halves the list and merges the halves. " * 12 + "</p>"
+MENU = "<nav>" + "".join(f"<a href=/{n}>Section {n}</a>" for n in range(20)) + "</nav>"
+LIST = "<ul>" + "".join(f"<li><a href=/t/{n}>Thread {n}</a>" for n in range(20)) + "</ul>"
+BUNDLE = "<script src=/assets/main.3f2a.js></script>"
+LOGIN = (
+    "<form method=post>Name <input name=u> Password <input type=PASSWORD><input type=submit></form>"
+)
+CODE = "<input name=codeValue><img src=/createimage.jsp>"
+ALIYUN = f"<script>var arg1='{'3F' * 20}';var _0x4818=['x'];setCookie('acw_sc__v2',x)</script>"
+
+
+def kinds(html, url="http://example.edu/wiki/page"):
+    page = read_page(html.encode(), parse(url))
+    return [kind for kind in KINDS if getattr(page, f"is_{kind}")]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<title>Course</title><div id=app></div><script>window.$docsify={}</script>" + BUNDLE,
+        "<nav><a href=#/>EN</a></nav><div id=main>Please wait...</div><script>$docsify={}</script>",
+        "<noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div>"
+        + BUNDLE,
+        "<app-root>Loading...</app-root>" + BUNDLE,
+        "<div id=app><img src=spinner.gif>正在加载系统资源，请耐心等待</div>" + BUNDLE,
+        MENU + "<div id=__next></div><footer>© 2024 The Department of Computing</footer>" + BUNDLE,
+        "<body ng-app=x><h1>Labs</h1><div ng-view></div>" + BUNDLE,
+        "<ul id=list><li v-for='one in labs'><a :href=one.url>x</a>{{ one.title }}</ul>" + BUNDLE,
+        "<head><script type=module src=/main.js></script></head><my-course></my-course>",
+        "<h1>Notes</h1><div id=out></div><script>fetch('a.md').then(t => out.append(t))</script>",
+    ],
+)
+def test_shell(html):
+    assert kinds(html) == ["shell"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        LOGIN,
+        "<h1>Course wiki</h1>" + LOGIN,
+        f"<title>Log in - Wiki</title>{MENU}{LOGIN}<a href=/reset>Forgot your password?</a>",
+        f"<title>统一身份认证</title>{LOGIN}<p>{'初始密码为证件号后六位。' * 20}",
+        f"<title>lab1</title>{MENU}<h1>Permission Denied</h1><p>Sorry, you lack rights.{LOGIN}",
+        f"<title>提示信息</title><div id=hd>{LOGIN}</div><p>抱歉，您尚未登录，没有权限访问该版块",
+        f"<title>登录</title><form><input name=u><input type=password>验证码{CODE}</form>",
+        "<title>Sign in to your account</title><form><input autocomplete=username></form>",
+        "<h1>Week 3</h1><p>Please log in to see this page.<input name=u><input type=password>",
+    ],
+)
+def test_login_form(html):
+    assert kinds(html) == ["login_form"]
+
+
+def test_login_form_is_known_by_its_address():
+    html = f"<title>Campus portal</title>{LOGIN}<p>Use the account that the registry gave you."
+    assert kinds(html, "http://example.edu/cas/login?service=x") == ["login_form"]
+    assert kinds(html) == []
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<title>附件下载</title><p>请输入验证码后下载附件</p>{CODE}<input type=button value=确定>",
+        f"{MENU}<form>请输入验证码后下载附件<input name=c><img src=/c.jsp></form>",
+        "<p>Type the characters you see.<form><img src=/captcha.png><input name=answer></form>",
+        "<p>Show that you are not a robot.<div class=g-recaptcha data-sitekey=k></div>" + BUNDLE,
+    ],
+)
+def test_captcha_gate(html):
+    assert kinds(html) == ["captcha_gate"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        ALIYUN,
+        f"<textarea id=renderData>{'{l1:0}' * 99}</textarea><meta name=aliyun_waf_aa>{BUNDLE}",
+        "<script>document.cookie='t=1';location.reload()</script>",
+        "Checking your browser<script>document.cookie = x; location.href = location.href</script>",
+    ],
+)
+def test_firewall_challenge(html):
+    assert kinds(html) == ["firewall_challenge"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "",
+        "<p>No class on Friday." + BUNDLE,
+        "<img src=poster.png>" + BUNDLE,
+        "<a href=1.pdf>1</a>" + BUNDLE,
+        "<iframe src=notes.pdf></iframe>" + BUNDLE,
+        BUNDLE + "<frameset><frame src=a><frame src=b></frameset>",
+        "<meta http-equiv=refresh content='0;url=/new'>" + BUNDLE,
+        "<div id=root><p>No class on Friday.</div>" + BUNDLE,
+        "<div id=app></div>",
+        ARTICLE + "<div id=app></div>" + BUNDLE,
+        f"<body><noscript>{ARTICLE}</noscript><div id=app></div>{BUNDLE}",
+        "<div class=markdown-section>Lab 1</div><script>$docsify={}</script>",
+        ARTICLE + LOGIN,
+        LIST + LOGIN,
+        "<h1>Lab 1</h1><p>It is due on Friday." + LOGIN,
+        "<h1>Lab 1</h1><a href=lab1.pdf>Handout</a>" + LOGIN,
+        f"<div class=sidebar><h2>Log in</h2>{LOGIN}</div><h1>Lab 1</h1>",
+        f"<h1>Lab 1</h1><p>It is due on Friday. Please log in to comment.{LOGIN}",
+        f"<title>How to log in</title>{ARTICLE}<aside>{LOGIN}</aside>",
+        "<title>A topic</title><form id=hidden-login-form><input type=password></form>",
+        f"<p>第一周的课件已经上传，请自行下载。<form><input type=password>验证码{CODE}</form>",
+        f"<h1>留言</h1><form><textarea></textarea>验证码{CODE}</form>",
+        f"<h1>成绩查询</h1><form>考号<input name=id>验证码{CODE}</form>",
+        f"{ARTICLE}<form>Captcha{CODE}</form>",
+        "<p>A captcha tells people from programs." + BUNDLE,
+        f"{ARTICLE}<pre>var arg1='{'3F' * 20}'; acw_sc__v2</pre>{BUNDLE}",
+        ARTICLE + ALIYUN,
+        "<b onclick=en()>EN</b><script>function en(){document.cookie=1;location.reload()}</script>",
+    ],
+)
+def test_ordinary_page(html):
+    assert kinds(html) == []
+
+
+def test_real_articles_and_forum_pages_are_no_gates(shared_data):
+    with lzma.open(shared_data / "main-text/magic-html.jsonl.xz") as lines:
+        pages = [json.loads(line) for line in lines]
+    assert len(pages) > 100
+    assert [page["id"] for page in pages if kinds(page["html"])] == []
