@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from netres.web.dates import http_date
 from netres.web.encodings import decode
 from netres.web.feeds import feed_links, xml_text
+from netres.web.signatures import signature
 from netres.web.urls import Url, parse, resolve
 
 __all__ = ["Entry", "Sitemap", "read_sitemap", "sitemap_format"]
@@ -50,7 +51,9 @@ def sitemap_format(head: bytes) -> str:
     plain = head[:_HEAD_BYTES].replace(b"\0", b"")  # UTF-16
     if _URL_LIST.match(plain):
         return "text"
-    return "xml" if any(map(plain.__contains__, _ROOT_NAMES)) and _root(head) else ""
+    # An image may open with RDF metadata, and a zip with a feed that it holds.
+    named = any(map(plain.__contains__, _ROOT_NAMES)) and signature(head) in ("", "other")
+    return "xml" if named and _root(head) else ""
 
 
 def read_sitemap(body: bytes, url: Url, expected: bool = False) -> Sitemap | None:
@@ -62,7 +65,7 @@ def read_sitemap(body: bytes, url: Url, expected: bool = False) -> Sitemap | Non
     found = sitemap_format(head)
     if found == "text" and (expected or "sitemap" in (url.path + url.query).lower()):
         lines = decode(_inflate(body, _MAX_BYTES))[0].splitlines()
-        return Sitemap(False, [Entry(one, None) for one in map(parse, lines) if one])
+        return Sitemap(False, [Entry(one.without_route, None) for one in map(parse, lines) if one])
     if found != "xml" or not (root := _root(head)):
         return None
     text, encoding = decode(_inflate(body, _MAX_BYTES))

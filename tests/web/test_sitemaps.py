@@ -102,3 +102,8 @@ def test_feeds_give_their_entries_and_enclosures():
     ]
     assert read_sitemap(ATOM.encode(), URL).more == (parse("http://a.test/blog/feed?page=2"),)
     assert entries(RDF.encode()) == [("http://a.test/1", None)]
+
+
+def test_a_file_that_holds_a_feed_is_none():
+    assert read_sitemap(b"PK\x03\x04 feed.xml" + ATOM.encode(), URL) is None
+    assert read_sitemap(b"\xff\xd8\xff\xe1" + RDF.encode(), URL) is None
