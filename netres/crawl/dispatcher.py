@@ -16,12 +16,14 @@ from netres.crawl.robots import RobotsCache, RobotsFetch
 from netres.errors import Unavailable
 from netres.frontier.base import (
     MAX_PRIORITY,
+    Borrow,
     Entry,
     Exchange,
     Frontier,
     Grant,
     HostState,
     Lease,
+    Lent,
     Turn,
 )
 from netres.rules.link_rules import LinkRules
@@ -42,6 +44,7 @@ class Outbox:
     # Each with the turn that ends once the catalog has it; None if its task has a result.
     robots: list[tuple[RobotsFetch, Turn | None]] = field(default_factory=list)
     maybe_committed: bool = False  # a commit's answer was lost, and with it the rows that it won
+    borrow: Sequence[Borrow] = ()  # all that still wait
 
     def __bool__(self) -> bool:
         return bool(
@@ -56,6 +59,7 @@ class Dispatch:
     wake_in: float | None = None
     drain: bool = False
     finished: bool = False
+    lent: Sequence[Lent] = ()
 
 
 class Dispatcher:
@@ -93,6 +97,10 @@ class Dispatcher:
         self._told: list[HostState] = []
         self._take(read_state(catalog, self._crawl_id))
         frontier.expire(joined.dead)
+
+    @property
+    def robots(self) -> RobotsCache:
+        return self._robots
 
     def step(
         self,
@@ -134,13 +142,14 @@ class Dispatcher:
         own.released += said.released
         own.added += said.added
         own.robots += said.robots
+        own.borrow = said.borrow
         if said.maybe_committed:
             self._start_reconciling()
 
     def _join(self, held: Sequence[Lease], fetching: Sequence[int]) -> None:
         # What is about to be reported stays ours until then, so that its turn still counts.
         turns = self._own.turns
-        ending = [Lease(turn.id, turn.host, 0, 0, False, 0) for turn in turns]
+        ending = [Lease(turn.id, turn.host, 0, 0, False, 0) for turn in turns if turn.id >= 0]
         leases = {lease.id: lease for lease in (*ending, *held)}
         self._frontier.join(list(leases.values()), [*fetching, *(turn.id for turn in turns)])
         self._joined = True
@@ -166,6 +175,7 @@ class Dispatcher:
         if grant.reaped:
             self._start_reconciling()
         dispatch = Dispatch(*self._admit(grant.leases, held), grant.wake_in, grant.drain)
+        dispatch.lent = grant.lent
         if not (held or grant.leases or self._own or self._reconciling):
             dispatch.finished = self._is_finished(grant)
         if self._own or self._reconciling:
@@ -202,7 +212,9 @@ class Dispatcher:
     ) -> Grant:
         own = self._own
         added = own.added[:_MOST_ADDED]
-        exchange = Exchange(own.turns, own.released, added, want, floor, fetching, want_slow)
+        exchange = Exchange(
+            own.turns, own.released, added, want, floor, fetching, want_slow, own.borrow
+        )
         grant = self._frontier.exchange(exchange)
         if not grant.lost:
             self._own = Outbox(added=own.added[_MOST_ADDED:], robots=own.robots)

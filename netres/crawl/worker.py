@@ -27,8 +27,9 @@ from netres.crawl.robots import RobotsFetch
 from netres.crawl.seen_links import SeenLinks
 from netres.crawl.slots import Slots
 from netres.errors import NetresError, Unavailable
-from netres.frontier.base import Turn
+from netres.frontier.base import Borrow, Lease, Lent, Turn
 from netres.outcomes import Outcome
+from netres.web.urls import Url
 
 logger = logging.getLogger("netres")
 T = TypeVar("T")
@@ -67,6 +68,7 @@ class Worker:
         self._loose: list[Link] = []
         self._outbox = Outbox()
         self._resting: dict[str, float] = {}
+        self._borrowing: dict[Borrow, asyncio.Future[Lent]] = {}
         self._draining = self._closing = self._crashed = False
         self._renewed_at = time.monotonic()
         self._serial = itertools.count()
@@ -104,6 +106,31 @@ class Worker:
         """Before a further request within the turn for robots.txt, which keeps others back."""
         if task.id in self._sent:
             await asyncio.sleep(task.lease.delay)
+
+    async def borrow_turn(
+        self, task: Task, url: Url, crawl_delay: float, longest_rest: float
+    ) -> Task | None:
+        """Waits for a turn of `url`'s host, for a further request that the task needs.
+
+        Returns that request's own task, to be given to end_turn(). None if the host rests longer.
+        """
+        self.end_turn(task)  # two tasks that each kept a turn could wait for each other's
+        ask = Borrow(-1 - next(self._serial), url.host, crawl_delay)
+        self._borrowing[ask] = asyncio.get_running_loop().create_future()
+        self._to_lease.ring()
+        lease = Lease(ask.id, url.host, 0, 0, False, 0)
+        try:
+            lent = await self._borrowing[ask]
+            if lent.wait > lent.delay + longest_rest:
+                return None
+            await asyncio.sleep(lent.wait)
+            self._slots.take(lease)
+        finally:
+            del self._borrowing[ask]
+            if not self._slots.has(lease):
+                self._outbox.turns.append(Turn(ask.id, url.host, "unused"))
+                self._to_lease.ring()
+        return task._replace(id=ask.id, lease=lease._replace(delay=lent.delay), fetch_url=url)
 
     def end_turn(self, task: Task, note: HostNote | None = None) -> None:
         if not self._slots.has(task.lease):
@@ -163,6 +190,10 @@ class Worker:
         """Run `function(catalog, ...)` between two commits."""
         return await _run(self._commit_thread, function, self.parts.catalog, *arguments)
 
+    async def with_robots(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Run `function(robots_cache, ...)` between two exchanges with the frontier."""
+        return await _run(self._lease_thread, function, self.parts.dispatcher.robots, *arguments)
+
     async def close(self) -> None:
         """Commit what is finished, and hand the rest back. Waits for no server that is away."""
         self._closing = True
@@ -202,6 +233,7 @@ class Worker:
         poll = min(0.05 if self.config.redis_url else 0.5, self.config.lease_seconds / 4)
         while not (self._closing and self._committing.done()):
             said, self._outbox = self._outbox, Outbox()
+            said.borrow = [ask for ask, lent in self._borrowing.items() if not lent.done()]
             held = [task.lease for task in self._held.values()]
             settled = not (self.starting or self._loose)
             (want, want_slow), asked_at = self._room(), time.monotonic()
@@ -250,6 +282,10 @@ class Worker:
         for task in (*dispatch.tasks, *(result.task for result in dispatch.results)):
             self._held[task.id] = task
             self._slots.take(task.lease)
+        lent = {one.id: one for one in dispatch.lent}
+        for ask, waiter in self._borrowing.items():
+            if ask.id in lent and not waiter.done():
+                waiter.set_result(lent[ask.id])
         for result in dispatch.results:
             self.finish(result)
         for task in dispatch.tasks:

@@ -66,6 +66,23 @@ class Turn(NamedTuple):
     slow: bool | None = None  # whether the request took long; None: the host stays as it was
 
 
+class Borrow(NamedTuple):
+    """Asks for a turn that comes with no lease: for a further request that a leased row needs.
+
+    It goes before any lease, and is reported like a lease's turn. Ask again until it is lent.
+    """
+
+    id: int  # negative, and the worker's own
+    host: str
+    crawl_delay: float = 0.0  # from robots.txt; it never shortens the gap
+
+
+class Lent(NamedTuple):
+    id: int
+    wait: float  # seconds until the request may leave; the turn is open from now
+    delay: float  # as in a lease
+
+
 @dataclass(frozen=True, slots=True)
 class Exchange:
     """All that a worker has to say, applied in this order and as one step."""
@@ -79,6 +96,7 @@ class Exchange:
     # Most of `want` for slow hosts; None: any number. Within a priority they go first, and the
     # one whose last request is oldest first of all, so that each can prove quick again.
     want_slow: int | None = None
+    borrow: Sequence[Borrow] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +108,7 @@ class Grant:
     empty: bool = False  # nothing is queued, waiting or leased in this crawl, by any worker
     # A dead worker's leases were just taken back. It may have won rows and never queued them.
     reaped: bool = False
+    lent: Sequence[Lent] = ()
     # The frontier does not know this worker: it has not joined, its leases ran out, or the data
     # is gone. Nothing else in the exchange was applied; join() and reconcile.
     lost: bool = False

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from math import inf
 
-from netres.frontier.base import LONGEST_BACK_OFF, Pace, Turn
+from netres.frontier.base import LONGEST_BACK_OFF, Borrow, Lent, Pace, Turn
 
 
 @dataclass(slots=True, eq=False)
@@ -29,6 +29,14 @@ class Host:
         if len(self.turns) >= limit or (gap and not all(self.turns.values())):
             return inf
         return max(self.rest_until, self.sent_at + gap)
+
+    def lend(self, borrow: Borrow, now: float) -> Lent | None:
+        self.turns.pop(borrow.id, None)
+        self.crawl_delay = max(self.crawl_delay, borrow.crawl_delay)
+        if (due := self.next_turn()) == inf:
+            return None
+        self.turns[borrow.id] = False
+        return Lent(borrow.id, max(0.0, due - now), self.gap)
 
     def report(self, turn: Turn, now: float) -> None:
         if turn.event == "sent":

@@ -84,6 +84,9 @@ class LocalFrontier(Frontier):
             if id in self._losses and not self._is_queued(id):
                 del self._losses[id]
 
+        lent = [one for ask in exchange.borrow if (one := self._host(ask.host).lend(ask, now))]
+        self._touched.update(ask.host for ask in exchange.borrow)
+
         for id in self._waits.pop_until(now, _BATCH):
             self._enqueue(self._waiting.pop(id))
         self._touched.update(self._timers.pop_until(now, _BATCH))
@@ -96,7 +99,8 @@ class LocalFrontier(Frontier):
 
         dues = [first[0] for first in (self._timers.first(), self._waits.first()) if first]
         wake_in = max(0.0, min(dues) - now) if dues else None
-        return Grant(leases, wake_in, drain, not (self._queues or self._waiting or self._leases))
+        empty = not (self._queues or self._waiting or self._leases)
+        return Grant(leases, wake_in, drain, empty, lent=lent)
 
     def expire(self, workers: Sequence[str]) -> None:
         """There is no other worker, and the journal has told of the last one's leases."""

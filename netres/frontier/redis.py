@@ -15,7 +15,7 @@ Under `netres:COLLECTION:crawl:ID:`, where a rank orders by priority and then by
     entries       hash: waiting id -> priority, host
     workers       zset: worker -> when its leases and turns run out; other crawls read it too
     leases        hash: id -> worker, priority
-    held:WORKER   hash: id -> host
+    held:WORKER   hash: id -> host; a negative id is a borrowed turn
     shares        hash: worker -> its open turns
     cap:WORKER    the most turns that it may have, for a moment, since another has too few
     alone         hash: worker -> the suspect that it holds
@@ -39,6 +39,7 @@ from netres.frontier.base import (
     Grant,
     HostState,
     Lease,
+    Lent,
     Politeness,
 )
 from netres.frontier.connection import reaching
@@ -74,11 +75,14 @@ class RedisFrontier(Frontier):
 
     def exchange(self, exchange: Exchange) -> Grant:
         said = (exchange.turns, exchange.released, exchange.added, exchange.want, exchange.floor)
-        answer = self._call("exchange", *said, exchange.fetching, exchange.want_slow)
+        answer = self._call(
+            "exchange", *said, exchange.fetching, exchange.want_slow, exchange.borrow
+        )
         if not answer:
             return Grant(lost=True)
-        leases, *rest = answer
-        return Grant([Lease(*lease) for lease in leases], *rest)
+        leases, wake_in, drain, empty, reaped, lent = answer
+        leases, lent = [Lease(*lease) for lease in leases], [Lent(*one) for one in lent]
+        return Grant(leases, wake_in, drain, empty, reaped, lent)
 
     def expire(self, workers: Sequence[str]) -> None:
         self._call("expire", workers)

@@ -8,6 +8,7 @@ import pytest
 from netres.frontier.base import (
     DEATHS_IN_COMPANY,
     MAX_PRIORITY,
+    Borrow,
     Entry,
     Exchange,
     Pace,
@@ -68,6 +69,30 @@ def test_a_stranger_is_lost_and_changes_nothing(start):
     assert say(frontier, want=1).empty
     frontier.leave()
     assert frontier.exchange(Exchange()).lost
+
+
+def test_a_borrowed_turn_goes_before_leases_and_counts_like_theirs(start):
+    frontier, ask = start(concurrency=1), [Borrow(-1, "a")]
+    assert take(frontier, added=entries("a", 1, 2)) == [1]
+    assert not say(frontier, borrow=ask).lent
+    for turns in ([Turn(1, "a", "ok")], []):  # it may be asked for twice, if an answer was lost
+        grant = say(frontier, turns=turns, borrow=ask, want=1)
+        assert (list(grant.lent), ids(grant)) == ([(-1, 0, 0)], [])
+    assert take(frontier, turns=[Turn(-1, "a", "ok")]) == [2]
+
+
+def test_a_borrowed_turn_waits_for_the_gap(start):
+    frontier, ask = start(delay=1), [Borrow(-1, "a", crawl_delay=HOUR)]
+    assert take(frontier, added=entries("a", 1)) == [1]
+    assert not say(frontier, borrow=ask).lent
+    (lent,) = say(frontier, turns=[Turn(1, "a", "sent")], borrow=ask).lent
+    assert (lent.wait, lent.delay) == (about_an_hour, HOUR)
+    assert not say(frontier, borrow=[Borrow(-2, "a")]).lent
+
+
+def test_a_borrowed_turn_ends_with_its_worker(start):
+    assert say(start(concurrency=1), borrow=[Borrow(-1, "a")]).lent
+    assert take(start.after_a_kill(entries("a", 1), concurrency=1)) == [1]
 
 
 def test_the_order_holds_across_hosts_at_the_limits_of_id_and_priority(start):

@@ -73,6 +73,21 @@ local function lease(host, rank)
   return {id, host.name, gap(host), failing_for, priority == SUSPECT, deaths, host.slow}
 end
 
+-- A turn with no lease, if the host has room for it. It is held, so it ends with its worker.
+local function lend(id, name, crawl_delay)
+  local host = load_host(name)
+  close_turn(host, me, id)
+  host.crawl_delay = math.max(host.crawl_delay, math.min(crawl_delay, FOREVER))
+  touched[name] = true
+  if #host.turns >= (host.failures > 0 and 1 or host.concurrency) then return nil end
+  for _, turn in ipairs(host.turns) do
+    if gap(host) > 0 and not turn[4] then return nil end
+  end
+  open_turn(host, id)
+  call('HSET', HELD .. me, id, name)
+  return {id, math.max(0, host.rest_until - now, host.sent_at + gap(host) - now), gap(host)}
+end
+
 -- The next host to serve, its rank, and the set that it is in.
 local function best_host(slow_too)
   local name, rank = first(READY)

@@ -27,7 +27,7 @@ function verbs.join(held, fetching)
   end
 end
 
-function verbs.exchange(turns, released, added, want, floor, fetching, want_slow)
+function verbs.exchange(turns, released, added, want, floor, fetching, want_slow, borrow)
   if not is_alive(crawl, me) then return false end
   renew()
   local dead = due_in(WORKERS)
@@ -36,6 +36,7 @@ function verbs.exchange(turns, released, added, want, floor, fetching, want_slow
   for _, turn in ipairs(turns) do
     report(load_host(turn[2]), turn[1], turn[3], turn[4], turn[5], turn[6])
     touched[turn[2]] = true
+    if turn[1] < 0 and turn[3] ~= 'sent' then call('HDEL', HELD .. me, turn[1]) end
   end
   local finished = {}
   for _, id in ipairs(released) do
@@ -47,6 +48,8 @@ function verbs.exchange(turns, released, added, want, floor, fetching, want_slow
     if call('HEXISTS', LEASES, entry[1]) == 0 then add(unpack(entry)) end
   end
   for id in pairs(finished) do set_losses(id, 0, 0) end
+  local lent = {}
+  for _, ask in ipairs(borrow) do lent[#lent + 1] = lend(unpack(ask)) end
   wake_due()
 
   local leases, drain, unfinished = {}, false, false
@@ -55,7 +58,7 @@ function verbs.exchange(turns, released, added, want, floor, fetching, want_slow
   end
   file_touched()
   local empty = call('EXISTS', READY, SLOW, TIMERS, WAITING, LEASES) == 0
-  return {leases, unfinished and 0 or next_wake(), drain, empty, #dead > 0}
+  return {leases, unfinished and 0 or next_wake(), drain, empty, #dead > 0, lent}
 end
 
 function verbs.expire(workers)
