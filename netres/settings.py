@@ -47,6 +47,7 @@ DOWNLOADER_MIDDLEWARES_BASE = {
 SPIDER_MIDDLEWARES_BASE = {
     "netres.middlewares.commit.CommitMiddleware": 0,
     "netres.middlewares.lru.LruFilterMiddleware": 10,
+    "netres.middlewares.unpack.UnpackMiddleware": 1000,
 }
 EXTENSIONS_BASE = {
     "scrapy.extensions.corestats.CoreStats": 0,

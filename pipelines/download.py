@@ -11,6 +11,7 @@ from netres.engine.requests import Origin, retries_for
 from netres.engine.responses import HEAD_BYTES, content_of, content_type, last_modified
 from netres.errors import StoreError
 from netres.files.extractor import Extractor
+from netres.files.packs import is_pack
 from netres.items import FileInfo
 from netres.outcomes import DOCUMENT_TYPES, PAGE_TYPES, Outcome
 from netres.web.filenames import original_name
@@ -24,6 +25,9 @@ class DownloadPipeline(Pipeline):
         if item.pagetype and item.pagetype not in PAGE_TYPES:
             raise ValueError(f"an item's pagetype must be one of {', '.join(PAGE_TYPES)}")
         response = origin.response
+        if isinstance(item.body, Path):  # such as a zip's member: not the download itself
+            await self._complete_file(item, item.body, origin, is_download=False)
+            return
         if item.body is None:
             item.body = content_of(response)
             item.content_type = item.content_type or content_type(response)
@@ -32,7 +36,7 @@ class DownloadPipeline(Pipeline):
         if isinstance(item.body, bytes) and not item.pagetype:
             self._spool_if_file(item, item.body, origin)
         if isinstance(item.body, Path):
-            await self._complete_file(item, item.body, origin)
+            await self._complete_file(item, item.body, origin, is_download=True)
         elif origin.task.data.file:
             raise LeaveOut(Decision(Outcome.WRONG_TYPE, "it is a page or text, not a document"))
         else:
@@ -50,7 +54,7 @@ class DownloadPipeline(Pipeline):
     def _spool_if_file(self, item: FileInfo, body: bytes, origin: Origin) -> None:
         """A user's code gets a document in memory, but its text is read from a file."""
         head = body[:HEAD_BYTES]
-        if looks_like_page(head, item.content_type) or not guess_kind(head):
+        if not guess_kind(head) or looks_like_page(head, item.content_type, _name(item, origin)):
             return
         item.body = path = self.worker.spool_path(origin.task)
         item.sha256 = hashlib.sha256(body).hexdigest()
@@ -59,18 +63,17 @@ class DownloadPipeline(Pipeline):
         except OSError as error:
             self.stop(StoreError(f"cannot write {path} ({error.strerror}): free some space"))
 
-    async def _complete_file(self, item: FileInfo, path: Path, origin: Origin) -> None:
-        task, response = origin.task, origin.response
-        disposition = response.headers.get(b"Content-Disposition") or b""
-        item.original_name = item.original_name or original_name(disposition, task.fetch_url)
+    async def _complete_file(
+        self, item: FileInfo, path: Path, origin: Origin, is_download: bool
+    ) -> None:
+        item.original_name = _name(item, origin)
         filetype, whole = await asyncio.to_thread(_examine, path, item.original_name)
         if filetype and filetype.pagetype not in self.worker.parts.link_rules.file_types:
             raise LeaveOut(Decision(Outcome.WRONG_TYPE, f"its type is {filetype.pagetype}"))
-        if not whole:
+        if is_download and not whole:
             self._retry_unless_broken(item, origin)
         if filetype is None:
-            detail = "by its bytes it is no wanted type of file"
-            raise LeaveOut(Decision(Outcome.WRONG_TYPE, detail))
+            raise LeaveOut(Decision(Outcome.WRONG_TYPE, await asyncio.to_thread(_other_type, path)))
         item.pagetype, item.content_type = filetype.pagetype, filetype.media_type
         item.suffix = filetype.suffix
         if filetype.pagetype in DOCUMENT_TYPES:
@@ -78,7 +81,7 @@ class DownloadPipeline(Pipeline):
             item.title = item.title or document.title
             item.text, item.flag = document.text, document.flag
         item.flag = item.flag if whole else "broken"
-        item.title = item.title or task.anchor or item.original_name
+        item.title = item.title or (origin.task.anchor if is_download else "") or item.original_name
 
     def _retry_unless_broken(self, item: FileInfo, origin: Origin) -> None:
         """The same bytes twice, at their declared length, are what the site has: a broken file."""
@@ -98,6 +101,16 @@ class DownloadPipeline(Pipeline):
             item.text = page.text if item.text is None else item.text
             item.encoding = item.encoding or page.encoding
         item.content_type = item.content_type.partition(";")[0].strip().lower() or "text/html"
+
+
+def _name(item: FileInfo, origin: Origin) -> str:
+    disposition = origin.response.headers.get(b"Content-Disposition") or b""
+    return item.original_name or original_name(disposition, origin.task.fetch_url)
+
+
+def _other_type(path: Path) -> str:
+    with path.open("rb") as file:
+        return "its type is zip" if is_pack(file) else "by its bytes it is no wanted type of file"
 
 
 def _examine(path: Path, name: str) -> tuple[FileType | None, bool]:

@@ -21,7 +21,8 @@ from netres.items import FileInfo
 from netres.outcomes import Outcome
 from netres.rules.link_rules import Role
 from netres.rules.rules import Rules
-from netres.rules.suffixes import NON_PAGES, type_by_suffix
+from netres.rules.scope import without_www
+from netres.rules.suffixes import NON_PAGES, promises, type_by_suffix
 from netres.web.page import Page, read_page
 from netres.web.qa.blocks import challenge
 from netres.web.sitemaps import Sitemap, read_sitemap
@@ -63,10 +64,11 @@ class Collector(NetresSpider):
 
     def parse(self, response: Response, **_: Any) -> Iterator[Output]:
         task = task_of(response)
+        may_be_list = task.data.sitemap or task.role is Role.SEED
         if is_file(response):
             yield FileInfo(task.page_url.href)
-        elif sitemap := read_sitemap(response.body, task.page_url):
-            yield from self._listed(sitemap, task)
+        elif sitemap := read_sitemap(response.body, task.page_url, may_be_list):
+            yield from (self._fed if sitemap.is_feed else self._listed)(sitemap, task)
         elif is_page(response):
             yield from self._parse_page(response, task)
         else:
@@ -128,6 +130,24 @@ class Collector(NetresSpider):
                 yield from self._sitemap_link(url, task)
             elif url in self.link_rules.scope and (priority := self.rank_unseen(url)) is not None:
                 yield Link(url, Role.LINK, task.depth + 1, priority, modified=modified)
+
+    def _fed(self, feed: Sitemap, task: Task) -> Iterator[Link]:
+        """Unlike a sitemap's, a feed's entries get their verdicts, and may be files elsewhere."""
+        rules, site = self.link_rules, without_www(task.page_url.authority)
+        # The seed /blog/feed/ stands for its entries, though they lie outside that prefix.
+        is_seed = task.role is Role.SEED and not rules.rules.scope
+        for entry in feed.entries:
+            url, role = entry.url, Role.LINK
+            if url not in rules.scope:
+                if promises(url, entry.title, rules.file_types):
+                    role = Role.LEAF
+                elif is_seed and without_www(url.authority) == site and url.suffix not in NON_PAGES:
+                    role = Role.FREE
+            if (priority := self.rank_unseen(url)) is not None:
+                modified = entry.modified.timestamp() if entry.modified else None
+                yield Link(url, role, task.depth + 1, priority, entry.title, modified=modified)
+        for url in feed.more:
+            yield from self._sitemap_link(url, task)
 
     def _sitemap_link(self, url: Url, task: Task) -> Iterator[Link]:
         """A site's sitemaps may lie outside a prefix, or on its CDN."""

@@ -9,6 +9,7 @@ from netres.catalog.crawls import CrawlState, read_state
 from netres.catalog.fileinfo import FileInfoWriter
 from netres.catalog.hosts import note_hosts
 from netres.catalog.links import Found, RequeuePolicy, add_links, add_seeds
+from netres.catalog.packs import retire_members
 from netres.catalog.records import Decision, LeftOut, Link, PageResult, Record, Task
 from netres.catalog.redirects import follow_in_place, leads_back, retry_past_gates
 from netres.catalog.row_update import ERRORS, RowUpdate, row_update
@@ -72,6 +73,7 @@ class Commit:
             with fileinfo.writing(catalog, now) as writer:
                 current = catch_soft_404s(catalog, self.crawl_id, writer, current)
                 current = self._write_items(writer, current, done)
+                retire_members(catalog, writer, current)
             done.unused_paths += writer.unused_paths
             self._close_rows(current, done, now)
             self._add_links(current, seen, done)
@@ -179,7 +181,9 @@ class Commit:
         self.catalog.batch(
             "INSERT INTO visited (crawl_id, key, url, host, outcome, detail, role, parent_id, "
             "depth) VALUES {each} ON CONFLICT (key, crawl_id) DO UPDATE "
-            "SET outcome = excluded.outcome, detail = excluded.detail, target = NULL "
+            "SET outcome = excluded.outcome, detail = excluded.detail, target = NULL, "
+            "parent_id = CASE visited.role WHEN 'derived' THEN excluded.parent_id "
+            "ELSE visited.parent_id END "
             "WHERE visited.outcome NOT IN ('queued', 'imported')",
             [
                 (self.crawl_id, key, url.href, url.host, outcome.value, detail or None)  # noqa: RUF005

@@ -50,6 +50,7 @@ class LastFetch(NamedTuple):
     likeness: str = ""  # see netres.rules.traps
     shape: str = ""
     streak: int = 0
+    refusal: str = ""  # why its content was left out, which holds while that is unchanged
 
     def dump(self) -> str:
         return json.dumps(self, separators=(",", ":"))
@@ -143,6 +144,7 @@ class Decision(NamedTuple):
     target: Link | None = None  # of a redirect
     unchanged: bool = False  # the server said so
     missing: bool = False  # the server said that the URL is no more
+    unpacked: bool = False  # it is a zip, and the result tells of every file in it
     fatal: bool = False  # no pass may reopen it
     soft_404: bool = False
     note: HostNote | None = None

@@ -59,12 +59,16 @@ def row_update(result: PageResult, now: float, refresh_seconds: float) -> RowUpd
         # A question's further page that cannot be had leaves what the earlier ones gave.
         further_page = data.at and data.state is not None and outcome not in READ
         if previous and decision.unchanged:
-            outcome, detail = previous, "unchanged"
+            outcome, detail = previous, last_fetch.refusal or "unchanged"
             last_fetch = _with_interval(last_fetch, last_fetch, refresh_seconds)
         elif previous and (further_page or (outcome in ERRORS and not decision.missing)):
-            outcome, detail, attempts = previous, f"kept as it was; the last look: {detail}", 1
+            detail = f"kept as it was; the last look: {detail}"
+            detail = f"{last_fetch.refusal}; {detail}" if last_fetch.refusal else detail
+            outcome, attempts = previous, 1
         elif outcome in READ:
             fetched = result.last_fetch or LastFetch()
+            if outcome in (Outcome.KEYWORD_MISS, Outcome.WRONG_TYPE):
+                fetched = fetched._replace(refusal=detail[:200])
             previous, last_fetch = outcome, _with_interval(last_fetch, fetched, refresh_seconds)
         else:
             previous, last_fetch = None, _with_interval(last_fetch, LastFetch(), refresh_seconds)

@@ -14,6 +14,14 @@ def reopen_outcomes(catalog: Catalog, crawl_id: int, outcomes: Sequence[str]) ->
         [str(outcome) for outcome in outcomes],
         [crawl_id],
     )
+    # A zip's member is had again through its zip.
+    rows += catalog.among(
+        f"UPDATE visited SET {REOPEN}, memory = NULL WHERE outcome = 'followed' "
+        "AND role <> 'derived' AND id IN (SELECT parent_id FROM visited WHERE role = 'derived' "
+        "AND crawl_id + 0 = ? AND url LIKE ? AND outcome IN ({each})) RETURNING 1",
+        [str(outcome) for outcome in outcomes],
+        [crawl_id, "%!/%"],
+    )
     return len(rows)
 
 

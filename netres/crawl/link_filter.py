@@ -29,7 +29,7 @@ class Links(NamedTuple):
 class LinkFilter:
     def __init__(self, rules: LinkRules) -> None:
         self._rules = rules
-        self._documents = rules.file_types & set(DOCUMENT_TYPES)
+        self._documents = rules.file_types & {*DOCUMENT_TYPES, "zip"}
         # URLs whose rejection the catalog has. Each link to one is still checked, since a rule
         # may allow it by now, but a second rejection need not be written.
         self._rejected: set[bytes] = set()

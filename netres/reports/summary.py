@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from netres.catalog import Catalog
 from netres.catalog.crawls import Crawl, load_seeds
 from netres.outcomes import MEANINGS, READ, Outcome
+from netres.reports.documents import missed_documents
 from netres.reports.status import blocked_hosts, counts, outcomes
 from netres.reports.why import end_of_redirects
 from netres.rules.scope import Seed
@@ -41,6 +42,7 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
         lines += [
             f"  {n:>9,}  {name:<15}  {MEANINGS[Outcome(name)]}" for name, n in left_out.items()
         ]
+    lines += missed_documents(catalog, crawl)
     if hosts := blocked_hosts(catalog, crawl.id, _MOST_HOSTS):
         lines.append("Hosts in trouble:")
         lines += [f"  {host['host']}: {host['detail']}" for host in hosts]

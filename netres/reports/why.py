@@ -9,7 +9,7 @@ from netres.outcomes import MEANINGS, Outcome
 from netres.rules.link_rules import LinkRules
 from netres.rules.scope import Scope, without_login
 from netres.web.sharing import direct_url
-from netres.web.urls import Url
+from netres.web.urls import Url, parse
 
 _MOST_HOPS = 30
 # With several crawls, the answer is the one that tells the most.
@@ -31,7 +31,7 @@ def why(catalog: Catalog, config: Config, text: str, crawl: str | None = None) -
     elif row:
         answer = _answer(Outcome.GONE if row[5] else Outcome.STORED, referrer=row[4])
     else:
-        answer = _by_the_rules(catalog, config, url, chosen)
+        answer = _by_its_zip(catalog, url, crawls) or _by_the_rules(catalog, config, url, chosen)
     item = dict(zip(("id", "pagetype", "title", "path"), row, strict=False)) if row else None
     return {"url": url.href, **answer, "item": item, "crawls": answers}
 
@@ -80,6 +80,18 @@ def _answers(catalog: Catalog, url: Url, crawls: dict[int, Crawl]) -> list[Json]
             detail = f"{detail}; in the end {last}: {last_detail}"
         answers.append(_answer(Outcome(outcome), detail, referrer, crawls[crawl_id].name))
     return answers
+
+
+def _by_its_zip(catalog: Catalog, url: Url, crawls: dict[int, Crawl]) -> Json | None:
+    """For `<zip url>!/<member>` with no row."""
+    href = url.href
+    while pack := parse(href := href.rpartition("!/")[0]):
+        for answer in _answers(catalog, pack, crawls):
+            outcome, detail = Outcome(answer["outcome"]), f"its zip, {pack}: {answer['detail']}"
+            if outcome in (Outcome.FOLLOWED, Outcome.STORED):
+                outcome, detail = Outcome.UNKNOWN, f"no such file was taken from {pack}"
+            return _answer(outcome, detail, pack.href, answer["crawl"])
+    return None
 
 
 def _by_the_rules(catalog: Catalog, config: Config, url: Url, crawls: list[Crawl]) -> Json:

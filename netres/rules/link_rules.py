@@ -39,6 +39,8 @@ class LinkRules:
         self.rules = rules
         self.scope = scope
         self.file_types = frozenset(rules.types) & {*DOCUMENT_TYPES, *MEDIA_TYPES}
+        if rules.unpack and self.file_types:
+            self.file_types |= {rules.unpack}
         # May a link out of scope be fetched at all?
         self.takes_offsite = rules.offsite == "documents" and bool(self.file_types)
         self._skip = frozenset(suffix for suffix in rules.skip if "." not in suffix)

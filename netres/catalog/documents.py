@@ -1,0 +1,53 @@
+"""Finds the documents that a crawl met and did not get in full."""
+
+from netres.catalog.base import Catalog
+from netres.catalog.crawls import REOPEN
+from netres.web.documents import UNREAD
+
+# Stored with no text, or left out for that reason alone: the keyword pipeline names the flag.
+_UNREAD_ROWS = f"""
+FROM visited WHERE crawl_id = ? AND (
+    outcome = 'stored'
+    AND key IN (SELECT key FROM fileinfo WHERE flag IN ({", ".join("?" * len(UNREAD))}))
+    OR outcome = 'keyword_miss' AND ({" OR ".join(["detail LIKE ?"] * len(UNREAD))})
+)
+"""
+_UNREAD_VALUES = (*UNREAD, *(f"%(the file is {flag})%" for flag in UNREAD))
+
+
+def count_unread(catalog: Catalog, crawl_id: int) -> dict[str, int]:
+    """The documents whose text could not be read, by outcome."""
+    sql = f"SELECT outcome, count(*) {_UNREAD_ROWS} GROUP BY outcome"
+    return dict(catalog.rows(sql, [crawl_id, *_UNREAD_VALUES]))
+
+
+def reopen_unread(catalog: Catalog, crawl_id: int) -> int:
+    """Inside a transaction. A zip's member is had again through its zip."""
+    rows = catalog.rows(
+        f"UPDATE visited SET {REOPEN}, memory = NULL "
+        "WHERE outcome <> 'queued' AND role <> 'derived' AND id IN "
+        f"(SELECT CASE role WHEN 'derived' THEN parent_id ELSE id END {_UNREAD_ROWS}) RETURNING 1",
+        [crawl_id, *_UNREAD_VALUES],
+    )
+    return len(rows)
+
+
+def count_zips_passed_by(catalog: Catalog, crawl_id: int, offsite: bool) -> int:
+    """`offsite`: those out of scope count too, since the crawl would take them."""
+    sql = (
+        "SELECT count(*) FROM visited WHERE crawl_id = ? AND ("
+        "outcome = 'skipped_suffix' AND detail LIKE ? OR outcome = 'wrong_type' AND detail LIKE ? "
+        "OR outcome = 'out_of_scope' AND ? AND lower(url) || ? LIKE ?)"
+    )
+    values = [crawl_id, "links to .zip %", "%its type is%zip", offsite, "?", "%.zip?%"]
+    return int(catalog.value(sql, values))
+
+
+def count_details(catalog: Catalog, crawl_id: int, outcome: str, words: str) -> int:
+    sql = "SELECT count(*) FROM visited WHERE crawl_id = ? AND outcome = ? AND detail LIKE ?"
+    return int(catalog.value(sql, [crawl_id, outcome, f"%{words}%"]))
+
+
+def count_barred(catalog: Catalog, crawl_id: int, host: str) -> int:
+    sql = "SELECT n FROM tallies WHERE crawl_id = ? AND outcome = 'robots' AND host = ?"
+    return int(catalog.value(sql, [crawl_id, host]) or 0)

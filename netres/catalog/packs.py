@@ -1,0 +1,40 @@
+"""The rows of a zip's members, which are never fetched and so follow their zip's fate."""
+
+from collections.abc import Sequence
+
+from netres.catalog.base import Catalog
+from netres.catalog.fileinfo import FileInfoWriter
+from netres.catalog.records import PageResult
+from netres.outcomes import Outcome
+
+
+def retire_members(catalog: Catalog, writer: FileInfoWriter, results: Sequence[PageResult]) -> None:
+    """Marks as gone what a zip held at the last look and holds no more, or all if it is gone."""
+    for result in results:
+        if not (result.decision.unpacked or (result.decision.missing and result.task.previous)):
+            continue
+        present = {one.url.key for one in result.records} | {one.url.key for one in result.left_out}
+        # What an inner zip holds is unknown if it could not be opened this time.
+        unopened = tuple(
+            f"{left.url}!/" for left in result.left_out if left.outcome is not Outcome.FOLLOWED
+        )
+        rows = catalog.rows(
+            "SELECT id, key, url FROM visited WHERE parent_id = ? AND role = 'derived' "
+            "AND outcome <> 'gone'",
+            [result.task.id],
+        )
+        removed = {
+            key: id_
+            for id_, key, url in rows
+            if "!/" in url and key not in present and not url.startswith(unopened)
+        }
+        items = writer.find(list(removed))
+        for item in items.values():
+            writer.mark_gone(item)
+        detail = "its zip no longer holds it" if result.decision.unpacked else "its zip is gone"
+        catalog.among(
+            "UPDATE visited SET outcome = 'gone', detail = ? WHERE id IN ({each})",
+            [removed.pop(key) for key in items],
+            [detail],
+        )
+        catalog.among("DELETE FROM visited WHERE id IN ({each})", list(removed.values()))

@@ -1,0 +1,87 @@
+"""With `-a unpack=zip`, puts an item for each wanted file of a zip in the place of the zip's."""
+
+import asyncio
+import io
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from netres.catalog.records import Decision, LeftOut
+from netres.engine import signals
+from netres.engine.requests import task_of
+from netres.engine.responses import content_of, is_file, last_modified
+from netres.engine.scheduler import worker_of
+from netres.errors import StoreError
+from netres.files.packs import UNPACKED, Member, Unpacker, is_pack
+from netres.items import FileInfo
+from netres.outcomes import Outcome
+
+
+class UnpackMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._closing = False
+        crawler.signals.connect(self._stop, signals.closing)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_spider_output(
+        self, response: Response, result: AsyncIterator[Any]
+    ) -> AsyncIterator[Any]:
+        async for output in result:
+            if isinstance(output, FileInfo) and output.body is None and self._may_be_pack(response):
+                content = content_of(response)
+                with (
+                    content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as file
+                ):
+                    if await asyncio.to_thread(is_pack, file):
+                        async for one in self._unpack(file, output, response):
+                            yield one
+                        continue
+            yield output
+
+    def _may_be_pack(self, response: Response) -> bool:
+        return "zip" in worker_of(self._crawler).parts.link_rules.file_types and is_file(response)
+
+    async def _unpack(
+        self, file: BinaryIO, item: FileInfo, response: Response
+    ) -> AsyncIterator[FileInfo | Decision | LeftOut]:
+        worker, task = worker_of(self._crawler), task_of(response)
+        types = worker.parts.link_rules.file_types
+        unpacker = Unpacker(types, worker.config, partial(worker.spool_path, task))
+        members = unpacker.unpack(file, task.page_url)
+        # First, so that whatever goes wrong with a member overrules it.
+        yield Decision(Outcome.FOLLOWED, UNPACKED, unpacked=True)
+        try:
+            while found := await asyncio.to_thread(next, members, None):
+                if self._closing:
+                    yield Decision(Outcome.QUEUED, "the worker stopped while it was unpacked")
+                    return
+                if isinstance(found, Member):
+                    yield replace(
+                        item,
+                        url=found.url.href,
+                        pagetype="",
+                        title="",
+                        text=None,
+                        file_urls=[],
+                        original_name=found.name,
+                        last_modified=item.last_modified or last_modified(response),
+                        body=found.path,
+                    )
+                elif found.url == task.page_url:
+                    yield Decision(found.outcome, found.detail)
+                else:
+                    yield LeftOut(*found)
+        except StoreError as error:
+            worker.fail(error)
+
+    def _stop(self) -> None:
+        self._closing = True
