@@ -78,6 +78,6 @@ def test_the_form_offers_every_spider_as_it_is():
     for spider in SPIDERS:
         real = loader.load(spider.name)()
         real.settings = settings
-        brief = real.brief(Config())
-        assert bool(spider.built_in) == bool(brief.built_in), spider.name
-        assert spider.needs_keywords == brief.best_first, spider.name
+        spec = real.spec(Config())
+        assert bool(spider.built_in) == bool(spec.built_in), spider.name
+        assert spider.needs_keywords == spec.best_first, spider.name
