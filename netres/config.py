@@ -29,6 +29,7 @@ class Config:
     bloom_error_rate: float = _setting("NETRES_BLOOM_ERROR_RATE", 0.0005)
     lru_size: int = _setting("NETRES_LRU_SIZE", 100_000)
     lru_host_size: int = _setting("NETRES_LRU_HOST_SIZE", 10_000)
+    robots_cache_bytes: int = _setting("NETRES_ROBOTS_CACHE_BYTES", 64 << 20)
     allow_private: bool = _setting("NETRES_ALLOW_PRIVATE", False)
     contact: str = _setting("NETRES_CONTACT", "")
     insecure_hosts: str = _setting("NETRES_INSECURE_HOSTS", "")

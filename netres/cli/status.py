@@ -44,6 +44,16 @@ def run(args: argparse.Namespace, config: Config) -> int:
     print(plain(f"  files    {found['files'] or 'none yet'}"))
     for name, columns in _TABLES.items():
         _section(name.replace("_", " ").capitalize(), columns, found[name][:20])
+    troubles = [
+        *(f"{one['name']} failed: {one['failure']}" for one in found["crawls"] if one["failure"]),
+        *(
+            f"{one['id']} is waiting: {one['waiting']}"
+            for one in found["workers"]
+            if one["waiting"]
+        ),
+    ]
+    if troubles:
+        print("", *map(plain, troubles), sep="\n")
     return 0
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from netres.catalog import Catalog, crawls, workers
+from netres.catalog import Catalog, crawls, runs, workers
 from netres.catalog.crawls import Crawl
 from netres.catalog.hosts import pardon_hosts
 from netres.catalog.links import Found, RequeuePolicy, add_links, add_seeds
@@ -56,11 +56,14 @@ def join(catalog: Catalog, options: CrawlOptions, config: Config) -> Joined:
             crawl = crawls.named_crawl(catalog, options.name)
         requeue = RequeuePolicy(crawl.rules.depth is not None, spec.best_first, crawl.opened_at)
         seeds = _seeds(catalog, options, crawl, verb)
-        add_seeds(catalog, crawl.id, seeds, [Found(seed_link(s), None) for s in seeds], requeue)
+        # Where a built-in site may redirect to is in scope, but no place to start from.
+        starts = [Found(seed_link(seed), None) for seed in seeds if seed.kind != "redirect"]
+        add_seeds(catalog, crawl.id, seeds, starts, requeue)
         if verb == "Updating" and not spec.own_start:
             _restore_seeds(catalog, crawl, requeue)
         if first:
             pardon_hosts(catalog, crawl.id)
+            runs.begin_run(catalog, crawl.id)
         if first or options.limit:
             crawls.set_limit(catalog, crawl.id, options.limit, keep=not first)
         crawls.set_state(catalog, crawl.id, "running", only_from="stopped")

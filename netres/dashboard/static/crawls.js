@@ -16,6 +16,7 @@ const STATES = {
   paused: { tone: "warn", actions: [["resume", "Resume", "Go on fetching"], STOP] },
   stopped: { label: "stopping", tone: "warn", actions: [] },
   unfinished: { label: "stopped", tone: "warn", actions: [START] },
+  failed: { tone: "bad", actions: [["resume", "Try again", "Fetch what failed, and look for changes"]] },
   finished: { actions: [["resume", "Update", "Look for new and changed pages"]] },
 };
 
