@@ -5,7 +5,6 @@ Sizes are in UTF-8 bytes: a Chinese character says about as much as three letter
 """
 
 import re
-from collections.abc import Iterator
 from itertools import islice
 
 from turbohtml import Element, Node, Text
@@ -17,6 +16,7 @@ __all__ = ["is_captcha_gate", "is_firewall_challenge", "is_login_form", "is_shel
 
 _MOST_CHARS = 4000  # of a whole page, with its menus: a longer one is never a stand-in
 _MOST_NODES = 5000
+_MOST_FIELDS = 100
 _A_FEW_WORDS = 20
 _A_NOTICE = 300
 _A_PAGE_OF_HELP = 1500
@@ -86,9 +86,10 @@ _RELOADS = re.compile(
 def is_shell(page: Parsed) -> bool:
     if len(page.text) > _MOST_CHARS or not page.scripts:
         return False
-    document, content = page.document, _Content(page)
-    if document.select_one(_TEMPLATES) and _PLACEHOLDER.search(content.all):
-        return _size(_PLACEHOLDER.sub("", content.prose)) <= _A_NOTICE
+    document = page.document
+    if "{{" in page.text and document.select_one(_TEMPLATES):
+        return _size(_PLACEHOLDER.sub("", _Content(page).prose)) <= _A_NOTICE
+    content = _Content(page, enough=_A_NOTICE)
     waits = bool(_LOADING.fullmatch(content.prose) or _NEEDS_SCRIPTS.search(content.prose))
     if _size(content.prose) > (_A_NOTICE if waits else 5 * _A_FEW_WORDS):
         return False
@@ -107,7 +108,7 @@ def is_shell(page: Parsed) -> bool:
 
 
 def is_login_form(page: Parsed, url: Url, title: str) -> bool:
-    if len(page.text) > _MOST_CHARS or not page.inputs:
+    if len(page.text) > _MOST_CHARS or not 0 < len(page.inputs) <= _MOST_FIELDS:
         return False
     fields = [node for node in page.inputs if _type(node) == "password"]
     titled = bool(_LOGIN.search(title))
@@ -134,7 +135,7 @@ def is_captcha_gate(page: Parsed) -> bool:
     # A widget needs a script or a frame.
     if len(page.text) > _MOST_CHARS or not (page.inputs or page.scripts or page.elements["iframe"]):
         return False
-    typed = [node for node in page.inputs[:99] if _type(node) not in _NOT_TYPED]
+    typed = [node for node in page.inputs[:_MOST_FIELDS] if _type(node) not in _NOT_TYPED]
     typed = [node for node in typed if not _in_margin(node)]
     # With more to fill in, it is a form that has a captcha: a login, a comment, a query.
     if len(typed) > 1 or any(_type(node) in ("password", "email", "search") for node in typed):
@@ -175,7 +176,10 @@ def is_firewall_challenge(page: Parsed) -> bool:
 class _Content:
     """What a page says outside its margins (menus, header, footer) and the form of `fields`."""
 
-    def __init__(self, page: Parsed, fields: list[Element] | None = None) -> None:
+    def __init__(
+        self, page: Parsed, fields: list[Element] | None = None, enough: int = _MOST_CHARS
+    ) -> None:
+        """It stops reading once it has more than `enough` characters of prose."""
         forms = {field.closest("form") for field in (fields or [])[:9]}
         # ASP.NET puts the whole page in one form.
         self._forms = {form for form in forms if form and _is_small(form)}
@@ -183,21 +187,28 @@ class _Content:
         self.links = 0
         self.has_files = False
         self._headings: list[str] = []
-        parts = [*islice(self._read(page.document), _MOST_NODES)]
-        self.prose = " ".join("".join(parts).split())  # neither headings nor links
+        self.prose = " ".join(
+            self._read(page.document, enough).split()
+        )  # neither headings nor links
         self.heading = next(filter(None, self._headings), "")
         self.all = " ".join([*self._headings, self.prose]).strip()
 
-    def _read(self, root: Node) -> Iterator[str]:
-        stack = [iter(root)]
-        while stack:
+    def _read(self, root: Node, enough: int) -> str:
+        parts, stack = [], [iter(root)]
+        for _ in range(_MOST_NODES):
+            if not stack or enough < 0:
+                break
             node = next(stack[-1], None)
             if node is None:
                 stack.pop()
             elif isinstance(node, Text):
-                yield node.data
+                parts.append(node.data)
+                enough -= len("".join(node.data.split()))
             elif isinstance(node, Element) and self._enters(node):
                 stack.append(iter(node))
+        else:
+            self.links += _MOST_NODES  # what is left unread may be anything
+        return "".join(parts)
 
     def _enters(self, node: Element) -> bool:
         tag = node.tag

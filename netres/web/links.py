@@ -29,16 +29,31 @@ class Links:
         base = next((href for href in bases if href is not None), None)
         self.base = (resolve(base, url, encoding) if base else None) or url
         self._elements, self._hrefs = _find(page)
-        # Each link as written, in document order, and where it leads.
-        self.targets: dict[str, Url | None] = {}
+        self._written = dict.fromkeys(filter(None, [*self._hrefs, also]))
+
+    @cached_property
+    def targets(self) -> dict[str, Url | None]:
+        """Each link as written, in document order, and where it leads."""
+        targets: dict[str, Url | None] = {}
         documents: dict[str, Url | None] = {"#": self.base.without_route}
-        for href in dict.fromkeys([*self._hrefs, also]):
-            if href:
-                # The "#" stays: a space before it is part of the URL, one at the end is not.
-                document = href[: href.find("#") + 1] or href
-                if document not in documents:
-                    documents[document] = resolve(document, self.base, encoding)
-                self.targets[href] = documents[document]
+        for href in self._written:
+            # The "#" stays: a space before it is part of the URL, one at the end is not.
+            document = href[: href.find("#") + 1] or href
+            if document not in documents:
+                documents[document] = resolve(document, self.base, self._encoding)
+            targets[href] = documents[document]
+        return targets
+
+    def exceed(self, most: int) -> bool:
+        """Whether they lead to more than `most` URLs. It resolves no more than it must."""
+        if len(self._written) <= most:
+            return False
+        keys = set()
+        for url in filter(None, map(self.resolve, {h.partition("#")[0] for h in self._written})):
+            keys.add(url.key)
+            if len(keys) > most:
+                return True
+        return False
 
     def resolve(self, href: str) -> Url | None:
         return resolve(href, self.base, self._encoding)
@@ -72,7 +87,8 @@ class Links:
         return distinct(map(self._route, hrefs))
 
     def nofollow(self) -> frozenset[bytes]:
-        if not (marked := {n for n in self._elements if n.attr("rel") and has_rel(n, "nofollow")}):
+        related = self._page.document.find_all("a", rel=True)
+        if not (marked := {node for node in related if has_rel(node, "nofollow")}):
             return frozenset()
         return frozenset(key for key, nodes in self.nodes.items() if marked.issuperset(nodes))
 

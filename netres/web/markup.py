@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 import turbohtml
@@ -9,9 +10,17 @@ from selectolax.lexbor import LexborNode
 from turbohtml import Document, Element, Node, Text
 from turbohtml._html import collapse_whitespace  # " ".join(text.split()), in a third of the time
 
-from netres.web.nesting import BLOCKS, MAX_DEPTH, UNSEEN, close_empty_tags, flatten, tame
+from netres.web.nesting import (
+    BLOCKS,
+    MAX_DEPTH,
+    UNSEEN,
+    close_empty_tags,
+    flatten,
+    is_tangled,
+    tame,
+)
 
-__all__ = ["Parsed", "Script", "count_tags", "parse_visible", "tame", "text_of", "visible_text"]
+__all__ = ["Parsed", "Script", "has_more_tags", "parse_visible", "tame", "text_of", "visible_text"]
 
 _BLOCKS = frozenset(map(bytes.decode, BLOCKS))
 _SPACED = _BLOCKS - {"tr"}  # a row holds no text outside its cells
@@ -21,11 +30,15 @@ _RAW_TEXT = ("iframe", "script", "style", "title", "textarea", "noframes", "noem
 _INDEXED = _UNSEEN.union(
     _RAW_TEXT,
     ("area", "base", "embed", "form", "frame", "input", "link", "meta", "object", "param"),
-    ("select", "body"),
+    ("select",),
 )
 _END_TAG = re.compile("</[A-Za-z]")
 _TABLE_PARTS = ("caption", "thead", "tbody", "tfoot", "tr")
 _DEPTH_SAMPLE = 64  # one block in so many has its depth measured
+# A smaller page cannot hold so many attributes that they matter.
+_MANY_BYTES = 8 << 20
+_LONG_TAG = re.compile(rb"<[A-Za-z][^>]{24,}+")
+_TEN_ATTRIBUTES = re.compile(rb"""(?:[\s/]*+[^\s/"']++(?:"[^"]*+"|'[^']*+')?+){10}|.+""", re.DOTALL)
 
 
 class Script(NamedTuple):
@@ -54,31 +67,35 @@ class Parsed(NamedTuple):
         return self.elements["input"]
 
 
-def count_tags(body: bytes) -> int:
-    """About how many start and end tags a page has. What parsing costs grows with this."""
-    return body.count(b"<")
+def has_more_tags(body: bytes, most: int) -> bool:
+    """Tells without parsing, whose time and memory grow with the number of start and end tags.
+
+    Every "<" counts, and in a very large page every ten attributes of one tag count as one more.
+    """
+    if len(body) <= most:
+        return False
+    left = most - body.count(b"<")
+    if left >= 0 and len(body) > _MANY_BYTES:
+        for tag in _LONG_TAG.finditer(body):
+            tens = _TEN_ATTRIBUTES.finditer(body, *tag.span())
+            left -= sum(1 for _ in islice(tens, left + 2)) - 1  # the last match is the remainder
+            if left < 0:
+                break
+    return left < 0
 
 
 def parse_visible(html: str) -> Parsed:
-    document, elements = _parse(html)
+    is_flat = is_tangled(html)
+    document, elements = _parse(html, is_flat)
     if _may_be_swallowed(elements) and (closed := close_empty_tags(html)) != html:
-        document, elements = _parse(html := closed)
+        del document, elements
+        document, elements = _parse(html := closed, is_flat)
     scripts, blocks = _empty_unseen(document, elements)
     # Below 512 levels the parser leaves elements empty: a script would spill into the text.
-    if any(len(list(block.ancestors)) > MAX_DEPTH for block in blocks[::-_DEPTH_SAMPLE]):
-        document, elements = _parse(flatten(html.encode()).decode())
+    if not is_flat and any(map(_is_deep, blocks[::-_DEPTH_SAMPLE])):
+        document, elements = _parse(html, flat=True)
         scripts, blocks = _empty_unseen(document, elements)
-    for block in blocks:
-        if block.tag in ("td", "th"):
-            block.append(Text(" "))
-            continue
-        # Adding a node is the costly step, and most blocks have a space beside them already.
-        node = block.previous_sibling
-        if not (node.data[-1:].isspace() if type(node) is Text else not node and _in_block(block)):
-            block.insert_before(Text(" "))
-        node = block.next_sibling
-        if not (node.data[:1].isspace() if type(node) is Text else not node and _in_block(block)):
-            block.insert_after(Text(" "))
+    _add_spaces(blocks)
     return Parsed(html, document, text_of(document), scripts, elements)
 
 
@@ -94,7 +111,8 @@ def visible_text(root: LexborNode) -> str:
     return parse_visible(table + (root.html or "")).text
 
 
-def _parse(html: str) -> tuple[Document, defaultdict[str, list[Element]]]:
+def _parse(html: str, flat: bool) -> tuple[Document, defaultdict[str, list[Element]]]:
+    html = flatten(html.encode()).decode() if flat else html
     document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
     elements = defaultdict(list)
     for node in document.iter_elements(_INDEXED):
@@ -122,6 +140,36 @@ def _empty_unseen(
         for node in elements[tag]:
             node.clear()
     return scripts, list(document.iter_elements(_SPACED))
+
+
+def _is_deep(node: Element) -> bool:
+    return len(list(node.ancestors)) > MAX_DEPTH
+
+
+def _add_spaces(blocks: list[Element]) -> None:
+    """Most blocks have a space beside them already. Editing a text is cheaper than adding one."""
+    for block in blocks:
+        tag = block.tag
+        if tag == "br":
+            block.set_text(" ")
+            continue
+        if tag == "td" or tag == "th":  # what stands before a cell has a space after it
+            if len(block) and type(node := block[-1]) is Text:
+                node.data += " "
+            else:
+                block.append(Text(" "))
+            continue
+        before, after = block.previous_sibling, block.next_sibling
+        if type(before) is Text:
+            if not before.data[-1:].isspace():
+                before.data += " "
+        elif before or not _in_block(block):
+            block.insert_before(Text(" "))
+        if type(after) is Text:
+            if not after.data[:1].isspace():
+                after.data = " " + after.data
+        elif after or not _in_block(block):
+            block.insert_after(Text(" "))
 
 
 def _in_block(node: Element) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-__all__ = ["BLOCKS", "MAX_DEPTH", "UNSEEN", "close_empty_tags", "flatten", "tame"]
+__all__ = ["BLOCKS", "MAX_DEPTH", "UNSEEN", "close_empty_tags", "flatten", "is_tangled", "tame"]
 
 
 def _names(names: str) -> frozenset[bytes]:
@@ -22,7 +22,12 @@ UNSEEN = _names("script style iframe noembed noframes")
 _SAFE_BYTES = 500_000
 _SAFE_TAGS = 30_000
 _SAFE_UNCLOSED = 1_500
+# turbohtml bounds its own work in most cases, so it is trusted with more.
+_TRUSTED_CHARS = 60_000
+_TRUSTED_TAGS = 100_000
+_TRUSTED_UNCLOSED = 5_000
 MAX_DEPTH = 400
+_TABLE_LEVELS = 4  # table, tbody, tr, td
 _MAX_FORMATTING = 12
 _MAX_ATTRIBUTES = 200
 
@@ -81,6 +86,13 @@ def close_empty_tags(html: str) -> str:
     return "".join(parts) + html[copied:]
 
 
+def is_tangled(html: str) -> bool:
+    """Whether turbohtml may not parse `html` in good time unless it is flattened."""
+    if len(html) < _TRUSTED_CHARS or (tags := html.count("<")) < _TRUSTED_UNCLOSED:
+        return False
+    return tags > _TRUSTED_TAGS or tags - 2 * html.count("</") > _TRUSTED_UNCLOSED
+
+
 def tame(source: bytes) -> bytes:
     """`source`, flattened if selectolax may not parse it in good time. Text and links stay."""
     if len(source) < 3 * _SAFE_UNCLOSED:
@@ -103,7 +115,8 @@ class _Flattener:
 
     def __init__(self) -> None:
         self._open: list[bytes] = []
-        self._formatting: Counter[bytes] = Counter()
+        self._counts: Counter[bytes] = Counter()  # of the names in `_open`
+        self._formatting: list[bytes] = []
 
     def rewrite(self, token: re.Match[bytes]) -> bytes:
         _, closing, name, attributes = token.groups()
@@ -124,32 +137,40 @@ class _Flattener:
 
     def _nests_as_xml(self, name: bytes) -> bool:
         """In SVG and MathML even <a> nests, and "/>" closes an element."""
-        return name not in _LEAVE_XML and (b"svg" in self._open or b"math" in self._open)
+        return (b"svg" in self._counts or b"math" in self._counts) and name not in _LEAVE_XML
 
     def _enter(self, name: bytes, attributes: bytes) -> bool:
         if name in _FORMATTING:
-            if self._formatting.total() >= _MAX_FORMATTING:
+            if len(self._formatting) >= _MAX_FORMATTING:
                 return False
-            self._formatting[name] += 1
+            self._formatting.append(name)
             return True
         stack = self._open
         if attributes.endswith(b"/") and self._nests_as_xml(name):
             return True
         if stack and stack[-1] in _CLOSED_BY_NEXT.get(name, ()):
-            stack.pop()
-        if len(stack) >= MAX_DEPTH:
+            self._pop()
+        if len(stack) + (_TABLE_LEVELS - 1) * self._counts.get(b"table", 0) >= MAX_DEPTH:
             return False
         stack.append(name)
+        self._counts[name] += 1
         return True
 
     def _close(self, name: bytes) -> None:
         stack = self._open
-        if name in _FORMATTING:
-            self._formatting[name] = max(0, self._formatting[name] - 1)
+        if name in self._formatting:
+            self._formatting.remove(name)
         elif stack and stack[-1] == name:
-            stack.pop()
-        elif name in BLOCKS and name in stack:
+            self._pop()
+        elif name in BLOCKS and name in self._counts:
             # A block's end closes what was left open in it, but never reaches out of these.
             start = len(stack) - 1 - stack[::-1].index(name)
             if _SCOPES.isdisjoint(stack[start + 1 :]):
-                del stack[start:]
+                while len(stack) > start:
+                    self._pop()
+
+    def _pop(self) -> None:
+        name = self._open.pop()
+        self._counts[name] -= 1
+        if not self._counts[name]:
+            del self._counts[name]

@@ -81,6 +81,10 @@ class Page:
         """Distinct by key, in document order."""
         return distinct(self._links.targets.values())
 
+    def has_more_links(self, most: int) -> bool:
+        """As `len(page.links) > most`, but quick however many it has."""
+        return self._links.exceed(most)
+
     @cached_property
     def routes(self) -> list[Url]:
         """The links to hash routes (#/lab1, #!/lab1). `links` has only their documents."""

@@ -5,7 +5,7 @@ import weakref
 
 import pytest
 
-from netres.web.markup import count_tags, visible_text
+from netres.web.markup import has_more_tags, visible_text
 from netres.web.page import read_page
 from netres.web.urls import parse
 
@@ -150,9 +150,10 @@ def test_media():
         lambda: "".join(f"<p><b id={n}></p>" for n in range(20_000)),
         lambda: "<p " + " ".join(f"a{n}=1" for n in range(200_000)) + ">",
         lambda: "<svg>" + "<a>" * 100_000 + "</x>" * 100_000 + "</svg>",
+        lambda: "<table><td>" * 200 + "<br><td>" * 100_000,
         lambda: "<select>" + "<option>x" * 50_000 + "</select>",
     ],
-    ids=["unclosed", "deep", "misnested", "formatting", "attributes", "svg", "options"],
+    ids=["unclosed", "deep", "misnested", "formatting", "attributes", "svg", "tables", "options"],
 )
 def test_tangled_page_keeps_its_text_and_links(tangle):
     found = page(f"<p>start</p>{tangle()}<p>the <a href=end>end</a><script>x</script>")
@@ -228,7 +229,19 @@ def test_links_of_menus_and_footers_are_told_from_the_rest():
 
 
 def test_tags_are_counted_without_parsing():
-    assert count_tags(b"<tr>" + b"<td>1</td>" * 1000) == 2001
+    row = b"<tr>" + b"<td>1</td>" * 1000
+    assert has_more_tags(row, 2000) and not has_more_tags(row, 2001)
+
+
+def test_attributes_of_a_very_large_page_count_but_not_their_words():
+    words = b"word " * 2_000_000
+    assert has_more_tags(b"<p " + words + b">", 1000)
+    assert not has_more_tags(b"<p title='" + words + b"'>" + words, 1000)
+
+
+def test_links_are_counted_by_url():
+    found = page("".join(f"<a href={n % 5}?utm_source={n}#{n}></a>" for n in range(20)))
+    assert found.has_more_links(4) and not found.has_more_links(5)
 
 
 def test_page_is_freed_without_the_cycle_collector():
