@@ -18,6 +18,7 @@ from netres.outcomes import Outcome
 from netres.profiles import load_profiles
 from netres.web.page import Page
 from netres.web.qa import Profiles, Question, Reading
+from netres.web.urls import parse
 from spiders.base import Collector, Output
 
 
@@ -44,15 +45,16 @@ class QuestionSpider(Collector):
         assert question
         body = zlib.decompress(b64decode(state["body"])) if state else response.body
         encoding = state["encoding"] if state else page.encoding
+        url = (parse(state.get("url", "")) if state else reading.url) or task.page_url
         if reading.continues:
             packed = b64encode(zlib.compress(body)).decode()
-            state = {"question": question.to_json(), "body": packed, "encoding": encoding}
-            yield go_on(task, reading.continues, state)
+            first_page = {"url": url.href, "body": packed, "encoding": encoding}
+            yield go_on(task, reading.continues, first_page | {"question": question.to_state()})
         if not question.solved:
-            yield LeftOut(task.page_url, Outcome.UNSOLVED, "no answer is accepted")
+            yield LeftOut(url, Outcome.UNSOLVED, "no answer is accepted")
             return
         yield FileInfo(
-            task.page_url.href,
+            url.href,
             "quiz",
             question.title,
             question.full_text,
