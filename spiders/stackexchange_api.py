@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from scrapy.http import Response
 
-from netres.catalog.records import Decision, HostNote, LeftOut, Link
+from netres.catalog.records import Decision, HostNote, LeftOut, Link, Task
 from netres.catalog.task_data import TaskData
 from netres.config import Config
 from netres.crawl.decisions import block, retry
@@ -41,14 +41,14 @@ def read(response: Response, config: Config) -> Iterator[Output]:
         note = HostNote(f"asked for a backoff of {step.backoff:.0f} s", rest=step.backoff)
     if step.retry and step.quota_spent:
         decision = Decision(Outcome.QUEUED, _QUOTA)
-    elif step.retry:
-        retries = retries_for(response.meta, config)
-        decision = retry(task, "the API is throttled or unavailable", retries)
     elif step.error:
         key = config.stackexchange_key
-        decision = block(step.error.replace(key, "...") if key else step.error)
+        error = step.error.replace(key, "...") if key else step.error
+        retries = retries_for(response.meta, config) if step.retry else 0
+        decision = _refused(task, error, retries, passing=bool(step.backoff))
+        note = decision.note and decision.note._replace(rest=step.backoff)
     data = None if step.remember is None else task.data._replace(remember=step.remember)
-    yield decision._replace(note=note or decision.note, data=data)
+    yield decision._replace(note=note, data=data)
     for url, further in step.requests:
         # Answers go first, so that a spent quota leaves no question half read.
         priority = int("/answers" in url.path)
@@ -68,3 +68,13 @@ def read(response: Response, config: Config) -> Iterator[Output]:
             last_modified=found.modified,
             body=found.body,
         )
+
+
+def _refused(task: Task, error: str, retries: int, passing: bool) -> Decision:
+    """All later pages hang on a page in the middle of a search, so that one is never closed."""
+    if task.attempts < retries:
+        return retry(task, error, retries)
+    if task.data.state is None:  # a start URL, which every pass asks for again
+        return retry(task, error, retries) if passing else block(error)
+    detail = f"{error}. The search stays open: run the same command later"
+    return Decision(Outcome.QUEUED, detail, wait=1.0, note=HostNote(detail, "quota"))

@@ -69,3 +69,15 @@ def test_a_spent_quota_and_a_limit_end_cleanly_and_resume(local, api):
     crawl(local, api)
     assert local.stored() == api.solved()
     local.verify()
+
+
+def test_a_refused_page_is_tried_again_and_then_left_open(netres, api):
+    api.count, api.max_pagesize, api.answers_each = 8, 2, 1
+    # Requests 3 and 4 are two tries at the search's second page.
+    api.errors = dict.fromkeys((3, 4), (403, "access_denied", "not now"))
+    ran = crawl(netres, api, RETRY_TIMES=1)
+    assert "access_denied, not now. The search stays open" in ran.out
+    assert "finished" not in ran.out and len(netres.stored()) == 2
+    assert api.targets[2] == api.targets[3] and len(api.targets) == 4
+    crawl(netres, api)
+    assert api.targets[4] == api.targets[3] and netres.stored() == api.solved()

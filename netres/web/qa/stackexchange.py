@@ -21,6 +21,7 @@ _LOOK_BACK = 28 * 86400  # an answer is often accepted weeks after the question 
 _PAUSE = 60.0  # seconds, when the API refuses without saying for how long
 _LONGEST_PAUSE = 600  # a longer refusal is the daily quota's
 _PASSING_ERRORS = ("throttle_violation", "temporarily_unavailable", "internal_error")
+_NO_ITEMS = "the Stack Exchange API sent no list of items (status {})"
 _ANSWERS = re.compile(r"/questions/[^/]+/answers/?$")
 
 
@@ -32,7 +33,7 @@ class Step:
     backoff: float = 0.0  # seconds to leave the API alone
     quota_spent: bool = False
     retry: bool = False  # make this request again, with the same state
-    error: str | None = None
+    error: str | None = None  # why the API gave no items
 
 
 def is_api(url: Url) -> bool:
@@ -71,9 +72,9 @@ def step(url: Url, status: int, body: bytes, state: Json) -> Step:
         read = _answers if _ANSWERS.search(url.path) else _search
         result = read(url, items, bool(items and reply.get("has_more")), state)
     elif status == 429 or status >= 500:
-        return Step(retry=True, backoff=_PAUSE)
+        return Step(retry=True, backoff=_PAUSE, error=_NO_ITEMS.format(status))
     else:
-        return Step(error=f"the Stack Exchange API sent no list of items (status {status})")
+        return Step(retry=True, error=_NO_ITEMS.format(status))
     return replace(
         result,
         backoff=float(max(result.backoff, min(_number(reply, "backoff"), 86400))),
@@ -83,14 +84,19 @@ def step(url: Url, status: int, body: bytes, state: Json) -> Step:
 
 def _refusal(reply: Json) -> Step:
     name, message = (one_line(str(reply.get(key)))[:200] for key in ("error_name", "error_message"))
+    error = f"the Stack Exchange API refused: {name}, {message}"
     if name in _PASSING_ERRORS:
         wait = re.search(r"available in (\d{1,9}) seconds", message)
         seconds = float(wait[1]) if wait else _PAUSE
         spent = seconds > _LONGEST_PAUSE
         # A spent quota ends the run; a pause as well would hold up one that brings a key.
-        return Step(retry=True, backoff=0.0 if spent else max(seconds, 1.0), quota_spent=spent)
-    remedy = "NETRES_STACKEXCHANGE_KEY" if "key" in message else "-a sites and -a tags"
-    return Step(error=f"the Stack Exchange API refused: {name}, {message}; check {remedy}")
+        backoff = 0.0 if spent else max(seconds, 1.0)
+        return Step(retry=True, backoff=backoff, quota_spent=spent, error=error)
+    if "key" in message:
+        error += "; check NETRES_STACKEXCHANGE_KEY"
+    elif name == "bad_parameter":
+        error += "; check -a sites and -a tags"
+    return Step(retry=name != "bad_parameter", error=error)
 
 
 def _search(url: Url, items: list[Json], more: bool, state: Json) -> Step:
@@ -110,9 +116,10 @@ def _search(url: Url, items: list[Json], more: bool, state: Json) -> Step:
         # Questions asked from now on must not shift the pages under us.
         query.setdefault("todate", str(max(dates, default=0) + 1))
     page = _number(query, "page") or 1
-    if more and page < _LAST_PAGE:
+    # A search in any other order has no windows. It goes on, and without a key is refused.
+    if more and (page < _LAST_PAGE or not by_date):
         requests.append((_url(url, url.path, query | {"page": page + 1}), {"known": []}))
-    elif more and by_date:
+    elif more:
         # The next window overlaps this one, as more questions may share the oldest second.
         # It always ends earlier than this one, so the walk ends.
         todate = min(min(dates) + 1, _number(query, "todate") - 1)

@@ -7,6 +7,7 @@ import pytest
 from netres.web.page import read_page
 from netres.web.qa.apiquestion import api_question
 from netres.web.qa.stackexchange import is_api, step
+from netres.web.urls import parse
 from tests.support.qa_api import StackExchangeApi
 
 
@@ -98,7 +99,7 @@ def test_the_last_reply_of_the_quota_counts_and_the_next_is_made_again(start):
     last = ask(api, start, {})
     assert (last.quota_spent, last.retry, last.backoff, len(last.requests)) == (True, False, 10, 2)
     refused = ask(api, *last.requests[0])
-    assert (refused.quota_spent, refused.retry, refused.error) == (True, True, None)
+    assert (refused.quota_spent, refused.retry, refused.backoff) == (True, True, 0)
 
 
 @pytest.mark.parametrize(
@@ -122,6 +123,14 @@ def test_other_failures_say_why(profiles, start):
     assert step(start, 503, b"<html>", {}).retry
     for body in (b"<html>", b"[]", b'{"items": 3}', b"\xff", b"[" * 100_000):
         assert "status 200" in step(start, 200, body, {}).error
+
+
+def test_a_search_by_votes_does_not_end_in_silence_at_page_25(start):
+    api = StackExchangeApi()
+    api.max_pagesize = 2
+    url = parse(start.href.replace("creation", "votes").replace("page=1", "page=25"))
+    refused = ask(api, *ask(api, url, {"known": []}).requests[-1])
+    assert "page above 25" in refused.error and "NETRES_STACKEXCHANGE_KEY" in refused.error
 
 
 def test_a_question_whose_accepted_answer_is_gone_is_unsolved(start):
