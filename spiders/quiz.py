@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from scrapy.http import Response
 
-from netres.catalog.records import Decision, HostNote
+from netres.catalog.records import Decision, HostNote, Task
 from netres.config import Config
 from netres.crawl.arguments import SpiderSpec
-from netres.crawl.decisions import block
+from netres.crawl.decisions import block, describe
 from netres.crawl.link_filter import Links
 from netres.engine.requests import task_of
 from netres.errors import NetresError
@@ -18,11 +19,13 @@ from netres.outcomes import Outcome
 from netres.rules.rules import Rules
 from netres.rules.scope import Seed
 from netres.web.page import Page
-from netres.web.qa import stackexchange, wanders
+from netres.web.qa import discourse, stackexchange, wanders
 from netres.web.urls import Url
 from spiders import stackexchange_api
 from spiders.base import Output
 from spiders.questions import QuestionSpider
+
+_REFUSED_PAGE = 400  # how Discourse answers for a page past its limit
 
 
 class QuizSpider(QuestionSpider):
@@ -33,9 +36,16 @@ class QuizSpider(QuestionSpider):
     def spec(self, config: Config) -> SpiderSpec:
         return replace(super().spec(config), built_in=self._built_in)
 
+    @cached_property
+    def handle_httpstatus_list(self) -> list[int]:
+        return [_REFUSED_PAGE, *map(int, self.settings.getlist("HTTPERROR_ALLOWED_CODES"))]
+
     def parse(self, response: Response, **_: Any) -> Iterator[Output]:
-        if self.is_api(task_of(response).fetch_url):
+        task = task_of(response)
+        if self.is_api(task.fetch_url):
             return stackexchange_api.read(response, self.config)
+        if response.status == _REFUSED_PAGE:
+            return self._refused(task)
         return super().parse(response)
 
     def read(self, page: Page, response: Response) -> Iterator[Output]:
@@ -71,6 +81,17 @@ class QuizSpider(QuestionSpider):
 
     def signed(self, url: Url) -> str:
         return stackexchange_api.signed(url, self.settings.get("NETRES_STACKEXCHANGE_KEY"))
+
+    def _refused(self, task: Task) -> Iterator[Output]:
+        status = describe(_REFUSED_PAGE)
+        if (detour := discourse.detour(task.fetch_url)) is None:
+            yield Decision(Outcome.HTTP_ERROR, status)
+            return
+        detail = f"{task.fetch_url} is past the last page that the forum serves ({status})"
+        note = HostNote(f"{detail}; older topics were sought in its other lists")
+        yield Decision(Outcome.BLOCKED, detail, note=note)
+        yield Links(detour.lists)
+        yield from self._sitemaps(detour.sitemaps, task)
 
     def _built_in(self, rules: Rules) -> list[Seed]:
         profiles = self.profiles.select(rules.sites)

@@ -165,3 +165,25 @@ def test_only_the_solved_of_the_saved_questions_are_stored(local, site, shared_d
     for url, expected in wanted.items():
         read = question(local, url)
         assert (read["title"], len(read["answers"])) == (expected["title"], expected["answers"])
+
+
+def test_topics_past_the_last_page_that_discourse_serves_are_found_by_other_ways(local, sites):
+    def answer(host, target):
+        if "page=1" in target:
+            return Reply("invalid parameters", status=400)
+        if target == "/sitemap.xml":
+            entries = (f"<url><loc>{root}/t/topic-{n}/{n}</loc></url>" for n in range(1, 8))
+            return Reply(f"<urlset>{''.join(entries)}</urlset>", content_type="text/xml")
+        if not target.startswith("/latest.json"):
+            return sites.answer(host, target) if target.startswith("/t/") else None
+        numbers = (1, 8) if "ascending=true" in target else (10, 9)
+        topics = [{"id": n, "slug": f"topic-{n}"} for n in numbers]
+        more = f"{target}{'&' if '?' in target else '?'}page=1"
+        listing = {"topic_list": {"topics": topics, "more_topics_url": more}}
+        return Reply(json.dumps(listing), content_type="application/json")
+
+    root = f"https://{qa.DISCOURSE}"
+    with StandIn(answer) as proxy:
+        ran = local.crawl("quiz", seeds=f"{root}/latest.json", **proxy.env)
+    assert local.stored() == sites.solved(qa.DISCOURSE)
+    assert "past the last page that the forum serves" in ran.out.partition("in trouble")[2]

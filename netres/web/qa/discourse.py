@@ -3,7 +3,8 @@
 import json
 import re
 from dataclasses import replace
-from urllib.parse import quote
+from typing import NamedTuple
+from urllib.parse import parse_qsl, quote, urlencode
 
 from netres.web.page import Page
 from netres.web.qa import posts, qapage
@@ -15,6 +16,14 @@ from netres.web.urls import Url, resolve
 _NUMBER = re.compile(r"\d{1,9}$")
 _POSITION = ["[id^=post_]@id", "[itemprop=position]@content", "[itemprop=position]"]
 _LIST = re.compile(r"/(?:(?:latest|top|new|hot|filter)(?:\.json)?$|(?:c|tags?)/).*")
+_OLDEST_FIRST = {"order": "created", "ascending": "true"}
+
+
+class Detour(NamedTuple):
+    """Other ways to the topics of a list that the forum has cut short."""
+
+    lists: list[Url]
+    sitemaps: list[str]
 
 
 def is_discourse(page: Page) -> bool:
@@ -99,3 +108,19 @@ def read_json_list(body: bytes, url: Url) -> list[Url] | None:
         path, mark, query = more.partition("?")
         hrefs.append(f"{path.removesuffix('.json')}.json{mark}{query}")
     return [link for href in hrefs if (link := resolve(href, url))]
+
+
+def detour(url: Url) -> Detour | None:
+    """None unless `url` is a later page of a list. A forum refuses those past a limit of its own.
+
+    The same list from its other end reaches as many topics again. For the whole forum there are
+    also the categories, each with a limit of its own, and the sitemap, which names every topic.
+    """
+    query, found = dict(parse_qsl(url.query)), _LIST.search(url.path)
+    if found is None or not re.fullmatch(r"[1-9]\d*", query.pop("page", "")):
+        return None
+    root = url.origin + url.path[: found.start()]
+    is_whole = not found[0].startswith(("/c/", "/tag"))
+    hrefs = [f"{url.path}?{urlencode(query | _OLDEST_FIRST)}", *[f"{root}/categories"] * is_whole]
+    lists = [link for href in hrefs if (link := resolve(href, url))]
+    return Detour(lists, [f"{root}/sitemap.xml"] * is_whole)

@@ -5,6 +5,7 @@ import pytest
 from netres.errors import NetresError
 from netres.web.page import read_page
 from netres.web.qa import Question, Reading, wanders
+from netres.web.qa.discourse import detour
 from netres.web.urls import parse
 from tests.support import qa_sites
 from tests.support.qa_sites import CNBLOGS, DEWEN, DISCOURSE, SEGMENTFAULT, WENWEN, ZHIDAO, QaSites
@@ -190,3 +191,21 @@ def test_accounts_and_actions_wander_but_questions_about_them_do_not():
     away += ["/index.php?action=edit", "/u/x"]
     here = ["/questions/7/login", "/q/how-to-edit", "/tags/users", "/login-fails", "/?q=login"]
     assert [path for path in away + here if wanders(parse("http://a.test" + path))] == away
+
+
+@pytest.mark.parametrize(
+    ("refused", "lists", "sitemaps"),
+    [
+        (
+            "/f/latest?solved=yes&page=2001",
+            ["/f/latest?solved=yes&order=created&ascending=true", "/f/categories"],
+            ["http://a.test/f/sitemap.xml"],
+        ),
+        ("/c/help/6?page=9", ["/c/help/6?order=created&ascending=true"], []),
+    ],
+)
+def test_a_discourse_list_that_is_cut_short_has_a_detour(refused, lists, sitemaps):
+    found = detour(parse(f"http://a.test{refused}"))
+    assert [url.href.removeprefix(url.origin) for url in found.lists] == lists
+    assert found.sitemaps == sitemaps
+    assert detour(parse("http://a.test/latest")) is detour(parse("http://a.test/x?page=2")) is None
