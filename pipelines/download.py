@@ -110,6 +110,8 @@ def _name(item: FileInfo, origin: Origin) -> str:
 
 def _other_type(path: Path) -> str:
     with path.open("rb") as file:
+        if is_cut(file):
+            return "the site's copy is cut short or damaged, so its type cannot be told"
         return "its type is zip" if is_pack(file) else "by its bytes it is no wanted type of file"
 
 
