@@ -1,5 +1,6 @@
 """The file store in a folder."""
 
+import ctypes
 import errno
 import os
 import shutil
@@ -16,6 +17,9 @@ from netres.files.base import MARK, FileStore, checked
 # ruff: noqa: PTH102, PTH104, PTH108, PTH116, PTH120
 
 _KNOWN_FOLDERS = 50_000
+# From this many files on, syncing their whole file system once is far quicker than syncing each.
+_MANY_FILES = 64
+_syncfs = getattr(ctypes.CDLL(None, use_errno=True), "syncfs", None)  # only Linux has it
 
 
 class DiskStore(FileStore):
@@ -30,16 +34,21 @@ class DiskStore(FileStore):
     def put_many(self, files: Mapping[str, bytes | Path]) -> None:
         """As put() for each, but a folder is synced once."""
         placed = []
+        at_once = _syncfs is not None and len(files) >= _MANY_FILES
         try:
             for path, source in files.items():
                 target = f"{self.location}/{_native(path)}"
                 try:
-                    self._place(target, source)
+                    self._place(target, source, sync=not at_once)
                 except FileNotFoundError:  # someone has tidied an empty folder away
                     self._durable.clear()
-                    self._place(target, source)
+                    self._place(target, source, sync=not at_once)
                 placed.append(target)
-            for folder in {target.rpartition("/")[0] for target in placed}:
+            folders = {target.rpartition("/")[0] for target in placed}
+            if at_once:  # a folder of the store may be another disk's
+                for folder in {os.stat(one).st_dev: one for one in folders}.values():
+                    _sync_file_system(folder)
+            for folder in folders:
                 _sync_folder(folder)
         except OSError as error:
             for target in placed:
@@ -95,11 +104,11 @@ class DiskStore(FileStore):
             self.delete(draft)
             raise self._refusal("write to", error) from None
 
-    def _place(self, target: str, source: bytes | Path) -> None:
+    def _place(self, target: str, source: bytes | Path, sync: bool) -> None:
         folder = target.rpartition("/")[0]
         self._make(folder)
         if not (isinstance(source, Path) and _move(source, target, folder)):
-            _write(source, target)
+            _write(source, target, sync)
 
     def _make(self, folder: str) -> None:
         if folder in self._durable:
@@ -156,7 +165,7 @@ def _move(source: Path, target: str, folder: str) -> bool:
     return True
 
 
-def _write(source: bytes | Path, target: str) -> None:
+def _write(source: bytes | Path, target: str, sync: bool) -> None:
     descriptor = os.open(target, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
     try:
         if isinstance(source, Path):
@@ -166,10 +175,20 @@ def _write(source: bytes | Path, target: str) -> None:
             left = memoryview(source)
             while left:
                 left = left[os.write(descriptor, left) :]
-        os.fsync(descriptor)
+        if sync:
+            os.fsync(descriptor)
     except BaseException:
         os.unlink(target)
         raise
+    finally:
+        os.close(descriptor)
+
+
+def _sync_file_system(folder: str) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        if _syncfs and _syncfs(descriptor):
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     finally:
         os.close(descriptor)
 
