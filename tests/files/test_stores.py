@@ -206,3 +206,16 @@ def test_oss_and_cos_get_the_bucket_in_the_host_name(monkeypatch, endpoint, aske
             with pytest.raises(StoreError, match="addressing_style = virtual"):
                 store.open("doc/a")
         assert list(proxy.fetched()) == [f"http://{asked}"]
+
+
+def test_a_large_batch_is_synced_at_once_and_fails_as_a_whole(tmp_path, monkeypatch):
+    from netres.files import disk
+
+    store, files = disk.DiskStore(tmp_path), {f"quiz/{n}.html": b"%d" % n for n in range(100)}
+    monkeypatch.setattr(disk, "_syncfs", lambda descriptor: -1)
+    with pytest.raises(StoreError):
+        store.put_many(files)
+    assert list(store.paths()) == []
+    monkeypatch.undo()
+    store.put_many(files)
+    assert {path: (tmp_path / path).read_bytes() for path in store.paths()} == files
