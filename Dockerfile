@@ -1,5 +1,8 @@
 FROM python:3.13-slim AS dependencies
 ENV PYTHONUNBUFFERED=1 PIP_NO_CACHE_DIR=1 PIP_ROOT_USER_ACTION=ignore NETRES_HOME=/data
+# For `netres import` of a .7z file.
+RUN apt-get update && apt-get install -y --no-install-recommends libarchive13 \
+    && rm -rf /var/lib/apt/lists/*
 # A new volume takes the owner of the folder that it is mounted on.
 RUN useradd --uid 1000 --create-home netres \
     && install -d -o netres -g netres /data /var/lib/scrapyd
