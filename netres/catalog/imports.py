@@ -1,0 +1,98 @@
+"""The `visited` rows of an import, by which it knows the copies that it has taken already.
+
+A row's `lastmod` is the date of the last copy that was read for it. Its role is `derived`, so
+nothing ever asks for its URL.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from netres.catalog import workers
+from netres.catalog.base import Catalog
+from netres.catalog.queue import read_tasks
+from netres.catalog.records import Decision, Task
+from netres.frontier.base import Lease
+from netres.outcomes import READ, Outcome
+from netres.web.urls import Url
+
+_LONGEST_KEPT = 8000
+
+
+def open_rows(
+    catalog: Catalog,
+    crawl_id: int,
+    copies: Sequence[tuple[Url, datetime]],
+    left_out: Sequence[tuple[Url, Decision]],
+) -> dict[bytes, Task]:
+    """Returns a task for each of these copies, of distinct URLs, that is to be read."""
+    known = {
+        row[0]: row[2:]
+        for row in catalog.among(
+            "SELECT key, crawl_id, outcome, lastmod, memory IS NULL FROM visited "
+            "WHERE key IN ({each})",
+            [url.key for url, _ in copies],
+        )
+        if row[1] == crawl_id
+    }
+    new = [
+        (crawl_id, url.key, url.href, url.host[:255], "queued", "derived", taken.timestamp())
+        for url, taken in copies
+        if url.key not in known or _is_news(taken.timestamp(), *known[url.key])
+    ]
+    with catalog.transaction():
+        _leave_out(catalog, crawl_id, left_out)
+        rows = catalog.batch(
+            "INSERT INTO visited (crawl_id, key, url, host, outcome, role, lastmod) VALUES {each} "
+            "ON CONFLICT (key, crawl_id) DO UPDATE SET outcome = 'queued', role = 'derived', "
+            "lastmod = excluded.lastmod, data = NULL, generation = visited.generation + 1 "
+            "RETURNING id, host",
+            new,
+        )
+    return {task.url.key: task for task in _tasks(catalog, crawl_id, rows)}
+
+
+def unfinished(catalog: Catalog, crawl_id: int, ids: Sequence[int]) -> list[Task]:
+    """Those of these rows that are still open."""
+    rows = catalog.among("SELECT id, host FROM visited WHERE id IN ({each})", ids)
+    return _tasks(catalog, crawl_id, rows)
+
+
+def drop_open_rows(catalog: Catalog, crawl_id: int) -> None:
+    """Those that an earlier import left. Their copies are met again in its files."""
+    with catalog.transaction():
+        if sum(row.crawl_id == crawl_id for row in workers.unended(catalog)) == 1:
+            catalog.rows(
+                "DELETE FROM visited WHERE crawl_id = ? AND outcome = 'queued'", [crawl_id]
+            )
+
+
+def _is_news(taken: float, outcome: str, last: float | None, forgotten: bool) -> bool:
+    """`forgotten`: the row was never read, or the rules have changed since."""
+    if outcome == Outcome.IMPORTED:
+        return False
+    # After a captcha, or a copy past a limit, any other copy is worth a try.
+    return forgotten or last is None or taken > last or outcome not in READ
+
+
+def _leave_out(catalog: Catalog, crawl_id: int, left_out: Sequence[tuple[Url, Decision]]) -> None:
+    """What a copy that was read has made of a row stays."""
+    rows = {
+        url.key: (
+            *(crawl_id, url.key, url.href[:_LONGEST_KEPT], url.host[:255], str(decision.outcome)),
+            *(decision.detail[:1000], "derived", decision.target and decision.target.url.key),
+        )
+        for url, decision in left_out
+    }
+    catalog.batch(
+        "INSERT INTO visited (crawl_id, key, url, host, outcome, detail, role, target) "
+        "VALUES {each} ON CONFLICT (key, crawl_id) DO UPDATE "
+        "SET outcome = excluded.outcome, detail = excluded.detail, target = excluded.target "
+        "WHERE visited.outcome NOT IN ('queued', 'imported', 'stored') AND visited.memory IS NULL "
+        "AND coalesce(visited.detail, '') <> excluded.detail",
+        list(rows.values()),
+    )
+
+
+def _tasks(catalog: Catalog, crawl_id: int, rows: Sequence[tuple[int, str]]) -> list[Task]:
+    leases = [Lease(id_, host, 0.0, 0.0, False, 0) for id_, host in rows]
+    return list(read_tasks(catalog, crawl_id, leases)[0].values())

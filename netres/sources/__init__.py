@@ -1,0 +1,1 @@
+"""Where items come from besides live sites: dumps, web archives and the Wayback Machine."""

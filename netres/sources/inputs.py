@@ -1,0 +1,191 @@
+"""Tells by their bytes what the files of an import are, and which of them belong together."""
+
+import gzip
+import io
+import re
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from netres.errors import NetresError
+from netres.sources import packed
+from netres.sources.dumps import SITE, Dump, table_of
+from netres.sources.tables import table_name
+from netres.sources.warc import GZIP, VERSION, WarcFile
+from netres.web.urls import parse
+
+_HEAD = 1 << 16
+_SEVEN_ZIP, _ZIP = b"7z\xbc\xaf\x27\x1c", b"PK\x03\x04"
+_TABLES = {"posts", "users", "badges", "comments", "posthistory", "postlinks", "tags", "votes"}
+_ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, RuntimeError, EOFError, zlib.error)
+
+
+@dataclass(slots=True)
+class Inputs:
+    dumps: list[Dump] = field(default_factory=list)
+    warcs: list[WarcFile] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # damage that shows before any reading
+    has_export: bool = False  # one of the WARC files is netres' own
+
+
+def identify(names: Sequence[str], site: str = "") -> Inputs:
+    """A folder stands for the files in it. Refuses a named file that is of no known kind."""
+    inputs, tables = Inputs(), dict[Path, set[str]]()
+    for path in map(Path, dict.fromkeys(names)):
+        try:
+            files = sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]
+            known = [_add(file, inputs, tables) for file in files]
+        except OSError as error:
+            raise NetresError(f"cannot read {error.filename or path}: {error.strerror}") from None
+        if not any(known):
+            raise NetresError(
+                f"{path} {'holds' if path.is_dir() else 'is'} no Stack Exchange dump (.7z or "
+                "Posts.xml), WARC or WACZ: check that its download is whole"
+            )
+    posts = [path for path, found in tables.items() if "posts" in found]
+    if tables and not (posts or inputs.faults):
+        raise NetresError(f"{next(iter(tables))} holds no posts: add the dump's Posts file")
+    if site and len(posts) != 1:
+        raise NetresError("-a sites names the site of one Stack Exchange dump: give one dump")
+    for path in posts:
+        host = _read_site(site) if site else _site_in_name(path)
+        inputs.dumps.append(Dump(path, _users_for(path, tables, len(posts)), host))
+    return inputs
+
+
+def _add(path: Path, inputs: Inputs, tables: dict[Path, set[str]]) -> bool:
+    if path.exists() and not path.is_file():
+        raise NetresError(f"{path} is a pipe or a device, and it is read twice: save it first")
+    with path.open("rb") as file:
+        head = file.read(_HEAD)
+    before = len(inputs.warcs), len(inputs.faults)
+    if head.startswith(_ZIP):
+        _add_zip(path, inputs)
+    else:
+        _add_warc(inputs, head, str(path), path.stat().st_size, partial(_open_part, path, 0, None))
+    try:
+        if found := _tables_in(path):
+            tables[path] = found
+    except OSError:
+        inputs.faults.append(f"{_no_members(path)}, so none can be read")
+    return path in tables or before != (len(inputs.warcs), len(inputs.faults))
+
+
+def _no_members(path: Path) -> str:
+    """Both a zip and a 7z keep that list at their end."""
+    return f"{path}, at byte {path.stat().st_size:,}: its list of members is cut or corrupt"
+
+
+def _tables_in(path: Path) -> set[str]:
+    with path.open("rb") as file:
+        head = file.read(_HEAD)
+    if not head.startswith(_SEVEN_ZIP):
+        return _TABLES & {table_name(head)}
+    names = [member.name for member in packed.members(path)]
+    if not names:
+        raise OSError("it is empty")
+    return _TABLES & set(map(table_of, names))
+
+
+def _users_for(posts: Path, tables: dict[Path, set[str]], dumps: int) -> Path | None:
+    """In the same 7z; or the file that was given; or Users.xml or X-Users.7z beside it."""
+    given = [path for path, found in tables.items() if "users" in found]
+    if posts in given:
+        return posts
+    if dumps == len(given) == 1:
+        return given[0]
+    for name in ("Users", "users"):
+        path = posts.with_name(re.sub("(?i)posts", name, posts.name))
+        with suppress(OSError):
+            if "users" in _tables_in(path):
+                return path
+    return None
+
+
+def _site_in_name(path: Path) -> str | None:
+    path = path.absolute()
+    names = (SITE.search(name.lower()) for name in (path.name, path.parent.name))
+    # Some downloads put the dump's date first, as in 20240402-superuser.com.7z.
+    return next((re.sub(r"^[\d-]+-", "", found[0]) for found in names if found), None)
+
+
+def _read_site(text: str) -> str:
+    """A host, a URL, or the API's name for a site, such as math or superuser."""
+    name = text.strip().lower()
+    for host in (name, f"{name}.com", f"{name}.net"):
+        if SITE.fullmatch(host):
+            return host
+    url = parse(name if "//" in name else f"https://{name}")
+    if url is None or "," in name:
+        raise NetresError(f"-a sites cannot be {text!r}: give one host, such as superuser.com")
+    return url.authority if "." in url.host else f"{url.host}.stackexchange.com"
+
+
+def _add_warc(inputs: Inputs, head: bytes, name: str, size: int, opener: Any) -> None:
+    if zipped := head.startswith(GZIP):
+        try:
+            head = gzip.GzipFile(fileobj=io.BytesIO(head)).read1(4096)
+        except (OSError, EOFError, zlib.error):  # the reading names the damage, and goes past it
+            head = b"WARC/1.0\n"
+    if VERSION.match(head.lstrip(b"\r\n")):
+        inputs.warcs.append(WarcFile(name, size, opener, zipped))
+        inputs.has_export |= b"\r\nsoftware: netres\r\n" in head[:4096]
+
+
+def _add_zip(path: Path, inputs: Inputs) -> None:
+    found = Inputs()
+    try:
+        with zipfile.ZipFile(path) as archive:
+            for info in archive.infolist():
+                with archive.open(info) as member:
+                    head = member.read(4096)
+                opener = partial(_open_zipped, path, info)
+                _add_warc(found, head, f"{path}, {info.filename}", info.file_size, opener)
+    except _ZIP_ERRORS:
+        found, size = Inputs(), path.stat().st_size
+        inputs.faults.append(_no_members(path))
+        # A WACZ stores its WARC files as they are, so their records can still be found in it.
+        opener = partial(_open_part, path, 0, None)
+        found.warcs = [
+            WarcFile(str(path), size, opener, one, salvaged=True) for one in (True, False)
+        ]
+    inputs.warcs += found.warcs
+    inputs.has_export |= found.has_export
+
+
+class _Part:
+    def __init__(self, file: Any, size: int) -> None:
+        self._file, self._left = file, max(size, 0)
+
+    def read(self, size: int) -> bytes:
+        data: bytes = self._file.read(min(size, self._left))
+        self._left -= len(data)
+        return data
+
+
+@contextmanager
+def _open_part(path: Path, start: int, size: int | None, offset: int) -> Iterator[Any]:
+    with path.open("rb") as file:
+        file.seek(start + offset)
+        yield file if size is None else _Part(file, size - offset)
+
+
+@contextmanager
+def _open_zipped(path: Path, info: zipfile.ZipInfo, offset: int) -> Iterator[Any]:
+    if info.compress_type != zipfile.ZIP_STORED:
+        with zipfile.ZipFile(path) as archive, archive.open(info) as member:
+            member.seek(offset)
+            yield member
+        return
+    # zipfile would read all that comes before the offset. A member's header is 30 bytes, and
+    # ends with the lengths of the two fields that follow it.
+    with _open_part(path, info.header_offset, None, 26) as file:
+        start = info.header_offset + 30 + sum(struct.unpack("<HH", file.read(4)))
+    with _open_part(path, start, info.file_size, offset) as part:
+        yield part

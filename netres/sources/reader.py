@@ -1,0 +1,61 @@
+"""All the copies in an import's files, a batch at a time."""
+
+from collections.abc import Generator, Iterable, Iterator
+from datetime import datetime
+
+from netres.catalog.records import Decision
+from netres.config import Config
+from netres.rules.link_rules import LinkRules
+from netres.sources import dumps
+from netres.sources.captures import Captures, Respond
+from netres.sources.copies import Copy, Reading
+from netres.sources.inputs import Inputs
+from netres.web.urls import Url
+
+_BATCH, _BATCH_BYTES = 128, 4 << 20
+
+
+class Reader:
+    """Blocking, and for one thread."""
+
+    def __init__(
+        self, inputs: Inputs, rules: LinkRules, config: Config, respond: Respond, reading: Reading
+    ) -> None:
+        self._inputs, self._rules, self._config, self._reading = inputs, rules, config, reading
+        self._captures = Captures(inputs.warcs, respond, reading, config.max_page_bytes)
+        self._batches = self._in_batches(self._copies())
+
+    def next_batch(self) -> list[Copy]:
+        """Empty at the end. No URL has two copies to read in one batch."""
+        return next(self._batches, [])
+
+    def further_page(self, url: Url, taken: datetime) -> Copy | None:
+        return self._captures.newest(url, taken)
+
+    def close(self, finished: bool) -> None:
+        self._batches.close()
+        self._captures.close()
+        for dump in self._inputs.dumps if finished else ():
+            dumps.discard(dump, self._config)
+
+    def _copies(self) -> Iterator[Copy]:
+        for text in self._inputs.faults:
+            self._reading.fault(text)
+        for dump in self._inputs.dumps:
+            yield from dumps.read_dump(dump, self._rules.rules, self._config, self._reading)
+        yield from self._captures
+
+    @staticmethod
+    def _in_batches(copies: Iterable[Copy]) -> Generator[list[Copy], None, None]:
+        batch: list[Copy] = []
+        keys: set[bytes] = set()
+        size = 0
+        for copy in copies:
+            if copy.url.key in keys or len(batch) >= _BATCH or size > _BATCH_BYTES:
+                yield batch
+                batch, keys, size = [], set(), 0
+            batch.append(copy)
+            size += copy.size
+            if not isinstance(copy.content, Decision):
+                keys.add(copy.url.key)
+        yield batch

@@ -1,0 +1,232 @@
+"""The records of a WARC file, plain or gzipped, each with the place where it can be read again.
+
+warcio's reader takes a cut record for a whole one, and refuses a file that was gzipped in one go.
+"""
+
+import base64
+import hashlib
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
+from typing import BinaryIO, NamedTuple
+from zipfile import BadZipFile
+
+GZIP = b"\x1f\x8b\x08"
+VERSION = re.compile(rb"WARC/\d\.\d+\r?\n")
+
+_PIECE = 1 << 16
+_MOST_HEADER_BYTES = 1 << 18
+_BLANKS = re.compile(rb"[\r\n]*")
+_CUT = "it ends in the middle of a record"
+
+Fields = list[tuple[bytes, bytes]]
+
+
+class Damage(Exception):
+    """The file is cut or corrupt here."""
+
+
+class Place(NamedTuple):
+    offset: int  # in the file: of a record, or of the gzip member that holds it
+    skip: int = 0  # unpacked bytes from there
+
+    def __str__(self) -> str:
+        return f"byte {self.offset + self.skip:,}{' once unpacked' * bool(self.skip)}"
+
+
+class WarcFile(NamedTuple):
+    name: str
+    size: int
+    open: Callable[[int], AbstractContextManager[BinaryIO]]  # at an offset
+    zipped: bool
+    salvaged: bool = False  # its records lie among other bytes, which are no further damage
+
+
+class Record:
+    """Its block is readable until the next record is taken."""
+
+    def __init__(self, stream: "_Stream") -> None:
+        self.place, self._stream = stream.place, stream
+        if not VERSION.fullmatch(stream.read(16, line=True)):
+            raise Damage("no WARC record begins there")
+        lines = read_fields(lambda size: stream.read(size, line=True))
+        self.fields = {name.lower().decode("latin-1"): value for name, value in lines or ()}
+        length = self.get("content-length")
+        if lines is None or not (length.isascii() and length.isdecimal() and len(length) < 19):
+            raise Damage("a record's header is cut or corrupt")
+        self.left = int(length)
+        # Gzip has a checksum of its own.
+        algorithm, _, self._expected = self.get("warc-block-digest").upper().partition(":")
+        is_known = algorithm in ("SHA1", "SHA256") and not stream.zipped
+        self._digest = hashlib.new(algorithm.lower()) if is_known else None
+        self._finished = False
+
+    def get(self, name: str) -> str:
+        return self.fields.get(name, b"").decode(errors="replace")
+
+    def read(self, size: int = _PIECE, line: bool = False) -> bytes:
+        """Empty at the block's end."""
+        data = self._stream.read(min(size, self.left), line)
+        if self.left and not data:
+            raise Damage(_CUT)
+        self.left -= len(data)
+        if self._digest:
+            self._digest.update(data)
+        return data
+
+    def finish(self) -> None:
+        """Raises Damage unless the record is whole. Only then can what was read be trusted."""
+        if self._finished:
+            return
+        while self.read():
+            pass
+        if not self._stream.end_record():
+            raise Damage("a record is not as long as its header says")
+        if self._digest:
+            digest = self._digest.digest()
+            spellings = (digest.hex().encode(), base64.b32encode(digest), base64.b64encode(digest))
+            if self._expected.rstrip("=") not in [
+                s.decode().upper().rstrip("=") for s in spellings
+            ]:
+                raise Damage("a record does not match its digest")
+        self._finished = True
+
+
+def read_fields(read_line: Callable[[int], bytes]) -> Fields | None:
+    """The header lines up to the blank one. None if that never comes."""
+    fields: Fields = []
+    left = _MOST_HEADER_BYTES
+    while left and (line := read_line(left)).endswith(b"\n"):
+        left -= len(line)
+        if line in (b"\r\n", b"\n"):
+            return fields
+        if line[0] in b" \t" and fields:
+            fields[-1] = fields[-1][0], b" ".join((fields[-1][1], line.strip())).strip()
+        else:
+            name, _, value = line.partition(b":")
+            fields.append((name.strip(), value.strip()))
+    return None
+
+
+class Records:
+    """One pass over a file. After a Damage, `recover` moves on to the next record."""
+
+    def __init__(self, file: WarcFile, start: Place = Place(0)) -> None:  # noqa: B008
+        self.place = start  # of the record being read
+        self.offset = start.offset  # how far the file has been read
+        self._file = file
+
+    def __iter__(self) -> Iterator[Record]:
+        try:
+            with self._file.open(self.place.offset) as raw:
+                stream = _Stream(raw, self.place, self._file.zipped)
+                while True:
+                    self.place = stream.place
+                    if not stream.find_record():
+                        return
+                    self.place, self.offset = stream.place, stream.offset
+                    record = Record(stream)
+                    yield record
+                    record.finish()
+        except (OSError, BadZipFile) as error:
+            raise Damage(str(error)) from None
+
+    def recover(self) -> bool:
+        """False if nothing further looks like the start of a record."""
+        start = re.compile(re.escape(GZIP)) if self._file.zipped else VERSION
+        offset, tail = self.place.offset + 1, b""
+        with suppress(OSError, EOFError, BadZipFile, zlib.error), self._file.open(offset) as raw:
+            while piece := raw.read(_PIECE):
+                if found := start.search(tail + piece):
+                    self.place = Place(offset - len(tail) + found.start())
+                    return True
+                offset, tail = offset + len(piece), piece[-16:]
+        return False
+
+
+class _Stream:
+    """The file's bytes, unpacked. The buffer never spans two gzip members."""
+
+    def __init__(self, raw: BinaryIO, start: Place, zipped: bool) -> None:
+        self.zipped = zipped
+        self.offset = self._member = start.offset
+        self._raw = raw
+        self._codec = zlib.decompressobj(31)
+        self._packed = self._buffer = b""
+        self._at = self._before = 0  # in the buffer; the member's bytes before the buffer
+        skip = start.skip
+        while skip and (data := self.read(min(skip, _PIECE))):
+            skip -= len(data)
+
+    @property
+    def place(self) -> Place:
+        if not self.zipped:
+            return Place(self._member + self._before + self._at)
+        if self._codec.eof and self._at == len(self._buffer):
+            return Place(self.offset - len(self._packed))
+        return Place(self._member, self._before + self._at)
+
+    def read(self, size: int, line: bool = False) -> bytes:
+        """Less than `size` only at the file's end, or with `line` at a line's."""
+        parts = []
+        while size and (self._fill() or self._next_member()):
+            end = self._at + size
+            found = self._buffer.find(b"\n", self._at, end) + 1 if line else 0
+            parts.append(part := self._buffer[self._at : found or end])
+            self._at += len(part)
+            size = 0 if found else size - len(part)
+        return b"".join(parts)
+
+    def end_record(self) -> bool:
+        """Passes the blank lines after a block, and the checksum of a member that ends there."""
+        before = self._before + self._at
+        while self._fill():
+            self._at = _BLANKS.match(self._buffer, self._at).end()  # type: ignore[union-attr]
+            if self._at < len(self._buffer):
+                return self._before + self._at > before or self._buffer[self._at] == ord("W")
+        return True
+
+    def find_record(self) -> bool:
+        """False at the file's end."""
+        while True:
+            self.end_record()
+            if self._at < len(self._buffer):
+                return True
+            if not self._next_member():
+                return False
+
+    def _fill(self) -> bool:
+        """False at the end of a member, or of a plain file."""
+        while self._at == len(self._buffer):
+            self._before, self._at, self._buffer = self._before + self._at, 0, b""
+            if not self.zipped:
+                self._buffer = self._more()
+                return bool(self._buffer)
+            if self._codec.eof:
+                return False
+            packed = self._packed or self._more()
+            try:
+                self._buffer = self._codec.decompress(packed, _PIECE)
+            except zlib.error:
+                raise Damage("its gzip data is corrupt") from None
+            self._packed = self._codec.unused_data or self._codec.unconsumed_tail
+            if not (packed or self._buffer or self._codec.eof):
+                raise Damage(_CUT)
+        return True
+
+    def _next_member(self) -> bool:
+        self._packed = self._packed or self._more()
+        if not self._packed:
+            return False
+        self._member, self._before = self.offset - len(self._packed), 0
+        self._codec = zlib.decompressobj(31)
+        return True
+
+    def _more(self) -> bytes:
+        try:
+            data = self._raw.read(_PIECE)
+        except (OSError, EOFError, BadZipFile, zlib.error) as error:
+            raise Damage(str(error) or _CUT) from None
+        self.offset += len(data)
+        return data

@@ -1,0 +1,87 @@
+"""What `netres import` collects: all that `combined` would, and no link is followed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from scrapy.http import Response
+
+from netres.catalog.records import Decision, Link
+from netres.config import Config
+from netres.crawl.arguments import SpiderSpec
+from netres.crawl.link_filter import Links
+from netres.engine.requests import task_of
+from netres.engine.responses import is_file
+from netres.items import FileInfo
+from netres.outcomes import Outcome
+from netres.sources.captures import read_date
+from netres.sources.questions import SolvedQuestion
+from netres.web.qa import Question
+from spiders import combined
+from spiders.base import Output
+
+_ONLY_FOR_CRAWLS = ("seeds", "scope", "offsite", "depth", "explore", "render", "archive", "wait")
+
+
+class ImportSpider(combined.CombinedSpider):
+    name = ""  # so `netres crawl` does not offer it
+    skip = ()
+
+    def __init__(self, **arguments: Any) -> None:
+        self.name = "import"
+        super().__init__(**arguments)
+
+    def spec(self, config: Config) -> SpiderSpec:
+        return replace(super().spec(config), own_start=True, refuses=_ONLY_FOR_CRAWLS)
+
+    def parse(self, response: Response, **given: Any) -> Iterator[Output]:
+        """`given`: when the copy was `taken`, and a dump's `question` or an export's `row`."""
+        outputs: Iterable[Output]
+        if question := given.get("question"):
+            outputs = [_from_dump(response, question)]
+        elif row := given.get("row"):
+            outputs = [self._from_export(response, row)]
+        else:
+            outputs = super().parse(response)
+        taken: datetime = given["taken"]
+        for output in outputs:
+            if isinstance(output, FileInfo):
+                output.archived_at = taken
+            if isinstance(output, Links):
+                yield output._replace(urls=())  # its page is still a node of the link graph
+            elif not isinstance(output, Link):
+                yield output
+
+    def _from_export(self, response: Response, row: dict[str, Any]) -> FileInfo | Decision:
+        """It was judged when it was crawled, and its row knows more than its file shows."""
+        texts = {name: value for name, value in row.items() if isinstance(value, str)}
+        item = FileInfo(
+            task_of(response).url.href,
+            title=texts.get("title", ""),
+            last_modified=read_date(row.get("last_modified")),
+            original_name=texts.get("original_name"),
+            archive_url=texts.get("archive_url"),
+        )
+        if is_file(response):
+            return item
+        item.pagetype = "quiz" if row["pagetype"] == "quiz" else "webpage"
+        if item.pagetype not in self.link_rules.rules.types:
+            return Decision(Outcome.WRONG_TYPE, f"its type is {item.pagetype}")
+        if row.get("question"):
+            question = Question.from_json(row["question"])
+            item.question, item.text = question.to_json(), question.full_text
+        return item
+
+
+def _from_dump(response: Response, found: SolvedQuestion) -> FileInfo:
+    return FileInfo(
+        task_of(response).url.href,
+        "quiz",
+        found.title,
+        found.text,
+        found.question,
+        encoding="utf-8",
+        last_modified=found.modified,
+        body=found.body,
+    )

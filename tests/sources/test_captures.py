@@ -1,0 +1,118 @@
+"""From WARC and WACZ files to their captures, with no collection."""
+
+import base64
+import gzip
+import hashlib
+import random
+import zipfile
+
+import pytest
+
+from netres.catalog.records import Decision
+from netres.sources.captures import Captures
+from netres.sources.copies import Copy, Reading
+from netres.sources.inputs import identify
+from netres.web.codings import CutBody
+from tests.support.sources import record, reply, zipped
+
+CHUNKED = "Transfer-Encoding: Chunked"
+RECORDS = [
+    record("", b"software: wget\r\n", "warcinfo"),
+    record("http://a.test/early", reply(""), "revisit", WARC_Payload_Digest="sha1:A"),
+    record("<http://a.test/wget>", reply("one"), WARC_Payload_Digest="sha1:A"),
+    record("http://a.test/wget", b"GET /wget HTTP/1.1\r\n\r\n", "request"),
+    record("dns:a.test", b"127.0.0.1"),
+    record("http://u:secret@a.test/resource", b"two", "resource", WARC_Record_ID="<two>"),
+    record("http://a.test/chunks", reply("2\r\nth\r\n3;x\r\nree\r\n0\r\n\r\n", CHUNKED)),
+    record("http://a.test/unchunked", b"HTTP/1.1 100 Continue\r\n\r\n" + reply("four", CHUNKED)),
+    record("http://a.test/课", b"HTTP/2 200\nX: a\n b\n\nfive"),
+    record("http://a.test/by-id", b"", "revisit", WARC_Refers_To="<two>", WARC_Truncated="length"),
+    record("http://a.test/orphan", reply(""), "revisit", WARC_Payload_Digest="sha1:B"),
+    record("http://a.test/moved", reply("", "Location: /wget", status=301)),
+    record("http://a.test/missing", reply("No", status=404)),
+    record("http://a.test/truncated", reply("par"), WARC_Truncated="length"),
+    record("http://a.test/short", reply("par", "Content-Length: 9")),
+    record("http://a.test/range", reply("par", "Content-Range: bytes 0-2/9", status=206)),
+    record("http://a.test/cut-chunks", reply("9\r\npar", CHUNKED)),
+]
+EXPECTED = {
+    **{"/early": b"one", "/wget": b"one", "/resource": b"two", "/by-id": b"two"},
+    **{"/chunks": b"three", "/unchunked": b"four", "/%E8%AF%BE": b"five"},
+    **{"/moved": "redirected", "/missing": "http_error"},
+    **dict.fromkeys(["/orphan", "/truncated", "/short", "/range", "/cut-chunks"], "failed"),
+}
+
+
+def respond(url, taken, headers, pieces):
+    try:
+        return Copy(url, taken, b"".join(pieces))
+    except CutBody:
+        return Copy(url, taken, Decision("failed"))
+
+
+def read(path, content=None):
+    if content is not None:
+        path.write_bytes(content)
+    inputs, reading = identify([str(path)]), Reading()
+    copies = list(captures := Captures(inputs.warcs, respond, reading, 1000))
+    captures.close()
+    assert not any("secret" in copy.url.href for copy in copies)
+    found = {one.url.path: getattr(one.content, "outcome", one.content) for one in copies}
+    return found, inputs.faults + reading.faults
+
+
+def wacz(path, records, compression=zipfile.ZIP_STORED):
+    with zipfile.ZipFile(path, "w", compression) as archive:
+        archive.writestr("datapackage.json", "{}")
+        archive.writestr("indexes/index.cdx.gz", gzip.compress(b"test,a)/ 2020"))
+        archive.writestr("archive/a.warc", zipped(records[:4]))
+        archive.writestr("archive/b.warc.gz", b"".join(records[4:]))
+    return path
+
+
+def test_every_form_gives_the_same(tmp_path):
+    path, plain = tmp_path / "file", b"".join(RECORDS)
+    for content in (plain, zipped(RECORDS), gzip.compress(plain)):
+        assert read(path, content) == (EXPECTED, [])
+    for compression in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        assert read(wacz(path, RECORDS, compression)) == (EXPECTED, [])
+
+
+def pages(count):
+    bodies = {f"/{n}": random.Random(n).randbytes(60).hex().encode() for n in range(count)}
+    records = []
+    for path, body in bodies.items():
+        digest = base64.b32encode(hashlib.sha1(reply(body)).digest()).decode()
+        records.append(
+            record(f"http://a.test{path}", reply(body), WARC_Block_Digest=f"sha1:{digest}")
+        )
+    return bodies, records
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_cut_anywhere_keeps_the_whole_records_and_names_the_place(tmp_path, pack):
+    bodies, records = pages(3)
+    parts = [pack(one) for one in records]
+    start, whole = len(parts[0]) + len(parts[1]), b"".join(parts)
+    for end in range(start + 1, len(whole) - 4 * (pack is bytes), 3):
+        found, (fault,) = read(tmp_path / "file", whole[:end])
+        assert found == {path: bodies[path] for path in ("/0", "/1")}
+        assert fault.startswith(f"{tmp_path / 'file'}, at byte {start:,}: ")
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_corruption_costs_its_record_alone(tmp_path, pack):
+    bodies, records = pages(3)
+    first, middle, last = (pack(one) for one in records)
+    del bodies["/1"]
+    for at in (0, len(middle) - 60, len(middle) - 6):
+        spoilt = middle[:at] + bytes([middle[at] ^ 0x55]) + middle[at + 1 :]
+        found, (fault,) = read(tmp_path / "file", first + spoilt + last)
+        assert found == bodies and f"at byte {len(first):,}: " in fault
+
+
+def test_a_cut_wacz_gives_the_records_that_it_has(tmp_path):
+    bodies, records = pages(7)
+    whole = wacz(tmp_path / "file", records).read_bytes()
+    found, (fault,) = read(tmp_path / "file", whole[: whole.index(bodies.pop("/6")) + 9])
+    assert found == bodies and "list of members" in fault
