@@ -7,8 +7,9 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from turbohtml import Element
 
 from netres.web import directives, gates
-from netres.web.directives import Robots, has_rel, meta_refresh
+from netres.web.directives import Refresh, Robots, has_rel, meta_refresh
 from netres.web.encodings import decode
+from netres.web.guesses import Guesses
 from netres.web.labels import Mention, Outline, label, nearby_words
 from netres.web.links import Links, distinct
 from netres.web.markup import parse_visible, tame, text_of
@@ -81,6 +82,14 @@ class Page:
         """Distinct by key, in document order."""
         return distinct(self._links.targets.values())
 
+    @cached_property
+    def guessed_links(self) -> list[Url]:
+        """Where handlers, scripts, menus and forms may lead, beyond `links`. Some are wrong."""
+        if not (guesses := self._guesses.nodes):
+            return []
+        known = {self.url.key, *(url.key for url in self.links)}
+        return distinct(url for url in guesses if url.key not in known)
+
     def has_more_links(self, most: int) -> bool:
         """As `len(page.links) > most`, but quick however many it has."""
         return self._links.exceed(most)
@@ -130,7 +139,7 @@ class Page:
 
     @cached_property
     def refresh(self) -> Url | None:
-        """Where the page leads, if it is nothing but a refresh."""
+        """Where the page leads, if it is nothing but a refresh or a script's redirect."""
         return next((url for url in self._leads_to if url.key != self.url.key), None)
 
     @property
@@ -175,10 +184,12 @@ class Page:
         metas = self._parsed.elements["meta"]
         found = filter(None, [self._header_refresh, *map(meta_refresh, metas)])
         refreshes = [one for one in found if one.seconds <= _REDIRECT_SECONDS]
-        if not refreshes or len(self.links) > 3:
+        if len(self.text) > len(self.title) + 1 + _NOTICE_BYTES or self.has_more_links(3):
             return []
         # A Chinese character says about as much as three letters, and has three bytes.
         size = len(self.text.removeprefix(self.title).strip().encode())
+        if not refreshes and (jump := self._guesses.redirect()):
+            refreshes = [Refresh(*jump)]
         # In <noscript> it is a detour for some visitors, unless there is nothing else.
         return distinct(
             self._links.resolve(one.href) if one.href else self.url
@@ -195,9 +206,14 @@ class Page:
         also = self._header_refresh.href if self._header_refresh else ""
         return Links(self._parsed, self.url, self.encoding, also)
 
-    @property
+    @cached_property
+    def _guesses(self) -> Guesses:
+        return Guesses(self._parsed, self.url, self.encoding, self._links)
+
+    @cached_property
     def _nodes(self) -> dict[bytes, list[Element]]:
-        return self._links.nodes
+        guessed = {url.key: nodes for url, nodes in self._guesses.nodes.items() if nodes}
+        return guessed | self._links.nodes
 
     @cached_property
     def _outline(self) -> Outline:

@@ -1,0 +1,88 @@
+"""The URLs of GET forms whose every choice is fixed. A form with a text field is left alone."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from urllib.parse import urlencode
+
+from turbohtml import Element
+
+from netres.web.markup import text_of
+from netres.web.urls import Url
+
+__all__ = ["form_links", "option_values"]
+
+_MOST_LINKS = 500
+_FIXED = frozenset({"hidden", "radio", "checkbox", "submit", "button", "image", "reset"})
+# A form that does something, or shows the same page in another way.
+_NOT_A_PAGE = re.compile(
+    r"(?<![a-z])(?:log_?out|sign_?out|delete|del|remove|vote|poll|cart|buy|order|subscribe|rate"
+    r"|unsubscribe|sort|sort_?by|order_?by|currency|theme|skin|csrf\w*|token|\w*nonce)(?![a-z])"
+    r"|删除|退出|注销|投票",
+    re.IGNORECASE,
+)
+
+_Field = list[tuple[str, str]]  # the pairs that one control may send
+
+
+def option_values(select: Element) -> list[str]:
+    options = (node for node in select.iter_elements("option") if node.attr("disabled") is None)
+    values = (text_of(node) if (value := node.attr("value")) is None else value for node in options)
+    return [*dict.fromkeys(values)][:_MOST_LINKS]
+
+
+def form_links(form: Element, url: Url, encoding: str) -> Iterator[str]:
+    """As hrefs. Every combination of choices, or one choice at a time if there are too many."""
+    if (form.attr("method") or "get").strip().lower() != "get":
+        return
+    action = (form.attr("action") or "").strip()
+    if not (fields := _fields(form)) or (form.attr("onsubmit") and not action.strip("#")):
+        return
+    words = [action, *(pair for field in fields for pair in field[0])]
+    words += [node.attr("value") or text_of(node) for node in form.select("button,[type=submit]")]
+    if _NOT_A_PAGE.search(" ".join(words)[:5000]):
+        return
+    action = re.split("[?#]", action)[0] or url.origin + url.path
+    # A browser sends the forms of a UTF-16 page as UTF-8.
+    encoding = "utf-8" if encoding.startswith("utf") else encoding
+    for pairs in _combinations(fields):
+        yield f"{action}?{urlencode(pairs, encoding=encoding, errors='xmlcharrefreplace')}"
+
+
+def _fields(form: Element) -> list[_Field]:
+    """Empty if there is anything to type, or nothing that could send the form."""
+    fields: dict[str | Element, _Field] = {}
+    sends = False
+    for node in form.iter_elements(("input", "select", "textarea", "button")):
+        tag, name = node.tag, node.attr("name")
+        kind = (node.attr("type") or ("submit" if tag == "button" else "text")).lower()
+        if node.attr("disabled") is not None:
+            continue
+        if (tag != "select" and kind not in _FIXED) or node.attr("formmethod") or len(fields) > 50:
+            return []
+        sends |= kind in ("submit", "image") or "submit" in _handlers(node)
+        if not name or (kind == "checkbox" and node.attr("checked") is None):
+            continue
+        if tag == "select":
+            fields[node] = [(name, value) for value in option_values(node)]
+        elif kind in ("radio", "submit"):  # one of the group is sent
+            group = fields.setdefault(name if kind == "radio" else "", [])
+            group.append((name, node.attr("value") or ("on" if kind == "radio" else "")))
+        elif kind in ("hidden", "checkbox"):
+            fields[node] = [(name, node.attr("value") or ("on" if kind == "checkbox" else ""))]
+    return [field[:_MOST_LINKS] for field in fields.values() if field] if sends else []
+
+
+def _handlers(node: Element) -> str:
+    return f"{node.attr('onchange')} {node.attr('onclick')}"
+
+
+def _combinations(fields: list[_Field]) -> Iterator[_Field]:
+    if prod(map(len, fields)) <= _MOST_LINKS:
+        yield from map(list, product(*fields))
+        return
+    firsts = [field[0] for field in fields]
+    for index, field in enumerate(fields):
+        for pair in field:
+            yield [*firsts[:index], pair, *firsts[index + 1 :]]

@@ -1,0 +1,229 @@
+"""Links that are not an href: in handlers, scripts, menus, forms and players."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from urllib.parse import parse_qsl, unquote
+
+import turbohtml
+from turbohtml import Element
+
+from netres.web.forms import form_links, option_values
+from netres.web.javascript import UNKNOWN, Findings, Interpreter
+from netres.web.jstokens import string_of
+from netres.web.links import EMBEDS, Links, embedded
+from netres.web.markup import Parsed, Script
+from netres.web.pagers import numbered_pages
+from netres.web.urls import Url, resolve
+
+__all__ = ["Guesses"]
+
+_MOST_GUESSES = 10_000
+_MOST_ELEMENTS = 10_000
+_MOST_SCRIPT_CHARS = 2_000_000  # of a page
+_BUNDLE_CHARS = 20_000  # a longer script is a library or data, unless it writes the page
+
+_DOCUMENT = r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps|dps|od[tp]|PDF|DOCX?|PPTX?)"
+_PAGE = r"\.(?:[sjx]?html?|php|aspx?|jsp|do|action|cgi|psp)"
+_NAMES_DOCUMENT = re.compile(rf"[^?#]*[^?#/\s.*]{_DOCUMENT}(?:[?#].*)?|.*[?&]\w+=.+{_DOCUMENT}")
+_NAMES_PAGE = re.compile(rf"[^\s?#]*\w{_PAGE}(?:[?#]\S*)?")
+_IS_PATH = re.compile(r"(?:https?://|\.{0,2}/)[\w%~.]\S*")
+_NO_URL = re.compile(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup or a selector
+_QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
+_LINK_MARKUP = re.compile(r"<(?:a|area|i?frame|embed|object|option)\s", re.IGNORECASE)
+# Each starts with a literal, which `re` finds many times faster than one of several.
+_LEADS_SOMEWHERE = [
+    re.compile(pattern)
+    for pattern in (
+        r"location(?:(?:\.href)?\s*=(?!=)|\.(?:assign|replace)\()",
+        r"open\(",
+        r"\.(?:navigate\(|write(?:ln)?\s*\(|[sj]?html?\\?[\"'])",
+        r"<(?:[aA]|i?frame|embed|object)\s",
+        r"Pag(?:e\w*\s*\([^()]*htm|e\s*=\s*\d)",
+    )
+]
+_ASKS_FIRST = re.compile(r"\bconfirm\s*\(")  # as before deleting something
+_LINK_DATA = ("data-href", "data-url", "data-link")
+_FILE_DATA = ("data-pdf", "data-file", "data-src", "data-pdf-url", "data-download", "data-path")
+_HANDLERS = ("onclick", "ondblclick")
+_CLICKABLE = ",".join(f"[{name}]" for name in _HANDLERS)
+_WITH_DATA = ",".join(f"[{name}]" for name in (*_LINK_DATA, *_FILE_DATA))
+_VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
+
+_Guess = tuple[str, Element | None]  # an href, and the element whose words describe it
+
+
+class Guesses:
+    def __init__(self, page: Parsed, url: Url, encoding: str, links: Links) -> None:
+        self._page, self._url, self._encoding, self._links = page, url, encoding, links
+        self._interpreter = Interpreter()
+
+    @cached_property
+    def nodes(self) -> dict[Url, list[Element]]:
+        """Each guess, and the elements that it came from."""
+        found: dict[Url, list[Element]] = {}
+        for href, node in islice(self._all(), 5 * _MOST_GUESSES):
+            if _is_url(href := href.strip()) and (url := self._links.resolve(href)):
+                found.setdefault(url, []).extend([node] if node else [])
+                if len(found) == _MOST_GUESSES:
+                    break
+        return found
+
+    def redirect(self) -> tuple[int, str] | None:
+        """The seconds and the href, if loading the page always leads on to one place."""
+        found = [one for findings in self._findings for one in findings.redirects]
+        body = self._page.document.find("body")
+        if body and (code := body.attr("onload")):
+            found += self._interpreter.read(code).redirects
+        if len({href for _, href in found}) != 1 or not _is_url(found[0][1]):
+            return None
+        return found[0][0] // 1000, found[0][1]
+
+    def _all(self) -> Iterator[_Guess]:
+        yield from self._in_scripts()
+        yield from self._in_handlers()
+        yield from self._in_menus_and_forms()
+        yield from self._in_players()
+        calls, variables = self._interpreter.calls, self._interpreter.variables
+        yield from ((href, None) for href in numbered_pages(calls, variables, self._url.path))
+
+    @cached_property
+    def _scripts(self) -> list[Script]:
+        scripts, left = [], _MOST_SCRIPT_CHARS
+        for script in self._page.scripts[:_MOST_ELEMENTS]:
+            if script.code and len(script.code) <= left:
+                scripts.append(script)
+                left -= len(script.code)
+        return scripts
+
+    @cached_property
+    def _findings(self) -> list[Findings]:
+        """Of the scripts that may lead somewhere. Reading one costs far more than searching it."""
+        return [
+            self._interpreter.read(code)
+            for script in self._scripts
+            if (len(code := script.code) < _BUNDLE_CHARS or "document.write" in code)
+            and script.is_program
+            and (
+                any(sign.search(code) for sign in _LEADS_SOMEWHERE) or _QUOTED_DOCUMENT.search(code)
+            )
+        ]
+
+    def _in_scripts(self) -> Iterator[_Guess]:
+        for findings in self._findings:
+            yield from ((href, None) for href in _hrefs(findings))
+            # A list of pages for a menu. Other hosts' are mostly advertisers' and counters' frames.
+            pages = (s for s in findings.strings if s.endswith((".htm", ".html")) and "//" not in s)
+            yield from ((href, None) for href in pages if _NAMES_PAGE.fullmatch(href[:2000]))
+            yield from self._in_markup("".join(s for s in findings.strings if "<" in s or ">" in s))
+        for script in self._scripts:
+            if not script.is_program and "json" not in (script.node.attr("type") or ""):
+                yield from self._in_markup(script.code.replace("<![CDATA[", ""))
+            elif len(script.code) >= _BUNDLE_CHARS or not script.is_program:
+                yield from ((href, None) for href in _quoted_documents(script.code))
+
+    def _in_markup(self, markup: str) -> Iterator[_Guess]:
+        """What a script writes into the page, or keeps as a template."""
+        if not _LINK_MARKUP.search(markup) or markup.count("<") > 5 * _MOST_ELEMENTS:
+            return
+        document = turbohtml.parse(markup.replace(UNKNOWN, "{}"), positions=False)
+        for node in document.iter_elements(("a", "option", *EMBEDS)):
+            href = (node.attr("value") if node.tag == "option" else embedded(node)) or ""
+            if href.lower().startswith("javascript:"):
+                yield from self._in_handler(node, href.partition(":")[2])
+            elif node.tag != "option" or _names_something(href):
+                yield href, node
+            yield from self._in_handler(node, node.attr("onclick") or "")
+
+    def _in_handlers(self) -> Iterator[_Guess]:
+        for node, code in self._links.written_as("javascript:")[:_MOST_ELEMENTS]:
+            yield from self._in_handler(node, unquote(code))
+        html, document = self._page.html, self._page.document
+        for node in document.select(_CLICKABLE)[:_MOST_ELEMENTS]:
+            for code in filter(None, map(node.attr, _HANDLERS)):
+                yield from self._in_handler(node, code)
+        for node in document.select(_WITH_DATA)[:_MOST_ELEMENTS] if "data-" in html else ():
+            for name in (*_LINK_DATA, *_FILE_DATA):
+                if href := (node.attr(name) or "")[:2000]:
+                    is_link = name in _LINK_DATA or "pdf" in name
+                    if _NAMES_DOCUMENT.fullmatch(href) or (
+                        is_link and _is_clicked(node, name, href)
+                    ):
+                        yield href, node
+
+    def _in_handler(
+        self, node: Element, code: str, choices: list[str] | None = None
+    ) -> Iterator[_Guess]:
+        if ("(" not in code and "=" not in code) or _ASKS_FIRST.search(code):
+            return
+        findings = self._interpreter.read(code, choices)
+        hrefs = [*_hrefs(findings), *filter(_names_page, findings.arguments)]
+        yield from ((href, node) for href in hrefs)
+
+    def _in_menus_and_forms(self) -> Iterator[_Guess]:
+        for select in self._page.elements["select"][:_MOST_ELEMENTS]:
+            values = [value for value in option_values(select) if value not in ("", "0", "-1")]
+            code = select.attr("onchange") or ""
+            built = [*self._in_handler(select, code, values)] if values else []
+            yield from built
+            # Its handler may be in another file.
+            if not any(UNKNOWN not in href for href, _ in built) and "submit" not in code:
+                yield from ((value, select) for value in values if _names_something(value))
+        for form in self._page.elements["form"][:_MOST_ELEMENTS]:
+            yield from ((href, form) for href in form_links(form, self._url, self._encoding))
+
+    def _in_players(self) -> Iterator[_Guess]:
+        """A document that a viewer's URL names, as in /preview?url=/a.pdf."""
+        elements = self._page.elements
+        for node in [n for tag in ("iframe", "embed", "object") for n in elements[tag][:500]]:
+            href = embedded(node) or ""
+            if (
+                "?" in href
+                and (viewer := self._links.resolve(href))
+                and _VIEWER.search(viewer.path)
+            ):
+                for _, value in parse_qsl(viewer.query[:2000]):
+                    if "/" in value and _NAMES_DOCUMENT.fullmatch(value):
+                        yield str(resolve(value, viewer) or ""), node
+
+
+def _hrefs(findings: Findings) -> list[str]:
+    documents = (text for text in findings.strings if len(text) < 2000 and _names_document(text))
+    return [*findings.targets, *documents]
+
+
+def _quoted_documents(code: str) -> Iterator[str]:
+    """For data and libraries, which are too long to read."""
+    for found in _QUOTED_DOCUMENT.finditer(code):
+        before = code[max(0, found.start() - 500) : found.start()]
+        if start := max(before.rfind('"'), before.rfind("'")) + 1:
+            href = string_of(f"'{before[start:]}{found[0]}'").rstrip("\\")
+            if _IS_PATH.match(href):
+                yield href
+
+
+def _is_url(href: str) -> bool:
+    return 0 < len(href) < 2000 and href[0] != "#" and not _NO_URL.search(href)
+
+
+def _names_document(text: str) -> bool:
+    # A sentence may end in a file's name.
+    return ("/" in text or " " not in text) and _NAMES_DOCUMENT.fullmatch(text) is not None
+
+
+def _names_page(text: str) -> bool:
+    return len(text) < 2000 and _NAMES_PAGE.fullmatch(text) is not None
+
+
+def _names_something(text: str) -> bool:
+    return len(text) < 2000 and bool(
+        _names_page(text) or _names_document(text) or _IS_PATH.fullmatch(text)
+    )
+
+
+def _is_clicked(node: Element, name: str, href: str) -> bool:
+    """data-url also names what a script calls, shares or shows, so it must name a page."""
+    if node.attr("data-method") or node.tag in ("form", "input", "img", "script"):
+        return False
+    return _names_page(href) if name == "data-url" else _names_something(href)
