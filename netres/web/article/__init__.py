@@ -2,21 +2,30 @@
 
 from dataclasses import dataclass
 
+from turbohtml import Document, Element
+
+from netres.web.article.author import find_author
+from netres.web.article.byline import find_byline
+from netres.web.article.declared import read_declared
+from netres.web.article.headline import find_headline
 from netres.web.article.language import language_of
-from netres.web.article.layout import read_layout
+from netres.web.article.layout import Layout, read_layout
+from netres.web.article.markdown import to_markdown
 from netres.web.article.parsing import parse
+from netres.web.article.published import find_published
+from netres.web.article.selection import select
 
 __all__ = ["VERSION", "Article", "language_of", "main_text", "read_article"]
 
 # Raise it with any change to what a page gives: stored records are then derived again.
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Article:
     """What the page does not tell is None."""
 
-    text: str = ""
+    text: str = ""  # a line for each paragraph or row, with a tab between cells
     markdown: str = ""
     headline: str | None = None
     author: str | None = None
@@ -26,15 +35,39 @@ class Article:
 
 def read_article(html: str, url: str = "") -> Article:
     tree = parse(html)
-    heading = tree.css_first("h1") or tree.css_first("title")
-    headline = " ".join(heading.text().split()) if heading else None
-    text = main_text(html)
-    markdown = "\n\n".join(text.replace("<", "\\<").split("\n"))
-    return Article(text, markdown, headline or None, language=language_of(text))
+    layout, declared = _layout(tree), read_declared(tree)
+    selection = select(layout, declared)
+    headline = find_headline(layout, selection.start, declared, url)
+    byline = find_byline(layout, headline.blocks, selection.start, selection.end)
+    author = find_author(tree, declared, byline)
+    published = find_published(tree, declared, byline, url)
+    text = _text(layout, selection.kept, selection.tables)
+    kept = [is_kept or at in headline.blocks for at, is_kept in enumerate(selection.kept)]
+    markdown = to_markdown(layout, kept, selection.tables, tree.base_url(url))
+    return Article(text, markdown, headline.text, author, published, language_of(text))
 
 
 def main_text(html: str) -> str:
+    """The same as `read_article(html).text`, for less work."""
     tree = parse(html)
-    for node in reversed(tree.css("body :is(nav, aside, footer, [role=navigation])")):
-        node.decompose()
-    return "\n".join(b.text for b in read_layout(tree.body).blocks) if tree.body else ""
+    layout = _layout(tree)
+    selection = select(layout, read_declared(tree))
+    return _text(layout, selection.kept, selection.tables)
+
+
+def _layout(tree: Document) -> Layout:
+    return read_layout(next(tree.iter_elements("body"), None) or Element("body"))
+
+
+def _text(layout: Layout, kept: list[bool], tables: set[int]) -> str:
+    row_of = {}
+    for at, box in enumerate(layout.boxes if tables else ()):
+        if box.tag == "tr" and layout.boxes[box.parent].parent in tables:
+            row_of.update(dict.fromkeys(range(box.start, layout.ends[at]), at))
+    parts, last_row = [], None
+    for at, block in enumerate(layout.blocks):
+        if kept[at]:
+            row = row_of.get(at)
+            parts += ["\t" if row and row == last_row else "\n", block.text]
+            last_row = row
+    return "".join(parts[1:])

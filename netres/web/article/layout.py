@@ -1,56 +1,56 @@
 """A page as blocks of text (paragraphs, cells, headings) inside nested boxes (their elements)."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborNode
+from turbohtml import Element, Text
 
-
-def _tags(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-_INLINE = _tags(
-    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q rb "
-    "ruby s samp small span strike strong sub sup time tt u var math mi mn mo mrow msub msup "
-    "mfrac msqrt mtext mstyle msubsup semantics"
-)
-_SKIPPED = _tags(
-    "-comment annotation audio canvas datalist embed iframe input link meta noembed noframes "
-    "picture rp rt script select source style svg template textarea title video wbr"
-)
-_ORDINAL_OR_SIGN = re.compile(r"st|nd|rd|th|er|re|ème|tm|\W+|[\[(].*", re.IGNORECASE)
+# What a piece of text can be inside of: bits of `marks`. A jump is a link within the page.
+LINK, JUMP, BOLD, ITALIC = MARKS = (1, 2, 4, 8)
+_BOX, _SKIPPED, _BREAK, _IMAGE, _UNKNOWN = range(-5, 0)
+# For inline elements, the marks that they set.
+_KINDS = {
+    tag: kind
+    for kind, tags in {
+        0: "abbr acronym bdi bdo big code data del dfn font ins kbd label mark math mfrac mi mn mo "
+        "mrow msqrt mstyle msub msubsup msup mtext nobr picture q rb ruby s samp semantics span "
+        "strike sub sup time tt u var wbr",
+        LINK: "a",
+        BOLD: "b strong",
+        ITALIC: "cite em i small",
+        _BOX: "address article aside blockquote body caption center dd details dialog dir div dl "
+        "dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li "
+        "main menu nav ol p pre section summary table tbody td tfoot th thead tr ul",
+        _SKIPPED: "annotation audio canvas datalist embed iframe input link meta noembed noframes "
+        "rp rt script select source style svg template textarea title video",
+        _BREAK: "br",
+        _IMAGE: "img",
+    }.items()
+    for tag in tags.split()
+}
+SKIPPED = frozenset(tag for tag, kind in _KINDS.items() if kind == _SKIPPED)
 # Deeper elements still part their text into blocks, but share their ancestor's box.
-_MAX_DEPTH = 100
+_MAX_DEPTH = 150
+# Stands for a <br> while a block is read. The parser lets no NUL through.
+_NEWLINE = "\0"
 
 
 class Box(NamedTuple):
-    """A block-level element. Boxes are numbered in document order; 0 is the body."""
+    """A block-level element that holds text. Boxes come in document order; 0 is the body."""
 
+    element: Element
+    tag: str
     parent: int
-    depth: int
-    tag: str
-    attributes: dict[str, str | None]
     start: int  # its first block
-
-
-class Span(NamedTuple):
-    """An inline element, around `parts[start:end]` of its block."""
-
-    start: int
-    end: int
-    tag: str
-    attributes: dict[str, str | None]
 
 
 class Block(NamedTuple):
     box: int
     text: str
-    parts: list[str]
-    spans: list[Span]
-    is_code: bool
+    nodes: list[Text]
+    marks: list[int]  # of each node
+    sizes: list[int]  # of each node, less the space around it
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,137 +59,136 @@ class Layout:
     blocks: list[Block]
     ends: list[int]  # for each box, the block after its last
     images: list[int]  # for each, the block that it is in or before
+    unread: list[Element]  # menus, and boxes with no text (other than cells)
 
 
-# In `parts`, a <br>. The parser lets no NUL through, so it cannot be taken for text.
-BREAK = "\0"
+def read_layout(body: Element) -> Layout:
+    reader = _Reader()
+    reader.read_box(body, "body", 0, 0, 0)
+    return reader.layout
 
 
-def read_layout(body: LexborNode) -> Layout:
-    return _Reader().read(body)
+def read_code(pre: Element) -> str:
+    """The text of a <pre>, whose lines a highlighter may have ended with <br> or put in <div>s."""
+    parts: list[str] = []
+    for node in pre.descendants:
+        if type(node) is Text:
+            if type(parent := node.parent) is Element and parent.tag not in _NOT_CODE:
+                parts.append(node.data)
+        elif type(node) is Element and (
+            node.tag == "br" or (node.tag in _CODE_LINES and parts and parts[-1][-1:] != "\n")
+        ):
+            parts.append("\n")
+    return "".join(parts).strip("\n").rstrip()
 
 
-def tidy(text: str) -> str:
-    """Single spaces, and a line for each BREAK."""
-    if BREAK not in text:
-        return " ".join(text.split())
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split(BREAK))))
+_NOT_CODE = SKIPPED | {"button"}
+_CODE_LINES = ("div", "p", "li", "tr")
 
 
 class _Reader:
     def __init__(self) -> None:
-        self._blocks: list[Block] = []
+        self.layout = Layout([], [], [], [], [])
         self._parts: list[str] = []
-        self._spans: list[Span] = []
-        # The inline elements that are open: where each began, its tag and its attributes.
-        self._open: list[tuple[int, str, dict[str, str | None]]] = []
-        self._code_depth = 0
+        self._nodes: list[Text] = []
+        self._marks: list[int] = []
+        self._sizes: list[int] = []
 
-    def read(self, body: LexborNode) -> Layout:
-        boxes = [Box(0, 0, "body", body.attributes, 0)]
-        ends = [0]
-        images: list[int] = []
-        blocks, parts, box = self._blocks, self._parts, 0
-        # For each open element: its siblings still to come, its tag, and the box around it.
-        stack: list[tuple[Iterator[LexborNode], str, int]] = []
-        children = body.iter(include_text=True)
-        while True:
-            for node in children:
-                tag = node.tag or "-comment"
-                if tag == "-text":
-                    if parts or self._code_depth or not node.is_empty_text_node:
-                        parts.append(node.text_content or "")
-                elif tag in _SKIPPED:
-                    continue
-                elif tag == "br":
-                    self._break_line(box)
-                elif tag == "img":
-                    images.append(len(blocks))
-                else:
-                    stack.append((children, tag, box))
-                    children = node.iter(include_text=True)
-                    if tag in _INLINE:
-                        self._open.append((len(parts), tag, node.attributes))
-                    elif self._code_depth:
-                        self._code_depth += 1
-                    else:
-                        self._end_block(box)
-                        self._code_depth = tag == "pre"
-                        if (depth := boxes[box].depth) < _MAX_DEPTH:
-                            boxes.append(Box(box, depth + 1, tag, node.attributes, len(blocks)))
-                            box = len(ends)
-                            ends.append(0)
-                    break
-            else:
-                if not stack:
-                    self._end_block(box)
-                    ends[0] = len(blocks)
-                    return Layout(boxes, blocks, ends, images)
-                children, tag, outer = stack.pop()
-                if tag in _INLINE:
-                    self._end_span()
-                elif self._code_depth > 1:  # highlighters give each line of code a <div>
-                    self._code_depth -= 1
-                    if parts and not parts[-1].endswith(("\n", BREAK)):
-                        parts.append(BREAK)
-                else:
-                    self._end_block(box)
-                    ends[box] = len(blocks)
-                    self._code_depth, box = 0, outer
-
-    def _break_line(self, box: int) -> None:
-        """Two <br> in a row end a paragraph."""
-        parts = self._parts
-        if parts and not self._code_depth:
-            last = parts[-2] if len(parts) > 1 and parts[-1].isspace() else parts[-1]
-            if last == BREAK:
+    def read_box(self, element: Element, tag: str, parent: int, marks: int, depth: int) -> None:
+        layout = self.layout
+        box, start = len(layout.boxes), len(layout.blocks)
+        layout.boxes.append(Box(element, tag, parent, start))
+        layout.ends.append(0)
+        if tag != "pre":
+            self._read_children(element, box, marks, depth)
+            if self._parts:
                 self._end_block(box)
-                return
-        parts.append(BREAK)
+        elif code := read_code(element):
+            layout.blocks.append(Block(box, code, [], [], []))
+        if len(layout.blocks) > start:
+            layout.ends[box] = len(layout.blocks)
+        else:
+            del layout.boxes[box], layout.ends[box]
+            if tag not in ("td", "th", "body"):
+                layout.unread.append(element)
 
-    def _end_span(self) -> None:
-        start, tag, attributes = self._open.pop()
+    def _read_children(self, element: Element, box: int, marks: int, depth: int) -> None:
+        if depth > _MAX_DEPTH:
+            return self._read_flat(element, box)
         parts = self._parts
-        if start == len(parts):
-            return
-        if start and tag in ("sup", "sub") and len(parts) - start < 20:
-            is_note = bool(self._spans) and self._spans[-1][:3] == (start, len(parts), "a")
-            parts[start] = _shifted(tag, parts[start - 1], "".join(parts[start:]), is_note)
-            parts[start + 1 :] = [""] * (len(parts) - start - 1)
-        self._spans.append(Span(start, len(parts), tag, attributes))
+        for node in element:
+            if type(node) is Text:
+                data = node.data
+                if size := len(data.strip()):
+                    parts.append(data)
+                    self._nodes.append(node)
+                    self._marks.append(marks)
+                    self._sizes.append(size)
+                elif parts and parts[-1] != _NEWLINE:
+                    parts.append(" ")
+            elif type(node) is Element:
+                tag = node.tag
+                kind = _KINDS.get(tag, _UNKNOWN)
+                if kind == _UNKNOWN:  # buttons and custom elements: inline within a sentence
+                    kind = 0 if parts or ":" in tag else _BOX
+                if kind == _BOX:
+                    if parts:
+                        self._end_block(box)
+                    if tag == "nav" and _is_menu(node):
+                        self.layout.unread.append(node)
+                    else:
+                        self.read_box(node, tag, box, marks, depth + 1)
+                elif kind >= 0:
+                    if kind == LINK:
+                        kind = _link_marks(node)
+                    self._read_children(node, box, marks | kind, depth + 1)
+                elif kind == _IMAGE:
+                    self.layout.images.append(len(self.layout.blocks))
+                elif kind == _BREAK and parts:
+                    if parts[-1] == _NEWLINE:  # two in a row end a paragraph
+                        self._end_block(box)
+                    else:
+                        parts.append(_NEWLINE)
+        return None
+
+    def _read_flat(self, element: Element, box: int) -> None:
+        for node in element.descendants:
+            if type(node) is Element:
+                if self._parts and _KINDS.get(node.tag) in (_BOX, _BREAK):
+                    self._end_block(box)
+            elif type(node) is Text and (self._parts or node.data.strip()) and _is_seen(node):
+                self._parts.append(node.data)
+                self._nodes.append(node)
+                self._marks.append(0)
+                self._sizes.append(len(node.data))
 
     def _end_block(self, box: int) -> None:
-        parts = self._parts
-        if not parts:
-            return
-        text = "".join(parts)
-        text = text.replace(BREAK, "\n").strip("\n").rstrip() if self._code_depth else tidy(text)
-        if text:
-            around = [Span(start, len(parts), t, a) for start, t, a in self._open[-8:]]
-            spans = self._spans + around[::-1]
-            self._blocks.append(Block(box, text, parts[:], spans, bool(self._code_depth)))
-        parts.clear()
-        self._spans.clear()
-        # Inline elements that are still open go on in the next block, from its start.
-        for at in range(len(self._open) - 1, -1, -1):
-            start, tag, attributes = self._open[at]
-            if not start:
-                break
-            self._open[at] = (0, tag, attributes)
+        text = " ".join("".join(self._parts).split())
+        if _NEWLINE in text:
+            text = "\n".join(filter(None, map(str.strip, text.split(_NEWLINE))))
+        self.layout.blocks.append(Block(box, text, self._nodes, self._marks, self._sizes))
+        self._parts.clear()
+        self._nodes, self._marks, self._sizes = [], [], []
 
 
-def _shifted(tag: str, before: str, text: str, is_note: bool) -> str:
-    """Raised or lowered text, marked where it would run into what stands before it: 2^10, x_i."""
-    last, inner = before[-1:], text.strip()
-    if not inner or not (last.isalnum() or last in (")", "]")):
-        return text
-    if tag == "sub":
-        if last.isalpha() and inner[0].isdigit():  # H2O
-            return text
-    elif _ORDINAL_OR_SIGN.fullmatch(inner) and not inner.startswith("("):
-        return text
-    elif is_note:
-        return f"[{inner}]"
-    is_one_term = inner.lstrip("-−+").isalnum() or inner.startswith("(")
-    marked = ("^" if tag == "sup" else "_") + (inner if is_one_term else f"({inner})")
-    return marked + text[len(text.rstrip()) :]
+def _is_menu(nav: Element) -> bool:
+    """Menus are a quarter of all blocks, so they are not read. But a <nav> may be left unclosed."""
+    if next(nav.iter_elements(("main", "article", "h1", "pre")), None):
+        return False
+    linked = "".join([link.text for link in islice(nav.iter_elements("a"), 2000)])
+    return 2 * len("".join(linked.split())) > len("".join(nav.text.split()))
+
+
+def _link_marks(link: Element) -> int:
+    href = link.attr("href")
+    if href is None:
+        return 0
+    return LINK | JUMP if href.startswith(("#", "javascript")) else LINK
+
+
+def _is_seen(text: Text) -> bool:
+    """Past 512 levels the parser leaves elements empty, so a script's text follows its element."""
+    before, parent = text.previous_sibling, text.parent
+    if type(before) is Element and before.tag in ("script", "style") and not len(before):
+        return False
+    return type(parent) is Element and parent.tag not in SKIPPED

@@ -1,0 +1,221 @@
+"""Rebuilds the main-text model: python -m benchmarks.main_text_training FOLDER
+
+It needs lightgbm (the `training` group), and never sees the pages that are held back.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+import lightgbm
+import numpy as np
+
+from benchmarks.main_text_data import Labelled, read_pages
+from benchmarks.main_text_labels import label_blocks
+from benchmarks.main_text_variants import replace_content, strip_names
+from netres.web.article import model
+from netres.web.article.context import context_features
+from netres.web.article.declared import read_declared
+from netres.web.article.features import page_features
+from netres.web.article.layout import read_layout
+from netres.web.article.outline import Outline, outline_of
+from netres.web.article.parsing import parse
+from netres.web.article.vocabulary import BUCKETS, Bag, Bags, bags_of, vocabulary_features
+
+CREDIT = (
+    "Trained on WCXB by Murrough Foley (CC BY 4.0) and on the benchmark of OpenDataLab's "
+    "magic-html (Apache 2.0). Rebuilt by benchmarks/main_text_training.py."
+)
+FOLDS = 4
+ROUNDS = (150, 100)
+PARAMETERS = {
+    "objective": "cross_entropy",
+    "num_leaves": model.LEAVES,
+    "learning_rate": 0.08,
+    "feature_fraction": 0.25,
+    "min_data_in_leaf": 100,
+    "lambda_l2": 50,
+    "max_bin": 31,
+    "boost_from_average": False,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "deterministic": True,
+    "verbose": -1,
+}
+_BLOCKS_A_PAGE = 90  # about so many are drawn from each page, the weightier the likelier
+
+
+@dataclass
+class Example:
+    page: Labelled
+    is_variant: bool
+    outline: Outline
+    bags: Bags
+    features: np.ndarray
+    labels: np.ndarray
+
+    @property
+    def weights(self) -> np.ndarray:
+        """What a mistake on each block would cost, with every page counting about the same."""
+        words = self.outline.words + 2
+        share = np.minimum(words / ((words * self.labels).sum() + 100), 0.3)
+        worth = (0.4 if self.is_variant else 1) * (2 if self.page.is_chinese else 1)
+        return worth * share / max(1, share.sum() / 3)
+
+
+def examples_of(page: Labelled) -> Iterator[Example]:
+    """The page as it is, and for some pages a plainer variant or two."""
+    chance = Random(page.url)
+    tree = parse(page.html)
+    declared, body = read_declared(tree), tree.select_one("body")
+
+    def example(text: str, description: str, is_variant: bool) -> Example | None:
+        if body is None or not (layout := read_layout(body)).blocks:
+            return None
+        outline = outline_of(layout)
+        features = page_features(outline, declared.title, description).astype(np.float32)
+        labels = label_blocks([block.text for block in layout.blocks], text)
+        plain = replace(page, html="", text=text)
+        return Example(plain, is_variant, outline, bags_of(outline), features, labels)
+
+    if not (whole := example(page.text, declared.description, False)):
+        return
+    yield whole
+    is_article = page.kind in ("article", "documentation")
+    if is_article and (page.is_chinese or page.title is None or chance.random() < 0.5):
+        if chance.random() < 0.3:
+            strip_names(tree)
+        text = replace_content(whole.outline.layout, whole.labels, chance)
+        if text and (variant := example(text, "", True)):
+            yield variant
+    elif chance.random() < 0.25:
+        strip_names(tree)
+        if variant := example(page.text, "", True):
+            yield variant
+
+
+def fit_vocabulary(examples: list[Example]) -> np.ndarray:
+    text = _fit_words([(e.bags.text, e.labels, e.weights) for e in examples])
+    named = [(e.bags.inline, e.labels, e.weights / 2) for e in examples]
+    for e in examples:
+        content, whole = e.outline.totals(np.array([e.labels * e.weights, e.weights]))
+        named.append((e.bags.sections, content / whole, whole / 3))
+    return np.round(np.array([text, _fit_words(named)]) / model.WEIGHT_UNIT)
+
+
+def _fit_words(parts: list[tuple[Bag, np.ndarray, np.ndarray]]) -> np.ndarray:
+    """Logistic regression, by gradient descent with momentum."""
+    bags, labels, weights = zip(*parts, strict=True)
+    starts = np.cumsum([0, *(bag.owners for bag in bags)])
+    owner = np.concatenate([bag.owner + start for bag, start in zip(bags, starts, strict=False)])
+    bucket, value = (np.concatenate(column) for column in list(zip(*bags, strict=True))[1:3])
+    bag = Bag(owner, bucket, value, starts[-1])
+    labels, weights, penalty = np.concatenate(labels), np.concatenate(weights), 0.3
+    curvature = np.bincount(bucket, weights[owner], BUCKETS) / 4 + penalty
+    found, step = np.zeros(BUCKETS), np.zeros(BUCKETS)
+    for _ in range(25):
+        errors = (1 / (1 + np.exp(-bag.scores(found))) - labels) * weights
+        slope = np.bincount(bucket, errors[owner] * value, BUCKETS) + penalty * found
+        step = 0.7 * step - 1.5 * slope / curvature
+        found += step
+    return found
+
+
+def fit_trees(examples: list[Example], features: list[np.ndarray], rounds: int) -> list[dict]:
+    chance, rows, labels, weights = np.random.default_rng(0), [], [], []
+    for example, columns in zip(examples, features, strict=True):
+        weight = example.weights
+        odds = np.minimum(1, _BLOCKS_A_PAGE * weight / weight.sum())
+        drawn = chance.random(len(odds)) < odds
+        rows.append(columns.T[drawn])
+        labels.append(example.labels[drawn])
+        weights.append((weight / odds)[drawn])
+    weight = np.concatenate(weights)
+    data = lightgbm.Dataset(
+        np.concatenate(rows, dtype=np.float32),
+        np.concatenate(labels),
+        weight=weight / weight.mean(),
+        params={"bin_construct_sample_cnt": 20_000},
+    )
+    trees = lightgbm.train(PARAMETERS, data, rounds).dump_model()["tree_info"]
+    return [flatten(tree["tree_structure"]) for tree in trees]
+
+
+def flatten(root: dict) -> dict[str, list]:
+    """One of LightGBM's trees, as `model.Forest` reads it."""
+    tree = {"features": [], "thresholds": [], "masks": [], "leaves": []}
+
+    def visit(node: dict) -> int:
+        if "leaf_value" in node:
+            tree["leaves"].append(round(node["leaf_value"], 4))
+            return 1 << len(tree["leaves"]) - 1
+        left = visit(node["left_child"])
+        tree["features"].append(node["split_feature"])
+        tree["thresholds"].append(float(f"{node['threshold']:.5g}"))
+        tree["masks"].append(left)
+        return left | visit(node["right_child"])
+
+    visit(root)
+    padding = [0] * (model.LEAVES - len(tree["leaves"]))
+    return {key: values + padding for key, values in tree.items()}
+
+
+def out_of_fold(examples: list[Example], fit, apply) -> list[np.ndarray]:
+    """For each example, what a model gives that has not seen its site. The next round learns from
+    these, since it will meet only such pages."""
+    folds = [example.page.site // 4 % FOLDS for example in examples]
+    fitted = [fit([at for at, f in enumerate(folds) if f != fold]) for fold in range(FOLDS)]
+    return [apply(fitted[fold], at) for at, fold in enumerate(folds)]
+
+
+def with_vocabulary(examples: list[Example]) -> list[np.ndarray]:
+    def apply(weights: np.ndarray, at: int) -> np.ndarray:
+        example = examples[at]
+        rows = vocabulary_features(example.outline, example.bags, weights * model.WEIGHT_UNIT)
+        return np.concatenate([example.features, list(rows)], dtype=np.float32)
+
+    return out_of_fold(examples, lambda some: fit_vocabulary([examples[at] for at in some]), apply)
+
+
+def cross_validated(examples: list[Example], features: list, rounds: int) -> list[np.ndarray]:
+    def fit(some: list[int]) -> model.Forest:
+        chosen = [examples[at] for at in some]
+        return model.Forest(fit_trees(chosen, [features[at] for at in some], rounds))
+
+    return out_of_fold(examples, fit, lambda forest, at: forest.chances(features[at]))
+
+
+def with_context(examples: list[Example], features: list, chances: list) -> list[np.ndarray]:
+    return [
+        np.concatenate([columns, context_features(example.outline, scores)], dtype=np.float32)
+        for example, columns, scores in zip(examples, features, chances, strict=True)
+    ]
+
+
+def save(examples: list[Example], first: list[np.ndarray], second: list[np.ndarray]) -> None:
+    parts = {
+        "credit": CREDIT,
+        "vocabulary": fit_vocabulary(examples).astype(int).tolist(),
+        "first": fit_trees(examples, first, ROUNDS[0]),
+        "second": fit_trees(examples, second, ROUNDS[1]),
+    }
+    path = Path(model.__file__).with_suffix(".json")
+    path.write_text(json.dumps(parts, separators=(",", ":")) + "\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="of labelled pages")
+    pages = (page for page in read_pages(parser.parse_args().folder) if not page.is_held_back)
+    examples = [example for page in pages for example in examples_of(page)]
+    first = with_vocabulary(examples)
+    save(
+        examples, first, with_context(examples, first, cross_validated(examples, first, ROUNDS[0]))
+    )
+
+
+if __name__ == "__main__":
+    main()

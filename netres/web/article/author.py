@@ -1,0 +1,87 @@
+"""Who wrote a page, where it says so."""
+
+import re
+from collections.abc import Iterator
+
+from turbohtml import Document, Element
+
+from netres.web.article.byline import Byline
+from netres.web.article.declared import Declared, plain
+
+_METAS = "author article:author dc.creator dcterms.creator parsely-author sailthru.author byl"
+_BY = (
+    r"(?:(?:written|posted|published|words|story|article|started|asked|submitted) )?by\b:?"
+    r"|(?:authors?|autor|auteur|автор|penulis) ?:|von\b|par\b|por\b"
+)
+_LEAD = re.compile(rf"^(?:{_BY}|authors?\b|作\s*者[:：]?)\s*", re.IGNORECASE)
+_BY_LINE = re.compile(rf"(?:^|[|·•,\d]\s*)(?i:{_BY})\s*(@?[^\W\d].*)?$", re.MULTILINE)
+_CHINESE_LINE = re.compile(
+    r"(?:(?:作\s*者|撰\s*稿人?|供\s*稿人?|发\s*布\s*[人者])\s*[:：]|(?<![\w])文\s*[/／:：]|记者[\s:：])\s*"
+    r"((?:[\w·、]++(?![:：])\s?){1,3})"
+)
+# Where a name ends and the rest of a byline begins.
+_END = re.compile(
+    r"\s*[|·•(（—–]\s|\s*[|•（\n]|\s[-/]\s|,?\s+(?:on|in|at|from|for)\s"
+    r"|,?\s*(?i:(?:last )?updated|published|posted|reviewed|edited)\b|\s+[-+]?\d"
+    r"|,?\s+(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d"
+    r"|\s*(?:来源|时间|日期|发布|浏览|点击|编辑|审核|摄影?$|报道)"
+)
+_NOBODY = re.compile(
+    r"admin(?:istrator)?|unknown|anonymous|authors?|by|null|none|undefined|user|guest|follow|share"
+    r"|佚名|未知|不详|管理员|[\W\d]*|.*(?://|www\.|\w@\w|[{}<>]).*"
+    r"|(?:about|view|see|more|log|sign) .*",
+    re.IGNORECASE,
+)
+_NAMED = (
+    "[rel~=author], [itemprop~=author], [class*=author i], [class*=byline i], a[href*='/author/'],"
+    " [class*=username i], [class*=user-name i], .creator, .authi"
+)
+_NAME_INSIDE = "[itemprop=name], [class*=name i], a"
+_MAX_CHARS = 80
+
+
+def find_author(tree: Document, declared: Declared, byline: Byline) -> str | None:
+    """Several authors are joined with "; "."""
+    for work in declared.works():
+        names = [name for name in map(_name, declared.names(work.get("author"))) if name]
+        if names:
+            return "; ".join(dict.fromkeys(names))
+    return next(filter(None, map(_name, _claims(tree, declared, byline))), None)
+
+
+def _claims(tree: Document, declared: Declared, byline: Byline) -> Iterator[str]:
+    sites = {name.lower() for name in declared.meta("og:site_name application-name generator")}
+    metas = list(declared.meta(_METAS))
+    shown = " ".join(byline.lines)
+    yield from (name for name in metas if name in shown and name.lower() not in sites)
+    for line, following in zip(byline.lines, [*byline.lines[1:], ""], strict=False):
+        if found := _CHINESE_LINE.search(line):
+            yield found[1]
+        elif found := _BY_LINE.search(line):
+            name = found[1] or following
+            if name[:1].isupper() or " " not in _END.split(name)[0]:
+                yield name
+    for element in byline.elements:
+        if element.matches(_NAMED):
+            yield from _inner_names(element)
+    yield from (name for name in metas if name.lower() not in sites)
+    yield from (found[1] for line in byline.closing if (found := _CHINESE_LINE.search(line)))
+    for element in tree.select("[rel~=author], [class*=author-name i], [class*=author__name i]")[
+        :3
+    ]:
+        if not element.closest("aside, [class*=comment i], [class*=related i], [class*=card i]"):
+            yield from _inner_names(element)
+
+
+def _inner_names(element: Element) -> Iterator[str]:
+    for inner in element.select(_NAME_INSIDE)[:4]:
+        yield inner.attr("content") or next(inner.stripped_strings, "")
+    if len(text := plain(element.text)) < _MAX_CHARS:
+        yield text
+
+
+def _name(claim: str) -> str | None:
+    name = plain(_END.split(_LEAD.sub("", claim.strip()[:300]), maxsplit=1)[0]).strip(" ,;:-–|、")
+    if len(name) < 2 or len(name) > _MAX_CHARS or name.count(" ") > 8 or _NOBODY.fullmatch(name):
+        return None
+    return name

@@ -1,0 +1,93 @@
+"""What a page says of itself to machines: <title>, <meta> and JSON-LD."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import unescape
+from itertools import islice
+from typing import Any
+
+from turbohtml import Document, Namespace
+
+_MAX_CHARS = 1000
+_MAX_METAS = 500
+_MAX_SCRIPTS = 30
+_MAX_JSON_CHARS = 500_000
+_WORKS = ("Article", "Posting", "Question", "Report", "Recipe", "HowTo", "Review", "Course")
+
+Thing = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Declared:
+    title: str
+    metas: dict[str, str]  # by lower-case name; the first of each
+    things: list[Thing]  # JSON-LD objects, articles and posts first
+
+    @property
+    def description(self) -> str:
+        return next(self.meta("description og:description"), "")
+
+    def meta(self, names: str) -> Iterator[str]:
+        """The values of those of the space-separated `names` that the page has, in that order."""
+        return (self.metas[name] for name in names.split() if name in self.metas)
+
+    def works(self) -> Iterator[Thing]:
+        """The things that stand for the page's own content."""
+        return (thing for thing in self.things if _rank(thing) < 2)
+
+    def names(self, value: object) -> list[str]:
+        """The names in a property such as `author`, which may refer to a thing by its id."""
+        found = []
+        for one in value[:20] if isinstance(value, list) else [value]:
+            if isinstance(one, dict):
+                same = (t for t in self.things if "@id" in one and t.get("@id") == one["@id"])
+                one = one.get("name") or next((t["name"] for t in same if "name" in t), None)
+            found.append(plain(one))
+        return [name for name in found if name]
+
+
+def read_declared(tree: Document) -> Declared:
+    metas: dict[str, str] = {}
+    for node in islice(tree.iter_elements("meta"), _MAX_METAS):
+        if content := node.attr("content"):
+            for key in ("name", "property", "itemprop"):
+                if name := node.attr(key):
+                    metas.setdefault(name.lower(), plain(content))
+    things: list[Thing] = []
+    for script in tree.select('script[type="application/ld+json"]')[:_MAX_SCRIPTS]:
+        try:
+            things += _things(json.loads(script.text[:_MAX_JSON_CHARS], strict=False))
+        except (ValueError, RecursionError):
+            continue
+    return Declared(read_title(tree), metas, sorted(things[:500], key=_rank))
+
+
+def read_title(tree: Document) -> str:
+    titles = (one for one in tree.iter_elements("title") if one.namespace is Namespace.HTML)
+    return next((plain(title.text) for title in titles), "")
+
+
+def plain(value: object) -> str:
+    """A string on one line, less the second layer of escapes that many sites leave on it."""
+    if not isinstance(value, str):
+        return ""
+    # JSON can spell a NUL or half a surrogate pair, which no database would store.
+    text = unescape(value[:_MAX_CHARS]).replace("\0", "").encode(errors="ignore").decode()
+    return " ".join(text.split())
+
+
+def _things(value: object) -> Iterator[Thing]:
+    if isinstance(value, list):
+        for one in value:
+            yield from _things(one)
+    elif isinstance(value, dict):
+        yield value
+        yield from _things(value.get("@graph"))
+        if "FAQPage" not in str(value.get("@type")):
+            yield from _things(value.get("mainEntity"))
+
+
+def _rank(thing: Thing) -> int:
+    kind = str(thing.get("@type"))
+    return 0 if any(work in kind for work in _WORKS) else 1 if "Page" in kind else 2

@@ -1,0 +1,64 @@
+"""The words and characters at the start of each block, counted for a whole page at once."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.int64]
+
+_SAMPLE_CHARS = 160
+_OTHER, _COMMA, _STOP, _LETTER, _CAPITAL, _DIGIT, _IDEOGRAPH = range(7)
+# A word's hash is the sum of its characters, each times the number for its place in the word.
+_PLACES = np.array([pow(1_000_003, at + 1, 2**31 - 1) for at in range(_SAMPLE_CHARS + 1)])
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    shares: Floats  # rows: of commas, full stops, letters, capitals, digits and ideographs
+    # For each word, with each ideograph as one:
+    hashes: Ints
+    owner: Ints  # the text that it is in
+
+    def sums(self, values: NDArray[np.generic] | None = None) -> Floats:
+        """For each text, the sum of a value for each word. With no values, its words."""
+        return np.bincount(self.owner, values, self.shares.shape[1]).astype(float)
+
+
+def read_wording(texts: list[str]) -> Wording:
+    samples = [text[:_SAMPLE_CHARS] for text in texts]
+    sizes = np.array([len(sample) + 1 for sample in samples])
+    codes = np.frombuffer(" ".join([*samples, ""]).encode("utf-32-le"), np.uint32)
+    owner = np.repeat(np.arange(len(texts)), sizes)
+    kinds_of, lower_of = _tables()
+    kinds = kinds_of.take(codes, mode="clip")
+    counts = np.bincount(owner * 7 + kinds, minlength=7 * len(texts)).reshape(-1, 7).T
+
+    is_word, stands_alone = kinds >= _LETTER, kinds == _IDEOGRAPH
+    is_first = is_word.copy()
+    is_first[1:] &= ~is_word[:-1] | stands_alone[1:] | stands_alone[:-1]
+    letters = lower_of.take(codes[is_word], mode="clip")
+    starts = np.flatnonzero(is_first[is_word])
+    place = np.arange(len(letters)) - np.repeat(starts, np.diff(starts, append=len(letters)))
+    hashes = np.add.reduceat(letters * _PLACES[place], starts) >> 8
+    return Wording(counts[1:] / sizes, hashes, owner[is_first])
+
+
+@cache
+def _tables() -> tuple[NDArray[np.uint8], Ints]:
+    """For each character its kind, and its lower case, with 0 for every digit."""
+    kinds, lower = np.zeros(0x10000, np.uint8), np.arange(0x10000)
+    kinds[0x0530:0x2000] = kinds[0xAC00:0xD7A4] = _LETTER
+    kinds[0x3040:0x3100] = kinds[0x3400:0xA000] = _IDEOGRAPH
+    for code in range(0x0530):
+        character = chr(code)
+        if character.isalpha():
+            kinds[code] = _CAPITAL if character.isupper() else _LETTER
+            lower[code] = ord(character.lower()[0])
+    kinds[48:58], lower[48:58] = _DIGIT, 48
+    kinds[list(map(ord, ",，、،"))] = _COMMA
+    kinds[list(map(ord, ".。।۔"))] = _STOP
+    return kinds, lower
