@@ -15,6 +15,7 @@ from netres.terminal import plain
 # Each is a module of this package with `add_arguments(parser)` and `run(args, config) -> int`.
 COMMANDS = {
     "crawl": "run a spider: webpage, focused, quiz, pdf, doc, ppt, combined or site",
+    "import": "collect from Stack Exchange dumps, WARC and WACZ files, with no network",
     "demo": "crawl a small built-in web, with no network",
     "status": "show the counts, crawls, workers and hosts",
     "why": "say what became of a URL",
@@ -63,10 +64,10 @@ def _discard_output() -> None:
 
 
 def _run(argv: list[str]) -> int:
-    if argv[:1] == ["crawl"]:  # its options are Scrapy's
-        from netres.cli.crawl import crawl
+    if argv[:1] in (["crawl"], ["import"]):  # their options are Scrapy's
+        from netres.cli.crawl import run_in_scrapy
 
-        return crawl(argv[1:])
+        return run_in_scrapy(argv)
     parser = _parser(argv[0] if argv else "")
     args = parser.parse_args(argv)
     if args.command is None:

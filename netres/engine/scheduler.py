@@ -29,6 +29,8 @@ from netres.rules.link_rules import Role
 
 
 class Scheduler(BaseScheduler):
+    worker_class: type[Worker] = Worker
+
     def __init__(self, crawler: Crawler) -> None:
         self.worker: Worker | None = None
         self._failure: NetresError | None = None  # why the command must exit non-zero
@@ -91,7 +93,7 @@ class Scheduler(BaseScheduler):
             return
         if isinstance(spider, NetresSpider):
             spider.config, spider.link_rules = config, parts.link_rules
-        self.worker = Worker(options, config, parts, self._wake)
+        self.worker = self.worker_class(options, config, parts, self._wake)
         internals.on_request_done(crawler.engine, self._request_done)
         internals.on_closing(crawler.engine, self._announce_closing)
         self._progress.start(self.worker)

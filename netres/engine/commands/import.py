@@ -1,0 +1,55 @@
+"""`netres import`, which takes Scrapy's options as `netres crawl` does."""
+
+import argparse
+from typing import Any
+
+from scrapy import Spider
+from scrapy.commands import BaseRunSpiderCommand
+from scrapy.utils.misc import load_object
+
+from netres.engine.importer import INPUTS
+from netres.engine.running import run_crawl
+from netres.errors import NetresError
+from netres.outcomes import PAGE_TYPES
+from netres.sources.inputs import identify
+
+_SETTINGS = {
+    "SCHEDULER": "netres.engine.importer.ImportScheduler",
+    "NETRES_ALLOW_PRIVATE": True,  # nothing is fetched, so no address needs keeping out
+}
+
+
+class Command(BaseRunSpiderCommand):
+    requires_project = True
+
+    def syntax(self) -> str:
+        return "[options] FILE..."
+
+    def short_desc(self) -> str:
+        return "Collect from Stack Exchange dumps, WARC and WACZ files, with no network"
+
+    def long_desc(self) -> str:
+        return (
+            f"{self.short_desc()}, as in `netres import superuser.com.7z -a limit=1000`. -a takes "
+            "keywords, types, tags, limit, crawl and more: see docs/sources.md."
+        )
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        assert self.settings
+        self.settings.setdict(_SETTINGS, priority="cmdline")
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        arguments = opts.spargs
+        self.exitcode = run_crawl(self, lambda: _spider(args, arguments), arguments)
+
+
+def _spider(names: list[str], arguments: dict[str, Any]) -> type[Spider]:
+    """Adds the files to the spider's arguments."""
+    if not names:
+        raise NetresError("no file is named: give a Stack Exchange dump, a WARC or a WACZ")
+    spider: Any = load_object("spiders.importer.ImportSpider")
+    inputs = arguments[INPUTS] = identify(names, arguments.pop("sites", ""))
+    # With one rule always given, an import never inherits the keywords of an earlier one.
+    arguments.setdefault("types", PAGE_TYPES if inputs.has_export else spider.types)
+    return spider  # type: ignore[no-any-return]

@@ -1,0 +1,101 @@
+"""The scheduler of `netres import`. It has no request to give: its feeder goes to the spider."""
+
+import asyncio
+import sys
+import time
+
+from scrapy import Spider
+from scrapy import signals as scrapy_signals
+from scrapy.crawler import Crawler
+
+from netres.catalog import Catalog, runs, workers
+from netres.crawl.repair import needs_sweep, sweep
+from netres.crawl.worker import Worker
+from netres.engine import signals
+from netres.engine.feeder import Feeder
+from netres.engine.progress import Progress
+from netres.engine.scheduler import Scheduler
+from netres.reports.summary import by_type, summary
+from netres.sources.inputs import Inputs
+from netres.sources.worker import ImportWorker
+from netres.terminal import plain
+
+INPUTS = "_inputs"  # the spider's argument that holds the files
+
+_ENDINGS = {"finished": "finished", "limit": "stopped at its limit; the same command takes more"}
+
+
+class ImportScheduler(Scheduler):
+    worker_class = ImportWorker
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._progress: ImportProgress = ImportProgress(crawler.settings)
+        self._feeder: Feeder | None = None
+        self._feeding: asyncio.Task[None] | None = None
+        crawler.signals.connect(self._begin, scrapy_signals.spider_opened)
+        crawler.signals.connect(self._stop, signals.closing)
+
+    def _begin(self, spider: Spider) -> None:
+        """Only now are the pipelines open."""
+        if isinstance(worker := self.worker, ImportWorker):
+            inputs: Inputs = spider.arguments[INPUTS]  # type: ignore[attr-defined]
+            for dump in inputs.dumps:
+                if dump.users is None:
+                    self._progress.warn(
+                        f"No Users file goes with {dump.posts}, so most authors will have no name"
+                    )
+            self._progress.feeder = self._feeder = Feeder(self._crawler, worker, inputs)
+            self._feeding = asyncio.create_task(worker.guarded(self._feeder.run()))
+
+    def _stop(self) -> None:
+        if self._feeder:
+            self._feeder.stop()
+
+    async def _close(self, reason: str) -> None:
+        if self._feeding:
+            self._stop()
+            await self._feeding
+        await super()._close(reason)
+
+
+class ImportProgress(Progress):
+    feeder: Feeder | None = None
+
+    def start(self, worker: Worker) -> None:
+        parts, crawl = worker.parts, worker.parts.joined.crawl
+        name = " ".join([crawl.name, *crawl.rules.differences(worker.options.spec.rules)])
+        self._say(f"Importing into the crawl {name}", sys.stderr)
+        self._say(f"  catalog  {parts.catalog.location}", sys.stderr)
+        self._say(f"  files    {parts.store.location}", sys.stderr)
+        self._task = asyncio.create_task(self._show(worker))
+
+    def _conclude(self, catalog: Catalog, worker: Worker) -> tuple[list[str], str | None]:
+        parts = worker.parts
+        workers.leave(catalog, parts.committer.token, parts.committer.no_orphans)
+        if worker.ended == "finished" and needs_sweep(catalog):
+            sweep(catalog, parts.store)
+        ending = _ENDINGS.get(worker.ended, "stopped; the same command resumes it")
+        lines = [f"After {time.monotonic() - self._began:,.0f} s the import {ending}."]
+        if self.feeder and self.feeder.known:
+            lines.append(f"Imported before, or older than what was: {self.feeder.known:,} copies")
+        lines += summary(catalog, parts.joined.crawl, worker.stored)
+        failure = str(worker.failure or "") or None
+        if self.feeder and (reading := self.feeder.reading).faults:
+            if more := reading.fault_count - 1:
+                lines += ["Damaged places:", *(f"  {fault}" for fault in reading.faults)]
+            others = f" (and {more:,} more)" if more else ""
+            remedy = "all that could be read is kept; download it again for the rest"
+            failure = failure or f"{reading.faults[0]}{others}: {remedy}"
+        runs.set_failure(catalog, parts.joined.crawl.id, failure and plain(failure))
+        return lines, failure
+
+    async def _line(self, worker: Worker) -> str:
+        if worker.outages.cause or not self.feeder:
+            return await super()._line(worker)
+        reading = self.feeder.reading
+        state = "paused | " if worker.crawl_state.state == "paused" else ""
+        return plain(
+            f"{state}{reading.step} {reading.done / max(reading.total, reading.done, 1):.0%} | "
+            f"stored {by_type(worker.stored)} | {self._rate(worker.outcomes.total()):,.0f} URLs/s"
+        )
