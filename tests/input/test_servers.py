@@ -18,7 +18,7 @@ MIGHAoGBAMNRMbKpeEPT2pe8S8KKof/IwJ1XSmtw07iD7gDG2Z4IxGwDP3WbxEXQ
 """
 DH_FIRST = "DHE-RSA-AES128-SHA:AES128-SHA"
 # Some builds of OpenSSL have no such ciphers, and so never meet a short key.
-HAS_DH = any(one["kea"] == "kx-dhe" for one in ssl.create_default_context().get_ciphers())
+HAS_DH = any(one["kea"] == "kx-dhe" for one in TlsPolicy("", False).context("").get_ciphers())
 BODY = html_page("Whole").encode()
 LENGTH = b"Content-Length: %d\r\n" % len(BODY)
 CHUNKS = b"%x\r\n%s\r\n0\r\n\r\n" % (len(BODY), BODY)
