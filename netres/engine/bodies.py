@@ -21,6 +21,7 @@ from netres.web.encodings import to_utf8
 from netres.web.filetypes import guess_kind, looks_like_page
 
 DECODED = "decoded"  # the flag of a response whose body has been through here
+FOR_BROWSER = "netres_for_browser"  # in the meta of a request that a rendered page makes
 
 _ROBOTS_BYTES = 512 << 10
 _ERROR_PAGE_BYTES = 256 << 10
@@ -49,6 +50,8 @@ class BodyPolicy(NamedTuple):
         )
         if task.for_robots:
             return policy._replace(cut_at=_ROBOTS_BYTES)
+        if FOR_BROWSER in request.meta:
+            return policy._replace(takes_anything=True)
         if not (isinstance(crawler.spider, NetresSpider) or task.data.file):
             return policy._replace(takes_anything=True, for_user_code=True)
         has_own = bool(settings["DOWNLOADER_MIDDLEWARES"] or settings["SPIDER_MIDDLEWARES"])

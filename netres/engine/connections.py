@@ -13,7 +13,6 @@ from netres.config import Config
 from netres.crawl.fetch_errors import MORE_FILES, OUT_OF_FILES, Cause, FetchError
 from netres.engine.tls import TlsPolicy
 from netres.engine.wire import MOST_HEAD_BYTES, Connector, IdleConnections, Latin1Request
-from netres.errors import StoreError
 from netres.rules.addresses import is_private
 
 _CONNECT_SECONDS = 20.0
@@ -46,7 +45,7 @@ class Connections:
     def __init__(self, config: Config, may_be_private: Callable[[str], bool], verify: bool) -> None:
         self._may_be_private = may_be_private
         self._tls = TlsPolicy(config.insecure_hosts, verify)
-        self._idle = IdleConnections(config.concurrency)
+        self._idle = IdleConnections()
         self._sessions: dict[tuple[bool, bool, bool], aiohttp.ClientSession] = {}
 
     async def send(
@@ -114,10 +113,10 @@ class Connections:
         return self._sessions[kind]
 
 
-def explain(error: Exception) -> FetchError | StoreError:
+def explain(error: Exception) -> FetchError:
     """Why no response began. aiohttp's own words may hold the URL's secrets or the proxy's."""
-    if isinstance(error, OSError) and error.errno in OUT_OF_FILES:  # no fault of the host
-        return StoreError(f"cannot open a connection ({os.strerror(error.errno)}): {MORE_FILES}")
+    if isinstance(error, OSError) and error.errno in OUT_OF_FILES:
+        return FetchError(Cause.UNREACHABLE, f"too many open files: {MORE_FILES}")
     if isinstance(error, TimeoutError):
         return FetchError(Cause.TIMEOUT, "no reply in time")
     if isinstance(error, aiohttp.ClientSSLError):

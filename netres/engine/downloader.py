@@ -19,6 +19,11 @@ class SlotlessDownloader(Downloader):
         self.active.add(request)
         return deferred_from_coro(self._fetch(request))
 
+    def needs_backout(self) -> bool:
+        """The worker leases only as much as it may fetch. A lease that waited here would keep its
+        host's turn from the requests of the pages that are being rendered."""
+        return False
+
     async def _fetch(self, request: Request) -> Response | Request:
         try:
             result = await self.middleware.download_async(self._send, request)

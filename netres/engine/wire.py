@@ -3,7 +3,6 @@
 import asyncio
 import resource
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -17,17 +16,14 @@ from netres.web.heads import HEAD_END, mend_head
 
 MOST_HEAD_BYTES = 256 << 10  # as in Chromium
 _MOST_IDLE = 1024
-_FILES_PER_REQUEST = 3  # its socket, a second one while IPv6 and IPv4 race, and its download
-_OTHER_FILES = 128  # the catalog, Redis, the store and the reading processes
 
 
 class IdleConnections:
-    """Keeps the connections that wait for a next request within the limit on open files."""
+    """Keeps the connections that wait for a next request to a quarter of `ulimit -n`."""
 
-    def __init__(self, concurrency: int) -> None:
-        busy = _FILES_PER_REQUEST * concurrency + _OTHER_FILES
-        spare = _allow_open_files(busy + 2 * _MOST_IDLE) - busy
-        self._most = max(8, min(spare // 2, _MOST_IDLE))
+    def __init__(self) -> None:
+        files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        self._most = _MOST_IDLE if files == resource.RLIM_INFINITY else min(files // 4, _MOST_IDLE)
         self._by_last_use: dict[ResponseHandler, Connector] = {}
 
     def add(self, protocol: ResponseHandler, connector: "Connector") -> None:
@@ -118,13 +114,6 @@ class _MendingProtocol(ResponseHandler):
         super().data_received(data)
 
 
-def _allow_open_files(wanted: int) -> int:
-    """Raises the soft limit as far as is wanted and allowed. Returns how many that gives."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY or soft >= wanted:
-        return wanted
-    with suppress(ValueError, OSError):
-        raised = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (raised, hard))
-        return raised
-    return soft
+def take_unread(reply: aiohttp.ClientResponse) -> bytes:
+    """What came just before the connection broke. Reading it the usual way raises the error."""
+    return reply.content._read_nowait(-1)
