@@ -19,6 +19,7 @@ from netres.engine.spider import NetresSpider
 from netres.errors import StoreError
 from netres.web.encodings import to_utf8
 from netres.web.filetypes import guess_kind, looks_like_page
+from netres.web.sitemaps import sitemap_format
 
 DECODED = "decoded"  # the flag of a response whose body has been through here
 FOR_BROWSER = "netres_for_browser"  # in the meta of a request that a rendered page makes
@@ -32,6 +33,7 @@ class BodyPolicy(NamedTuple):
 
     max_page_bytes: int
     max_document_bytes: int
+    max_sitemap_bytes: int
     spool_path: Callable[[], Path]
     file_types: Collection[str] = ()  # these go to a spool file
     takes_anything: bool = False  # else, besides pages, only text that may be a sitemap or JSON
@@ -46,6 +48,7 @@ class BodyPolicy(NamedTuple):
         policy = cls(
             min(config.max_page_bytes, most),
             min(config.max_document_bytes, most),
+            min(config.max_sitemap_bytes, most),
             partial(worker.spool_path, task),
         )
         if task.for_robots:
@@ -138,6 +141,8 @@ class Body:
     def _choose(self, head: bytes) -> int:
         """Returns the limit for this kind of body."""
         policy = self._policy
+        if sitemap_format(head):
+            return policy.max_sitemap_bytes
         self._is_page = looks_like_page(head, self._label)
         if self._is_page:
             return policy.max_page_bytes
@@ -147,7 +152,7 @@ class Body:
             self._file = self.path.open("xb", buffering=0)
             return policy.max_document_bytes
         text = head.lstrip(b"\xef\xbb\xbf \t\r\n")
-        if policy.takes_anything or (not kinds and text.startswith((b"<", b"{", b"http"))):
+        if policy.takes_anything or (not kinds and text.startswith((b"<", b"{"))):
             return policy.max_page_bytes
         label = " or ".join(sorted(kinds)) or self._label.partition(";")[0][:200] or "unknown"
         raise FetchError(Cause.UNWANTED, f"its type is {label}" if head else "it is empty")

@@ -8,7 +8,10 @@ from urllib.parse import quote_from_bytes
 from scrapy.http import HtmlResponse, Response
 
 from netres.web.dates import http_date, retry_after
+from netres.web.filenames import original_name
 from netres.web.filetypes import guess_kind, looks_like_page
+from netres.web.signatures import is_word_html
+from netres.web.urls import parse
 
 HEAD_BYTES = 2048  # enough to tell a body's type
 LOGGED_IN = "logged_in"  # the flag of a response from a host that NETRES_COOKIES_FILE covers
@@ -52,7 +55,11 @@ def content_type(response: Response) -> str:
 
 
 def is_page(response: Response) -> bool:
-    return looks_like_page(response.body[:HEAD_BYTES], content_type(response))
+    head, label = response.body[:HEAD_BYTES], content_type(response)
+    # Only of Word's HTML does the file's name decide.
+    url = parse(response.url) if is_word_html(head) else None
+    disposition = response.headers.get(b"Content-Disposition") or b""
+    return looks_like_page(head, label, original_name(disposition, url) if url else "")
 
 
 def is_file(response: Response) -> bool:
