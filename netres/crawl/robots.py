@@ -12,7 +12,6 @@ from netres.crawl.fetch_errors import Cause, FetchError
 from netres.rules.link_rules import Role
 from netres.web.robots import Robots, read_robots
 
-_CACHE_BYTES = 64 << 20
 _ENTRY_BYTES = 400  # what an origin with no rules takes in the cache
 # Seconds of trying an origin that takes no connection: a mistyped seed should fail at once.
 _SEED_PATIENCE, _LINK_PATIENCE = 2.0, 15.0
@@ -121,5 +120,5 @@ class RobotsCache:
         size = _ENTRY_BYTES + len(origin) + robots.size
         self._cache[origin] = _Cached(robots, time.monotonic() + seconds, size)
         self._size += size
-        while self._size > _CACHE_BYTES and len(self._cache) > 1:
+        while self._size > self._config.robots_cache_bytes and len(self._cache) > 1:
             self._size -= self._cache.popitem(last=False)[1].size
