@@ -39,10 +39,15 @@ def without_sorting(urls: list[Url]) -> list[Url]:
 
 def university_seeds(rules: Rules) -> list[Seed]:
     starts = tomllib.loads((files("spiders") / "universities.toml").read_text("utf-8"))
+    moves = starts.pop("may_move_to")
     if unknown := [name for name in rules.sites if name not in starts]:
         raise NetresError(f"unknown university {unknown[0]!r}: use {', '.join(starts)}")
-    urls = (url for name in rules.sites or starts for url in starts[name])
-    return [Seed(read_url(url), "prefix", "built_in") for url in urls]
+    return [
+        Seed(read_url(url), "prefix", kind)
+        for kind, urls in (("built_in", starts), ("redirect", moves))
+        for name in rules.sites or starts
+        for url in urls.get(name, ())
+    ]
 
 
 class CourseSpider(Collector):

@@ -11,6 +11,8 @@ from tests.support.web import Reply, StandIn, html_page
 
 PROJECT = {"SCRAPY_SETTINGS_MODULE": "netres.settings"}
 MIT = "https://ocw.mit.edu/courses/6-006-algorithms"
+MOVED = "https://ocw.mit.edu/courses/18-06-algebra"
+LEARN = "https://learn.mit.edu/courses/o/18-06-algebra"
 ARCHIVE = "https://web.stanford.edu/class/archive/cs/cs107/cs107.1262"
 REGAN = "https://cse.buffalo.edu/~regan/cse396"
 STEVKO = "https://cse.buffalo.edu/~stevko/courses/cse486/spring20"
@@ -19,6 +21,7 @@ MAKERS = {"pdf": make_pdf, "doc": make_docx, "ppt": make_pptx}
 FILES = {
     "pdf": {
         f"{MIT}/9f1c_lec1.pdf",
+        f"{LEARN}/77ab_lec2.pdf",
         f"{ARCHIVE}/lectures/1/slides.pdf",
         "https://see.stanford.edu/materials/icsppcs107/01-Intro.pdf",
         "https://raw.githubusercontent.com/cs229/notes/main/week%201.pdf",
@@ -45,12 +48,21 @@ def moved(location):
     return Reply(status=302, headers={"Location": location})
 
 
-def sitemap(root, entry, url):
-    return Reply(f"<{root}><{entry}><loc>{url}</loc></{entry}></{root}>", content_type="text/xml")
+def sitemap(root, entry, *urls):
+    entries = "".join(f"<{entry}><loc>{url}</loc></{entry}>" for url in urls)
+    return Reply(f"<{root}>{entries}</{root}>", content_type="text/xml")
 
 
 PAGES = {
-    "https://ocw.mit.edu/sitemap.xml": sitemap("sitemapindex", "sitemap", f"{MIT}/sitemap.xml"),
+    "https://ocw.mit.edu/sitemap.xml": sitemap(
+        "sitemapindex", "sitemap", f"{MIT}/sitemap.xml", f"{MOVED}/sitemap.xml"
+    ),
+    f"{MOVED}/sitemap.xml": moved(f"{LEARN}/sitemap.xml"),
+    f"{LEARN}/sitemap.xml": sitemap("urlset", "url", f"{MOVED}/notes/", f"{LEARN}/exams/"),
+    f"{MOVED}/notes/": moved(f"{LEARN}/notes/"),
+    f"{LEARN}/notes/": page("../resources/lec2/", "https://learn.mit.edu/search"),
+    f"{LEARN}/exams/": page(),
+    f"{LEARN}/resources/lec2/": page("../../77ab_lec2.pdf"),
     f"{MIT}/sitemap.xml": sitemap("urlset", "url", f"{MIT}/pages/lecture-notes/"),
     f"{MIT}/pages/lecture-notes/": page((f"{MIT}/resources/lec1/", "Lecture 1 (PDF)")),
     f"{MIT}/resources/lec1/": Reply('<a class="download-file" href="../../9f1c_lec1.pdf">Get</a>'),
@@ -96,7 +108,7 @@ def universities(host, target):
 @pytest.mark.parametrize("spider", FILES)
 def test_a_course_spider_needs_no_argument(local, spider):
     with StandIn(universities) as proxy:
-        local.run("crawl", spider, module="scrapy", **proxy.env, **PROJECT)
+        ran = local.run("crawl", spider, module="scrapy", **proxy.env, **PROJECT)
     assert local.stored() == local.stored(spider) == FILES[spider]
     local.verify()
     fetched = proxy.fetched()
@@ -104,7 +116,10 @@ def test_a_course_spider_needs_no_argument(local, spider):
     seeds = re.compile(r"https://(web.stanford.edu/class/cs[12]\w+/|see.stanford.edu/Course/\w+)")
     strays = {url for url in fetched if not seeds.fullmatch(url)} - {*PAGES, *FILES[spider]}
     assert strays == set()
-    if spider == "pdf":
+    failed = ran.out.partition("Built-in sites that failed")[2]
+    assert (f"ocw.mit.edu: its pages led to no {spider} item" in failed) == (spider != "pdf")
+    if spider == "pdf":  # cs229.stanford.edu has its files on other hosts, and is no failure
+        assert not failed and f"{LEARN}/exams/" in fetched
         assert [local.outcome(url) for url in BARRED] == ["robots", "robots"]
 
 
@@ -134,3 +149,9 @@ def test_every_document_that_the_saved_course_pages_link_is_collected(local, sha
     for kind in ("pdf", "ppt"):
         assert len(local.stored(kind)) == sum(row["expected"][kind] for row in saved.values())
     assert not [url for url in proxy.fetched() if "?C=" in url or "//github.com" in url]
+
+
+def test_a_crawl_whose_only_built_in_site_yields_nothing_fails(local):
+    with StandIn(universities) as proxy:
+        ran = local.crawl("doc", sites="mit", ok=False, **proxy.env)
+    assert "no built-in site yielded anything (ocw.mit.edu:" in ran.refusal()
