@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Literal, Self
 
+from netres.catalog.locks import wait_out
 from netres.errors import NetresError
 
 Row = tuple[Any, ...]
@@ -28,16 +29,24 @@ class Catalog(ABC):
     """Blocking, and for one thread at a time.
 
     A server out of reach is Unavailable, and the next call connects again. A full disk is a
-    StoreError.
+    StoreError. Another program's lock is waited for, and then Locked; inside a transaction it is
+    Locked after one try, since the whole transaction must be made again.
     """
 
     dialect: Literal["sqlite", "postgres"]
     location: str  # for display; holds no password
     NOW: str  # SQL for Unix time by the database's clock, which all workers share
+    lock_patience: float  # seconds to go on trying while a lock is in the way
+    waits_quietly = False
+    _in_transaction = False
 
-    @abstractmethod
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         """Run one statement. Outside a transaction it commits at once."""
+        patience = 0 if self._in_transaction else self.lock_patience
+        return wait_out(lambda: self._execute(sql, parameters), patience, self.waits_quietly)
+
+    @abstractmethod
+    def _execute(self, sql: str, parameters: Sequence[Any]) -> list[Row]: ...
 
     @abstractmethod
     def script(self, sql: str) -> None:
@@ -71,11 +80,14 @@ class Catalog(ABC):
         """
         try:
             self._begin()
+            self._in_transaction = True
             yield
             self._end(commit=True)
         except BaseException:
             self._end(commit=False)
             raise
+        finally:
+            self._in_transaction = False
 
     def now(self) -> float:
         return float(self.value(f"SELECT {self.NOW}"))

@@ -3,11 +3,13 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from math import inf
 from typing import Any
 
 import psycopg2
 from psycopg2 import errorcodes, extensions
 
+from netres.catalog import locks
 from netres.catalog.base import Catalog, Row
 from netres.config import server_name
 from netres.errors import NetresError, StoreError, Unavailable
@@ -26,10 +28,26 @@ _OPTIONS: dict[str, Any] = {
     "tcp_user_timeout": 30_000,
     "client_encoding": "UTF8",
 }
-_SESSION = "SET TIME ZONE 'UTC'; SET jit = off; SET bytea_output = 'hex'"
+_SESSION = (
+    "SET TIME ZONE 'UTC'; SET jit = off; SET bytea_output = 'hex'; "
+    f"SET lock_timeout = '{1000 * locks.TRY_SECONDS:.0f}ms'"
+)
 # A process that stalls inside a commit must not keep the write lock from the others.
 _STALL = "SET idle_in_transaction_session_timeout = '{:.0f}ms'"
 _LONGEST_STALL = 60.0
+
+# Who is most likely in the way. A netres worker that holds the write lock may itself be waiting
+# for another program, so other programs come first, and a lock on a whole table before all.
+_LOCK_HOLDER = f"""
+SELECT l.pid, a.usename, a.application_name, c.relname FROM pg_locks l
+JOIN pg_stat_activity a ON a.pid = l.pid LEFT JOIN pg_class c ON c.oid = l.relation
+WHERE l.granted AND l.pid <> pg_backend_pid() AND a.datname = current_database()
+AND a.usename IS NOT NULL
+AND (c.relkind = 'r' AND c.relnamespace = to_regnamespace(current_schema())
+    OR l.locktype = 'advisory' AND (l.classid::bigint << 32) + l.objid::bigint = {_WRITE_LOCK})
+ORDER BY l.mode = 'AccessShareLock', a.application_name = 'netres',
+    l.mode IN ('RowShareLock', 'RowExclusiveLock'), a.xact_start, c.relname <> 'fileinfo' LIMIT 1
+"""
 
 _BYTES = extensions.new_type(
     psycopg2.BINARY.values,
@@ -42,6 +60,7 @@ _JSON_TEXT = extensions.new_type((114, 3802), "JSON_TEXT", lambda text, _: text)
 class PostgresCatalog(Catalog):
     dialect = "postgres"
     NOW = "date_part('epoch', statement_timestamp())"
+    lock_patience = inf  # another worker may be opening a pass over millions of rows
 
     def __init__(self, url: str) -> None:
         self.location = server_name(url)
@@ -64,7 +83,7 @@ class PostgresCatalog(Catalog):
                 f"{self.location} cannot hold Chinese text: create it with ENCODING 'UTF8'"
             )
 
-    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+    def _execute(self, sql: str, parameters: Sequence[Any]) -> list[Row]:
         if parameters:
             sql = sql.replace("%", "%%").replace("?", "%s")
         try:
@@ -147,6 +166,11 @@ class PostgresCatalog(Catalog):
             return NetresError(
                 f"{self.location} refused ({cause}): use a role that may write to it"
             )
+        if error.pgcode in (errorcodes.LOCK_NOT_AVAILABLE, errorcodes.DEADLOCK_DETECTED):
+            holder = self._lock_holder() or "another session holds a lock"
+            return locks.Locked(f"{holder} in {self.location}: let it finish, or end it")
+        if error.pgcode == errorcodes.QUERY_CANCELED:
+            return self._cancelled(cause)
         away = isinstance(error, psycopg2.OperationalError | psycopg2.InterfaceError)
         if error.pgcode == errorcodes.PROGRAM_LIMIT_EXCEEDED or not (
             away or self._cursor is None or self._cursor.connection.closed
@@ -157,3 +181,32 @@ class PostgresCatalog(Catalog):
             f"cannot reach PostgreSQL at {self.location} ({cause}): "
             "start it, or correct NETRES_DATABASE_URL"
         )
+
+    def _cancelled(self, cause: str) -> Unavailable:
+        """The server's words may be in any language, so it is asked for its setting."""
+        found, holder = self._ask("SHOW statement_timeout"), self._lock_holder()
+        self.close()  # a new setting for the role or the database reaches only new sessions
+        if not found or found[0] == "0":
+            return Unavailable(f"{self.location} cancelled a statement ({cause}): try again")
+        return Unavailable(
+            f"{self.location} cancelled a statement at its statement_timeout of {found[0]}"
+            f"{f', while {holder}' if holder else ''}: "
+            "lift that with ALTER ROLE ... SET statement_timeout = 0"
+        )
+
+    def _lock_holder(self) -> str | None:
+        found = self._ask(_LOCK_HOLDER)
+        if found is None:
+            return None
+        pid, user, program, table = found
+        lock = f"a lock on {table}" if table else "the write lock"
+        return f"PostgreSQL's process {pid} ({program or 'a session'} of {user}) holds {lock}"
+
+    def _ask(self, sql: str) -> Row | None:
+        """About a statement that has failed, whose transaction is lost in any case."""
+        with suppress(psycopg2.Error):
+            if cursor := self._cursor:
+                cursor.execute("ROLLBACK")
+                cursor.execute(sql)
+                return cursor.fetchone()
+        return None

@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from netres.catalog import locks
 from netres.catalog.base import Catalog, NoCollection, Row
-from netres.errors import NetresError, StoreError, Unavailable
+from netres.errors import NetresError, StoreError
 
 _OLDEST = (3, 35)  # RETURNING
-_BUSY_SECONDS = 30
 
 sqlite3.register_adapter(datetime, lambda time: time.astimezone(UTC).isoformat(" ", "seconds"))
 sqlite3.register_converter("TIMESTAMPTZ", lambda text: datetime.fromisoformat(text.decode()))
@@ -21,6 +21,7 @@ sqlite3.register_converter("TIMESTAMPTZ", lambda text: datetime.fromisoformat(te
 class SqliteCatalog(Catalog):
     dialect = "sqlite"
     NOW = "((julianday('now') - 2440587.5) * 86400)"
+    lock_patience = 30.0
 
     def __init__(self, path: Path, create: bool) -> None:
         self.location = str(path)
@@ -37,7 +38,7 @@ class SqliteCatalog(Catalog):
                 raise NoCollection(str(path.parent))
             self._connection = sqlite3.connect(
                 path,
-                timeout=_BUSY_SECONDS,
+                timeout=locks.TRY_SECONDS,
                 isolation_level=None,
                 detect_types=sqlite3.PARSE_DECLTYPES,
                 check_same_thread=False,
@@ -48,14 +49,15 @@ class SqliteCatalog(Catalog):
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "cache_size = -32000"):
             self.rows(f"PRAGMA {pragma}")
 
-    def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+    def _execute(self, sql: str, parameters: Sequence[Any]) -> list[Row]:
         try:
             return self._connection.execute(sql, parameters).fetchall()
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
             if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-                raise Unavailable(
-                    f"{self.location} is locked: close the program that is writing to it"
+                raise locks.Locked(
+                    f"{self.location} is locked by a program that is writing to it: "
+                    "let it finish, or close it"
                 ) from None
             if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
                 raise
