@@ -32,6 +32,7 @@ _MOST_ADDED = 5000
 _STATE_SECONDS = 0.5
 _RECONCILE_SECONDS = 600.0
 _RECONCILE_IDLE_SECONDS = 30.0
+_LEAST_IDLE_SECONDS, _ROWS_A_SECOND = 2.0, 1000
 
 
 @dataclass(slots=True)
@@ -92,11 +93,16 @@ class Dispatcher:
         self._joined = False
         self._reconciling = False
         self._cursor: Entry | None = None
+        self._open_rows = 0
         self._set_aside: set[str] = set()
         self._reconciled_at = self._state_read_at = 0.0
         self._told: list[HostState] = []
         self._take(read_state(catalog, self._crawl_id))
         frontier.expire(joined.dead)
+        if config.redis_url:
+            catalog.lock_patience = 0  # between two tries it must renew the leases
+        else:
+            catalog.waits_quietly = True  # in SQLite it waits for its own worker's commits
 
     @property
     def robots(self) -> RobotsCache:
@@ -227,7 +233,8 @@ class Dispatcher:
         tasks, state = queue.read_tasks(self._catalog, self._crawl_id, leases)
         if state:
             self._take(state)
-        ready, results, in_hand = [], [], {lease.id for lease in held}
+        ready: list[Task] = []
+        results, in_hand = [], {lease.id for lease in held}
         for lease in leases:
             if lease.id in in_hand:  # taken back while this worker stalled, and leased to it again
                 self._own.turns.append(Turn(lease.id, lease.host, "unused"))
@@ -236,7 +243,12 @@ class Dispatcher:
             if task is None:  # closed since it was queued
                 self._own.released.append(lease.id)
                 continue
-            verdict = admit(task, self._link_rules, self._robots, self._config, self.token)
+            try:
+                verdict = admit(task, self._link_rules, self._robots, self._config, self.token)
+            except Unavailable:  # these leases go back, so nobody is fetching their robots.txt
+                for unsent in (one for one in ready if one.for_robots):
+                    self._robots.abandon(unsent.fetch_url.origin)
+                raise
             if isinstance(verdict, NotNow):
                 turn = Turn(lease.id, lease.host, "unused", verdict.host_rest, verdict.crawl_delay)
                 self._give_back(task, turn, verdict.wait)
@@ -282,7 +294,9 @@ class Dispatcher:
         """Queue the next part of the catalog's open rows. Adding is idempotent."""
         if self._cursor is None:
             self._read_set_aside()
+            self._open_rows = 0
         entries = queue.open_entries(self._catalog, self._crawl_id, self._cursor, _MOST_ADDED)
+        self._open_rows += len(entries)
         self._own.added += [entry for entry in entries if entry.host not in self._set_aside]
         self._reconciling = len(entries) == _MOST_ADDED
         self._cursor = entries[-1] if entries else None
@@ -296,8 +310,15 @@ class Dispatcher:
             return True
         # A host that is set aside may keep its rows in the frontier, which is then never empty.
         every = 0.2 if grant.empty else _RECONCILE_IDLE_SECONDS if self._set_aside else None
-        if every and time.monotonic() - self._reconciled_at > every:
+        since = time.monotonic() - self._reconciled_at
+        if every and since > every:
             self._start_reconciling()
+        # Redis may have lost a key, and no answer of its own would tell. So an idle worker joins
+        # again, which mends the leases, and reconciles as often as it can at little cost.
+        if self._config.redis_url and since > max(
+            _LEAST_IDLE_SECONDS, self._open_rows / _ROWS_A_SECOND
+        ):
+            self._joined = False
         return False
 
     def _read_set_aside(self) -> set[str]:

@@ -1,8 +1,9 @@
 """Connecting to Redis, and its failures as one-line errors that never show a password."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,6 +13,8 @@ from redis.retry import Retry
 
 from netres.config import server_name
 from netres.errors import NetresError, Unavailable
+
+logger = logging.getLogger("netres")
 
 TIMEOUT = 5.0
 
@@ -25,6 +28,13 @@ _REFUSALS = {
     "BUSY": "is busy with a long script. Wait for it, or end it with SCRIPT KILL.",
     "NOREPLICAS": "has too few replicas to take writes. Start them.",
 }
+# Where INFO is barred, a cluster's node is known by how it refuses a command or a script.
+_CLUSTER_ERRORS = (
+    exceptions.AskError,
+    exceptions.ClusterDownError,
+    exceptions.ClusterCrossSlotError,
+)
+_CLUSTER_WORDS = re.compile(r"cluster (?:mode|node|is down)|slot not served|the same slot")
 _CODE = re.compile(rf"\b({'|'.join(_REFUSALS)})\b")
 
 
@@ -48,6 +58,7 @@ def connect(url: str, params: Mapping[str, Any] | None = None) -> Redis:
         client = Redis.from_url(url, **options) if params is None else _scrapy_redis(url, options)
         with reaching(client):
             client.ping()
+            _check_server(client, warn=params is not None)
     except (ValueError, TypeError):
         raise NetresError(
             f"REDIS_URL ({server_name(url)}) or REDIS_PARAMS is not valid. Write "
@@ -71,10 +82,35 @@ def reaching(client: Redis) -> Iterator[None]:
             f"Redis at {_address(client)} refused access. Check the user and password in REDIS_URL."
         ) from None
     except exceptions.RedisError as error:
+        if isinstance(error, _CLUSTER_ERRORS) or _CLUSTER_WORDS.search(str(error)):
+            raise _is_a_cluster(client) from None
         trouble = _trouble(error)
         if trouble is None:
             raise
         raise Unavailable(f"Redis at {_address(client)} {trouble}") from None
+
+
+def _check_server(client: Redis, warn: bool) -> None:
+    with suppress(exceptions.ResponseError):  # a hosted Redis may bar INFO
+        info = client.info()
+        if info.get("cluster_enabled"):
+            raise _is_a_cluster(client) from None
+        policy = info.get("maxmemory_policy", "noeviction")
+        if warn and policy != "noeviction":
+            logger.warning(
+                "Redis at %s may evict keys (its maxmemory-policy is %s). netres rebuilds its "
+                "queue, but may fetch pages twice, cut a host's gap short or miss pushed seeds. "
+                "Set maxmemory-policy to noeviction.",
+                _address(client),
+                policy,
+            )
+
+
+def _is_a_cluster(client: Redis) -> NetresError:
+    return NetresError(
+        f"Redis at {_address(client)} is a node of a Redis Cluster, which netres cannot use: its "
+        "scripts need all keys on one server. Point REDIS_URL at a single Redis."
+    )
 
 
 def _scrapy_redis(url: str, options: Mapping[str, Any]) -> Redis:

@@ -14,12 +14,14 @@ Under `netres:COLLECTION:crawl:ID:`, where a rank orders by priority and then by
     waiting       zset: id -> when it joins its host's queue
     entries       hash: waiting id -> priority, host
     workers       zset: worker -> when its leases and turns run out; other crawls read it too
-    leases        hash: id -> worker, priority
+    leases        hash: id -> worker, priority, host
     held:WORKER   hash: id -> host; a negative id is a borrowed turn
     shares        hash: worker -> its open turns
     cap:WORKER    the most turns that it may have, for a moment, since another has too few
     alone         hash: worker -> the suspect that it holds
     losses        hash: id -> leases lost in company, and alone
+
+Redis may lose any of them. Joining again mends the leases, and adding the open rows again the rest.
 """
 
 import json

@@ -4,8 +4,11 @@ import pytest
 from redis.exceptions import ResponseError
 
 from netres.errors import NetresError, Unavailable
+from netres.frontier.base import Pace, Politeness
 from netres.frontier.connection import connect, reaching
+from netres.frontier.redis import RedisFrontier
 from tests.support.frontiers import entries, say, take
+from tests.support.process import free_port
 from tests.support.servers import Redis
 
 
@@ -91,3 +94,24 @@ def test_a_failed_save_is_unavailable_but_a_bug_is_not_hidden(client):
         client.eval("return redis.error_reply('MISCONF Errors writing to the AOF file')", 0)
     with pytest.raises(ResponseError), reaching(client):
         client.eval("return nil + 1", 0)
+
+
+@pytest.mark.parametrize("policy", ["noeviction", "volatile-lru", "allkeys-random"])
+def test_a_worker_is_warned_of_a_redis_that_evicts(client, redis_url, caplog, policy):
+    client.config_set("maxmemory-policy", policy)
+    try:
+        connect(redis_url, {}).close()
+    finally:
+        client.config_set("maxmemory-policy", "noeviction")
+    assert (f"maxmemory-policy is {policy}" in caplog.text) == (policy != "noeviction")
+
+
+def test_a_redis_cluster_is_refused():
+    with Redis(cluster_enabled="yes", cluster_port=free_port()) as server:
+        for url in (server.url, server.url.replace("/0", "/1")):
+            error = failure(url)
+            assert type(error) is NetresError and "Redis Cluster" in str(error)
+        with server.client() as admin:
+            admin.execute_command("ACL SETUSER default -info")
+        with connect(server.url) as client, pytest.raises(NetresError, match="Redis Cluster"):
+            RedisFrontier(client, "test", 1, "w", Politeness(Pace(0, 1)), 1).join()

@@ -6,7 +6,7 @@ local SHARES, CAP = crawl_key(crawl, 'shares'), crawl_key(crawl, 'cap:')
 local CAP_MS = 150 -- long enough for an idle worker to ask again
 
 local function hold(id, name, priority)
-  write(LEASES, id, me, priority)
+  write(LEASES, id, me, priority, name)
   call('HSET', HELD .. me, id, name)
   if priority == SUSPECT then call('HSET', ALONE, me, id) end
 end
@@ -43,6 +43,25 @@ local function dismiss(worker, died)
   call('ZREM', WORKERS, worker)
   call('HDEL', SHARES, worker)
   each_held(worker, function(id, name) give_back(worker, id, name, died) end)
+end
+
+-- A lease is noted in LEASES, HELD and perhaps ALONE, and its worker in WORKERS. If Redis has lost
+-- one of these keys, what the others still say would keep an id or this worker waiting for ever.
+local function mend_leases()
+  local leases = call('HGETALL', LEASES)
+  for i = 1, #leases, 2 do
+    local id, worker, _, name = tonumber(leases[i]), cmsgpack.unpack(leases[i + 1])
+    name = name or call('HGET', HELD .. worker, id) -- netres 1.0 noted no host here
+    if not name then
+      call('HDEL', LEASES, id)
+    elseif call('ZSCORE', WORKERS, worker) then
+      call('HSET', HELD .. worker, id, name)
+    else
+      give_back(worker, id, name, false)
+    end
+  end
+  local suspect = call('HGET', ALONE, me)
+  if suspect and read(LEASES, suspect) ~= me then call('HDEL', ALONE, me) end
 end
 
 local function reclaim(id, name, alone, deaths)

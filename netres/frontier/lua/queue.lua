@@ -79,14 +79,13 @@ end
 local function enqueue(id, name, priority)
   priority = math.max(-MAX_PRIORITY, math.min(priority, MAX_PRIORITY))
   if losses_of(id) >= DEATHS_IN_COMPANY then priority = SUSPECT end
-  if call('ZADD', QUEUE .. name, 'LT', 'CH', rank_of(priority, id), id) == 1 then
-    touched[name] = true
-  end
+  call('ZADD', QUEUE .. name, 'LT', rank_of(priority, id), id)
+  touched[name] = true -- even if the id was there: Redis may have lost the set that lists the host
 end
 
 local any_waiting = call('EXISTS', WAITING) == 1
 local function add(id, name, priority, wait)
-  local waiting = any_waiting and read(ENTRIES, id)
+  local waiting = any_waiting and call('ZSCORE', WAITING, id) and read(ENTRIES, id)
   if waiting then
     if priority > waiting then write(ENTRIES, id, priority, name) end
   elseif wait > 0 and not call('ZSCORE', QUEUE .. name, id) then

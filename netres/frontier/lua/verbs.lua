@@ -8,6 +8,7 @@ end
 
 function verbs.join(held, fetching)
   renew()
+  mend_leases()
   local kept, open = {}, {}
   for _, one in ipairs(held) do kept[one[1]] = true end
   for _, id in ipairs(fetching) do open[id] = true end
