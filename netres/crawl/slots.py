@@ -3,6 +3,7 @@
 from time import monotonic
 
 from netres.config import Config
+from netres.crawl import descriptors
 from netres.frontier.base import Lease
 
 # Fetched and not yet committed. With the requests under way, it is all that a kill can cost.
@@ -16,7 +17,7 @@ class Slots:
     """A worker's requests under way: one for each lease that still has its host's turn."""
 
     def __init__(self, config: Config) -> None:
-        self._size = config.concurrency
+        self._size = min(config.concurrency, descriptors.most_requests())
         self._host_size = config.host_concurrency
         self._taken: dict[int, tuple[float, bool]] = {}  # when, and whether for a slow host
         self._quick: dict[str, float] = {}  # hosts, by when they last answered quickly

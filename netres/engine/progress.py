@@ -11,6 +11,8 @@ from typing import TextIO
 from scrapy.settings import BaseSettings
 
 from netres.catalog import Catalog, runs, workers
+from netres.catalog.locks import Locked
+from netres.crawl import descriptors
 from netres.crawl.admin import RETRIED
 from netres.crawl.repair import needs_sweep, sweep
 from netres.crawl.worker import Worker
@@ -48,6 +50,11 @@ class Progress:
         self._say(f"{joined.verb} the crawl {name}", sys.stderr)
         self._say(f"  catalog  {parts.catalog.location}", sys.stderr)
         self._say(f"  files    {parts.store.location}", sys.stderr)
+        if worker.config.concurrency > (most := descriptors.most_requests()):
+            self.warn(
+                f"CONCURRENT_REQUESTS is lowered to {most:,}, as only {descriptors.limit():,} "
+                "files may be open: raise that with `ulimit -n`"
+            )
         self._task = asyncio.create_task(self._show(worker))
 
     async def finish(self, worker: Worker) -> NetresError | None:
@@ -56,11 +63,15 @@ class Progress:
             self._task.cancel()
             await asyncio.wait([self._task])
         failure = worker.failure
+        if worker.outages.cause and not worker.ended:
+            self.warn(f"Stopped while waiting, with nothing lost: {worker.outages.cause}")
         try:
             lines, cause = await worker.with_catalog(self._conclude, worker)
             for line in lines:
                 self._say(line, self._out)
             failure = failure or (NetresError(cause) if cause else None)
+        except Locked:
+            pass  # it was told to stop, and has said what it waited for
         except NetresError as error:
             failure = failure or (None if worker.ended else error)
         finally:
@@ -71,7 +82,7 @@ class Progress:
         self._say(line, sys.stderr)
 
     def report(self, failure: NetresError) -> None:
-        self._say(f"netres: {failure}", sys.stderr)
+        self._say(f"netres: {descriptors.explained(failure)}", sys.stderr)
 
     def _conclude(self, catalog: Catalog, worker: Worker) -> tuple[list[str], str | None]:
         """The summary's lines, and the cause of the run's failure if it failed."""

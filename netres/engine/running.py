@@ -4,11 +4,14 @@ import gc
 import logging
 import sys
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from scrapy import Spider
 from scrapy.commands import BaseRunSpiderCommand
 
+from netres.catalog import locks
 from netres.config import Config
+from netres.crawl import descriptors
 from netres.engine.internals import create_crawler
 from netres.engine.setup import read_slots
 from netres.errors import NetresError
@@ -31,6 +34,8 @@ def run_crawl(
     except NetresError as error:
         print(f"netres: {plain(error)}", file=sys.stderr)
         return 1
+    descriptors.raise_limit()
+    _end_lock_waits_on_stop(process)
     process.crawl(crawler, **arguments)
     # Scrapy filters by level only in its handler, once each page has had its records made.
     for name in ("scrapy.core.engine", "scrapy.core.scraper"):
@@ -41,3 +46,14 @@ def run_crawl(
     gc.enable()
     process.start()
     return int(process.bootstrap_failed or bool(crawler.stats.get_value("netres/failure")))
+
+
+def _end_lock_waits_on_stop(process: Any) -> None:
+    """Scrapy answers a signal by calling stop(), and then waits for netres' threads."""
+    stop = process.stop
+
+    def stop_waiting_too() -> Any:
+        locks.stop_waiting.set()
+        return stop()
+
+    process.stop = stop_waiting_too
