@@ -12,17 +12,23 @@ from collections import Counter, deque
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
-from netres.catalog.records import HostNote, Link, PageResult, Task
+from netres.catalog import workers
+from netres.catalog.records import Decision, HostNote, Link, PageResult, Task
 from netres.config import Config
+from netres.crawl import descriptors
 from netres.crawl.arguments import CrawlOptions
 from netres.crawl.committer import Upkeep
 from netres.crawl.dispatcher import Dispatch, Outbox
 from netres.crawl.link_filter import LinkFilter
+from netres.crawl.network import Fetch, NetworkWatch
 from netres.crawl.outages import Outages
 from netres.crawl.parts import Parts
+from netres.crawl.probe import probe
 from netres.crawl.robots import RobotsFetch
 from netres.crawl.seen_links import SeenLinks
 from netres.crawl.slots import Slots
@@ -39,6 +45,7 @@ _BATCH_SECONDS = 0.1
 _UPKEEP_SECONDS = 0.25
 _HITS_SECONDS = 10.0
 _RETRY_SECONDS = 0.5
+_REQUESTS_IN_OUTAGE = 2  # in case the hosts that the probe tries are the only dead ones
 
 
 class Worker:
@@ -52,6 +59,8 @@ class Worker:
         self.link_filter = LinkFilter(parts.link_rules)
         self.seen_links: SeenLinks | None = None  # the LRU middleware's, unless that is off
         self.outages = Outages()
+        self._network = NetworkWatch(config.patience, options.wait, self.outages)
+        self._told_waiting = ""
         self.starting = options.spec.own_start  # the spider's start() may have more seeds
         self.ended = ""  # why: finished, limit, stopped or failed
         self.failure: NetresError | None = None
@@ -70,6 +79,7 @@ class Worker:
         self._resting: dict[str, float] = {}
         self._borrowing: dict[Borrow, asyncio.Future[Lent]] = {}
         self._draining = self._closing = self._crashed = False
+        parts.catalog.lock_patience = 0  # the commit loop says what it waits for, and tries again
         self._renewed_at = time.monotonic()
         self._serial = itertools.count()
         self._to_lease, self._to_commit = _Alarm(), _Alarm()
@@ -77,6 +87,8 @@ class Worker:
         self._commit_thread = ThreadPoolExecutor(1, "netres-commit")
         self._leasing = asyncio.create_task(self._guarded(self._lease_loop()))
         self._committing = asyncio.create_task(self._guarded(self._commit_loop()))
+        probing = partial(probe, may_be_private=parts.link_rules.may_be_private)
+        self._watching_network = asyncio.create_task(self._guarded(self._network.run(probing)))
         self._watching = asyncio.create_task(
             self.outages.watch("leases", lambda: self._renewed_at, parts.catalog.location)
         )
@@ -95,6 +107,8 @@ class Worker:
     def sending(self, task: Task) -> None:
         """The request goes to the handler, so the host's turn counts as used."""
         self._sent.add(task.id)
+        if task.id in self._held:  # a borrowed turn's request is reported with its row's
+            self._network.sending(task)
 
     def start_gap(self, task: Task) -> None:
         """The request has left. A handler that cannot tell starts the gap when the turn ends."""
@@ -147,6 +161,24 @@ class Worker:
         self._outbox.turns.append(turn)
         self._to_lease.ring()
 
+    def request_done(self, result: PageResult | RobotsFetch, fetch: Fetch) -> None:
+        """Take what a request gave, unless it only met an outage of this machine's network."""
+
+        def excuse(rest: float) -> None:
+            task, detail = result.task, fetch.error.detail if fetch.error else ""
+            data = result.decision.data if isinstance(result, PageResult) else None
+            self.end_turn(task, HostNote(detail, rest=rest))
+            again = Decision(Outcome.QUEUED, detail, 0, task.attempts, data, note=HostNote(detail))
+            self.finish(PageResult(task, again))
+
+        def count() -> None:
+            if isinstance(result, RobotsFetch):
+                self.finish_robots(result)
+            else:
+                self.finish(result)
+
+        self._network.report(result.task, fetch, count, excuse)
+
     def finish(self, result: PageResult) -> None:
         """Queue a result for the next commit."""
         task = result.task
@@ -183,7 +215,7 @@ class Worker:
         return path
 
     def fail(self, error: NetresError) -> None:
-        self.failure = self.failure or error
+        self.failure = self.failure or descriptors.explained(error)
         self._end("failed")
 
     async def with_catalog(self, function: Callable[..., T], *arguments: Any) -> T:
@@ -196,6 +228,8 @@ class Worker:
 
     async def close(self) -> None:
         """Commit what is finished, and hand the rest back. Waits for no server that is away."""
+        self._watching_network.cancel()
+        self._network.excuse_held()
         self._closing = True
         self._to_commit.ring()
         await self._committing
@@ -207,6 +241,8 @@ class Worker:
         if any(result.records or result.unused_paths for result in self._finished):
             self.parts.committer.no_orphans = False
         self._lease_thread.shutdown()
+        if self.ended == "finished":  # a lock must not cost the run its verdict
+            self.parts.catalog.lock_patience = inf
 
     def _free_slot(self, task: Task) -> Turn:
         was_sent = task.id in self._sent
@@ -224,6 +260,9 @@ class Worker:
         except NetresError as error:
             self.fail(error)
         except Exception as error:
+            if descriptors.is_shortage(error):
+                self.fail(descriptors.shortage())
+                return
             self._crashed = True
             logger.exception("The worker met a fault in netres itself")
             self.fail(NetresError(f"internal error ({type(error).__name__}): see the log above"))
@@ -267,9 +306,12 @@ class Worker:
             return 0, 0
         # Going best first, misses are no reason to hurry: each page may change what is best.
         read = 0 if self.parts.joined.requeue.higher_priority else self.outcomes.total()
-        return self._slots.room(
+        room, slow_room = self._slots.room(
             len(self._held), self.crawl_state.limit_left, read, self.stored.total()
         )
+        if self._network.is_down:
+            room = max(0, min(room, _REQUESTS_IN_OUTAGE - len(self._held)))
+        return room, min(room, slow_room)
 
     def _take(self, dispatch: Dispatch, settled: bool) -> None:
         self._draining |= dispatch.drain
@@ -372,6 +414,9 @@ class Worker:
         if done.entries:
             self._outbox.added += done.entries
             self._to_lease.ring()
+        if (cause := self.outages.cause) != self._told_waiting:
+            await self.with_catalog(workers.set_waiting, self.parts.committer.token, cause)
+            self._told_waiting = cause
 
 
 class _Alarm:

@@ -22,6 +22,7 @@ from netres.catalog.task_data import TaskData
 from netres.crawl.decisions import for_error
 from netres.crawl.fetch_errors import Cause, FetchError
 from netres.crawl.link_filter import Links
+from netres.crawl.network import Fetch
 from netres.crawl.result_builder import ResultBuilder
 from netres.crawl.robots import RobotsFetch
 from netres.crawl.worker import Worker
@@ -46,6 +47,7 @@ class CommitMiddleware:
         self._crawler = crawler
         self._builders: dict[int, ResultBuilder] = {}  # by task
         self._robots: dict[int, RobotsFetch] = {}
+        self._errors: dict[int, FetchError] = {}
         connect = crawler.signals.connect
         connect(self._request_failed, signals.request_failed)
         connect(self._file_stored, signals.file_stored)
@@ -154,6 +156,7 @@ class CommitMiddleware:
         if task.id in self._robots:
             return
         if isinstance(error, FetchError):
+            self._errors[task.id] = error
             if task.for_robots and error.cause is not Cause.PRIVATE:
                 self._robots[task.id] = RobotsFetch(task, error=error)
                 return
@@ -225,13 +228,15 @@ class CommitMiddleware:
             return
         task, worker = task_of(request), self._worker
         builder = self._builders.pop(task.id, None) or ResultBuilder(task)
+        error, meta = self._errors.pop(task.id, None), request.meta
+        fetch = Fetch(error, got_reply="download_latency" in meta, proxy=meta.get("proxy"))
         if task.id in self._robots:
-            worker.finish_robots(self._robots.pop(task.id))
+            worker.request_done(self._robots.pop(task.id), fetch)
             return
         result = builder.build(abandoned=worker.failure is not None)
         if self._own_dupefilter:
             result = result._replace(links=[self._unless_seen(link) for link in result.links])
-        worker.finish(result)
+        worker.request_done(result, fetch)
 
     def _unless_seen(self, link: Link) -> Link:
         """A user's dupefilter may know better. What it keeps out still gets a row that says so."""

@@ -1,0 +1,92 @@
+"""This machine's network is away, hosts are dead, and open files are few."""
+
+import resource
+import threading
+
+from netres.catalog import open_catalog
+from netres.reports.status import status
+from tests.faults.scenarios import fan
+from tests.faults.tree import check_complete
+from tests.input.test_network import RESOLVER
+from tests.support.crawls import wait_until
+from tests.support.process import free_port
+from tests.support.web import Reply, html_page
+
+
+def report(netres):
+    with open_catalog(netres.config) as catalog:
+        return status(catalog, most_hosts=100)
+
+
+def dead_hosts(count):
+    port = free_port()
+    return [f"http://127.0.1.{n}:{port}/" for n in range(1, count + 1)]
+
+
+def test_an_outage_is_announced_and_costs_no_try(netres, new_site):
+    sites, cut = [new_site() for _ in range(4)], threading.Event()
+    urls = {url for site in sites for url in fan(site, 12, lambda _: cut.wait(60) and None)}
+    seeds = [site.url() for site in sites]
+    worker = netres.start("webpage", seeds=seeds, RETRY_TIMES=0)
+    wait_until(lambda: all(len(site.fetched()) > 1 for site in sites))
+    for site in sites:  # no listener may outlive the first connection that breaks
+        site._listener.shutdown()
+        site._listener.server_close()
+    for site in sites:
+        site.close()
+    cut.set()
+    wait_until(lambda: "network seems to be away" in worker.err)
+    wait_until(lambda: "network" in (report(netres)["workers"][0]["waiting"] or ""))
+    wait_until(lambda: netres.sql("SELECT sum(errors) FROM hosts")[0][0] > 18)
+    assert netres.sql("SELECT max(attempts) FROM visited") == [(0,)]
+    for site in sites:
+        fan(new_site(host=site.host, port=site.port), 12)
+    assert "Going on after" in worker.wait().err
+    check_complete(netres, urls)
+
+
+def test_many_dead_hosts_are_no_outage_and_fail_the_run(netres, site):
+    """They come last, when no other request is left to show that the network works."""
+    dead = dead_hosts(40)
+    seed = site.page("/", "alive", dead)
+    options = {"scope": "any", "NETRES_ALLOW_PRIVATE": 1, "NETRES_PATIENCE_SECONDS": 2}
+    worker = netres.start("webpage", seeds=seed, **options)
+    wait_until(lambda: "  files " in worker.err)
+    failing = wait_until(lambda: report(netres)["blocked_hosts"])[0]
+    assert failing["failures"] and "connection refused" in failing["detail"] and not failing["lost"]
+    ran = worker.wait(ok=False)
+    assert "most fetches failed, 40 of 41" in ran.refusal() and "refused" in ran.refusal()
+    assert "Waiting" not in ran.err and "finished" not in ran.out
+    assert [entry.target for entry in site.log] == ["/robots.txt", "/"]
+    (crawl,) = report(netres)["crawls"]
+    assert (crawl["state"], f"netres: {crawl['failure']}") == ("failed", ran.refusal())
+
+
+def test_an_update_that_reaches_no_seed_fails_until_a_run_succeeds(local, new_site):
+    site = new_site()
+    seed = site.page("/", "here")
+    local.crawl("webpage", seeds=seed)
+    site.close()
+    assert "no seed could be read" in local.crawl("webpage", RETRY_TIMES=0, ok=False).refusal()
+    shown = local.run("status").out
+    assert "webpage failed: no seed could be read" in shown and "finished" not in shown
+    assert [host["host"] for host in report(local)["blocked_hosts"]] == [site.host]
+    new_site(host=site.host, port=site.port).page("/", "here")
+    local.crawl("webpage")
+    found = report(local)
+    assert (found["crawls"][0]["state"], found["blocked_hosts"]) == ("finished", [])
+
+
+def test_2000_hosts_need_no_more_than_1024_open_files(local, new_site):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 8192)), hard))  # for the site
+    site = new_site(host="127.0.0.1")
+    site.fallback = lambda request: Reply(html_page(request.host))
+    seeds = {f"http://h{n}.example:{site.port}/" for n in range(2000)}
+    (local.folder / "seeds.txt").write_text("\n".join(seeds))
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))"
+    (local.folder / "limited.py").write_text(limit + RESOLVER)
+    settings = {"ROBOTSTXT_OBEY": 0, "CONCURRENT_REQUESTS": 2000}
+    ran = local.run("crawl", "webpage", "-a", "seeds=seeds.txt", module="limited", **settings)
+    assert "CONCURRENT_REQUESTS is lowered" in ran.err and "ulimit -n" in ran.err
+    assert local.stored() == seeds
