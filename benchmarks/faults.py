@@ -16,7 +16,7 @@ from tests.support.crawls import Netres, wait_until
 from tests.support.servers import Postgres, Redis
 from tests.support.web import Site
 
-SCENARIOS = ("none", "kills", "outages", "politeness", "slow-host")
+SCENARIOS = ("none", "kills", "outages", "network", "politeness", "slow-host")
 
 
 class Bench:
@@ -28,8 +28,8 @@ class Bench:
     def site(self):
         return self._stack.enter_context(Site())
 
-    def tree(self):
-        return Tree([self.site() for _ in range(3)], self._size, self._seed)
+    def tree(self, hosts=3):
+        return Tree([self.site() for _ in range(hosts)], self._size, self._seed)
 
     def collection(self):
         folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory()))
@@ -46,6 +46,8 @@ class Bench:
             return scenarios.kills(netres, self.tree(), 10, self._seed)
         if name == "outages":
             return scenarios.outages(netres, self.tree(), self.postgres, self.redis, seconds=5)
+        if name == "network":
+            return scenarios.network_outage(netres, self.tree(hosts=20), 3, seconds=20)
         return scenarios.politeness(netres, self.site, 3, pages=8, crawl_delay=2, retry_after=10)
 
     def slow_host(self):

@@ -12,7 +12,7 @@ from itertools import cycle, pairwise
 
 from tests.faults.tree import arm, check_complete, start_together, start_worker
 from tests.support.crawls import wait_until
-from tests.support.web import Reply, html_page
+from tests.support.web import Reply, html_page, unplugged
 
 REPEATS_A_KILL = 100
 
@@ -99,6 +99,29 @@ def outages(netres, tree, postgres, redis, seconds):
     again = [url for url, n in finished.items() if fetched[url] > n]
     assert finished and not again, f"finished, and fetched again: {again[:5]}"
     return {"stored": len(tree.urls), **figures}
+
+
+def network_outage(netres, tree, workers, seconds=0, outage=unplugged, **settings):
+    """No site can be reached for `seconds`, and at least until the workers have tried again."""
+    reached = tree.hold_at(len(tree.urls) // 3)
+    options = {"spider": "combined", "seeds": tree.seeds, "RETRY_TIMES": 0, **settings}
+    started = start_together(netres, tree.open, workers, **options)
+    assert reached.wait(300)
+
+    def errors():
+        return netres.sql("SELECT sum(errors) FROM hosts")[0][0] or 0
+
+    with outage(tree.sites):
+        began = time.monotonic()
+        tree.open.set()
+        wait_until(lambda: any("network seems to be away" in one.err for one in started))
+        said_after, errors_then = time.monotonic() - began, errors()
+        wait_until(lambda: netres.sql("SELECT 1 FROM workers WHERE waiting LIKE ?", "%network%"))
+        wait_until(lambda: errors() > errors_then + 2 and time.monotonic() - began >= seconds, 600)
+        assert netres.sql("SELECT max(attempts) FROM visited") == [(0,)], "a try was spent"
+    assert "Going on after" in "".join(one.wait().err for one in started)
+    check_complete(netres, tree.urls)
+    return {"stored": len(tree.urls), "said after, s": round(said_after, 1), "refused": errors()}
 
 
 def fan(site, count, answer=None):

@@ -1,12 +1,11 @@
 """This machine's network is away, hosts are dead, and open files are few."""
 
 import resource
-import threading
 
 from netres.catalog import open_catalog
 from netres.reports.status import status
-from tests.faults.scenarios import fan
-from tests.faults.tree import check_complete
+from tests.faults.scenarios import network_outage
+from tests.faults.tree import Tree
 from tests.input.test_network import RESOLVER
 from tests.support.crawls import wait_until
 from tests.support.process import free_port
@@ -24,25 +23,8 @@ def dead_hosts(count):
 
 
 def test_an_outage_is_announced_and_costs_no_try(netres, new_site):
-    sites, cut = [new_site() for _ in range(4)], threading.Event()
-    urls = {url for site in sites for url in fan(site, 12, lambda _: cut.wait(60) and None)}
-    seeds = [site.url() for site in sites]
-    worker = netres.start("webpage", seeds=seeds, RETRY_TIMES=0)
-    wait_until(lambda: all(len(site.fetched()) > 1 for site in sites))
-    for site in sites:  # no listener may outlive the first connection that breaks
-        site._listener.shutdown()
-        site._listener.server_close()
-    for site in sites:
-        site.close()
-    cut.set()
-    wait_until(lambda: "network seems to be away" in worker.err)
-    wait_until(lambda: "network" in (report(netres)["workers"][0]["waiting"] or ""))
-    wait_until(lambda: netres.sql("SELECT sum(errors) FROM hosts")[0][0] > 18)
-    assert netres.sql("SELECT max(attempts) FROM visited") == [(0,)]
-    for site in sites:
-        fan(new_site(host=site.host, port=site.port), 12)
-    assert "Going on after" in worker.wait().err
-    check_complete(netres, urls)
+    tree = Tree([new_site() for _ in range(4)], 80, documents=0)
+    network_outage(netres, tree, workers=2 if netres.config.redis_url else 1)
 
 
 def test_many_dead_hosts_are_no_outage_and_fail_the_run(netres, site):

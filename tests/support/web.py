@@ -17,7 +17,7 @@ from urllib.parse import unquote, urlsplit
 
 from tests.support.wire import HTML, Reply, Request, ca_file, read_request, tls_context, to_bytes
 
-__all__ = ["Reply", "Request", "Site", "StandIn", "ca_file", "html_page"]
+__all__ = ["Reply", "Request", "Site", "StandIn", "ca_file", "html_page", "unplugged"]
 
 NOT_FOUND = Reply("<title>Not found</title>", 404)
 _addresses = itertools.cycle([f"127.0.0.{last}" for last in range(2, 255)])
@@ -58,10 +58,8 @@ class Site:
         self._errors = []
         self._tls = tls_context(self.host) if tls else None
         self._lock = threading.Lock()
-        self._listener = _Listener((self.host, port), lambda sock, *_: self._accept(sock))
-        self.port = self._listener.server_address[1]
+        self.port = self._listen(port)
         self.origin = f"{'https' if tls else 'http'}://{self.host}:{self.port}"
-        threading.Thread(target=self._listener.serve_forever, args=(0.02,), daemon=True).start()
 
     @property
     def env(self):
@@ -103,11 +101,8 @@ class Site:
         if self.closed.is_set():
             return
         self.closed.set()
-        self._listener.shutdown()
-        self._listener.server_close()
-        for connection in list(self._connections):
-            with contextlib.suppress(OSError):
-                connection.shutdown(socket.SHUT_RDWR)
+        self._stop_listening()
+        self._break_connections()
         if self._errors:
             raise self._errors[0]
 
@@ -116,6 +111,20 @@ class Site:
 
     def __exit__(self, *error):
         self.close()
+
+    def _listen(self, port):
+        self._listener = _Listener((self.host, port), lambda sock, *_: self._accept(sock))
+        threading.Thread(target=self._listener.serve_forever, args=(0.02,), daemon=True).start()
+        return self._listener.server_address[1]
+
+    def _stop_listening(self):
+        self._listener.shutdown()
+        self._listener.server_close()
+
+    def _break_connections(self):
+        for connection in list(self._connections):
+            with contextlib.suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
     def _accept(self, connection):
         # TLS takes the socket over, so close() needs a handle of its own.
@@ -227,3 +236,15 @@ def _from_folder(root, request):
     kind, packed = mimetypes.guess_type(file.name)
     kind = kind if kind and not packed else "application/octet-stream"
     return _conditional(request, Reply(body, content_type=kind), file.stat().st_mtime)
+
+
+@contextlib.contextmanager
+def unplugged(sites):
+    """All of them are out of reach at once: none still listens when the first connection breaks."""
+    for site in sites:
+        site._stop_listening()
+    for site in sites:
+        site._break_connections()
+    yield
+    for site in sites:
+        site._listen(site.port)
