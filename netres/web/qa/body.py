@@ -53,7 +53,11 @@ class _Writer:
         self.breaks, self.space, self.bullet = 0, False, ""
 
     def words(self, text: str) -> None:
-        text = _SPACES.sub(" ", text)
+        if text == "\n":  # as between most blocks
+            self.space = True
+            return
+        if "  " in text or not text.isprintable():
+            text = _SPACES.sub(" ", text)
         self.space |= text.startswith(" ")
         if words := text.strip(" "):
             self.verbatim(words)

@@ -8,6 +8,7 @@ from netres.web.urls import Url, resolve
 # Control characters upset databases and terminals; a lone surrogate cannot be encoded.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]\w{1,30}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
+_PLAIN_PATH = re.compile(r"(?:/[A-Za-z0-9_-]+)+")  # needs no parsing, as most links to a user
 _NUMBER = re.compile(r"([-−]?\d{1,12}(?:\.\d{1,3})?)(?: ?([kKmM]\b|万))?")
 _SCALES = {"": 1, "k": 1000, "万": 10_000, "m": 1_000_000}
 
@@ -38,6 +39,8 @@ def absolute(href: object, base: Url) -> str | None:
     """An http(s) link for attribution. It keeps its fragment, which often names the answer."""
     if not isinstance(href, str) or not (href := one_line(href)):
         return None
+    if _PLAIN_PATH.fullmatch(path := href.removeprefix(base.origin)) and "@" not in base.href:
+        return base.origin + path
     url = resolve(href, base)
     _, mark, fragment = href.partition("#")
     return url.href + mark + fragment if url else None
