@@ -36,7 +36,8 @@ class QuestionSpider(Collector):
         state = task_of(response).data.state
         if state is None:
             return self.profiles.read(page)
-        return self.profiles.read_more(Question.from_json(state["question"]), page)
+        question = Question.from_json(state["question"])
+        return self.profiles.read_more(question, page, state.get("profile"))
 
     def question_item(self, reading: Reading, page: Page, response: Response) -> Iterator[Output]:
         """The file is the question's first page. Its data grows with each further one."""
@@ -49,7 +50,8 @@ class QuestionSpider(Collector):
         if reading.continues:
             packed = b64encode(zlib.compress(body)).decode()
             first_page = {"url": url.href, "body": packed, "encoding": encoding}
-            yield go_on(task, reading.continues, first_page | {"question": question.to_state()})
+            so_far = {"question": question.to_state(), "profile": reading.profile}
+            yield go_on(task, reading.continues, first_page | so_far)
         if not question.solved:
             yield LeftOut(url, Outcome.UNSOLVED, "no answer is accepted")
             return

@@ -12,6 +12,7 @@ from netres.web.qa import (
     blocks,
     discourse,
     discuz,
+    forum,
     lists,
     posts,
     qapage,
@@ -62,17 +63,21 @@ class Profiles:
             return Reading(profile.name if profile else None, links=[], blocked=reason)
         if profile:
             return _read_known(profile, page)
-        if not (marks := set(self._marks.find_matches_as_strings(page.html))):
-            return Reading()
         # A mark inside a longer one is reported as the longer one.
-        found = "\n".join(marks)
-        return _recognise([p for p in self.all if any(m in found for m in p.marks)], page)
+        found = "\n".join(set(self._marks.find_matches_as_strings(page.html)))
+        marked = [p for p in self.all if any(m in found for m in p.marks)] if found else []
+        reading = _recognise(marked, page)
+        # QAPage markup does not always admit the accepted answer that the page shows.
+        is_known = reading.links is not None or (reading.question and reading.question.solved)
+        return reading if is_known else forum.read(page) or reading
 
-    def read_more(self, question: Question, page: Page) -> Reading:
-        """Add the answers on `page`, which an earlier Reading's `continues` named.
+    def read_more(self, question: Question, page: Page, read_by: str | None = None) -> Reading:
+        """Add the answers on `page`, which a Reading of the profile `read_by` continues at.
 
         The Reading always has a question: if the page is of no use, the one that was given.
         """
+        if read_by == forum.NAME and not blocks.challenge(page):
+            return forum.read_more(question, page)
         reading = self.read(page)
         profile = next((p for p in self.all if p.name == reading.profile), None)
         if profile is None or reading.blocked:
