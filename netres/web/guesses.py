@@ -14,7 +14,7 @@ from netres.web.javascript import UNKNOWN, Findings, Interpreter
 from netres.web.jstokens import string_of
 from netres.web.links import EMBEDS, Links, embedded
 from netres.web.markup import Parsed, Script
-from netres.web.pagers import numbered_pages
+from netres.web.pagers import find_pagers
 from netres.web.urls import Url, resolve
 
 __all__ = ["Guesses"]
@@ -22,7 +22,6 @@ __all__ = ["Guesses"]
 _MOST_GUESSES = 10_000
 _MOST_ELEMENTS = 10_000
 _MOST_SCRIPT_CHARS = 2_000_000  # of a page
-_BUNDLE_CHARS = 20_000  # a longer script is a library or data, unless it writes the page
 
 _DOCUMENT = r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps|dps|od[tp]|PDF|DOCX?|PPTX?)"
 _PAGE = r"\.(?:[sjx]?html?|php|aspx?|jsp|do|action|cgi|psp)"
@@ -41,6 +40,7 @@ _LEADS_SOMEWHERE = [
         r"\.(?:navigate\(|write(?:ln)?\s*\(|[sj]?html?\\?[\"'])",
         r"<(?:[aA]|i?frame|embed|object)\s",
         r"Pag(?:e\w*\s*\([^()]*htm|e\s*=\s*\d)",
+        _QUOTED_DOCUMENT,
     )
 ]
 _ASKS_FIRST = re.compile(r"\bconfirm\s*\(")  # as before deleting something
@@ -49,6 +49,15 @@ _FILE_DATA = ("data-pdf", "data-file", "data-src", "data-pdf-url", "data-downloa
 _HANDLERS = ("onclick", "ondblclick")
 _CLICKABLE = ",".join(f"[{name}]" for name in _HANDLERS)
 _WITH_DATA = ",".join(f"[{name}]" for name in (*_LINK_DATA, *_FILE_DATA))
+# A button does things far more often than a link does.
+_ACTIONS = (
+    r"(?:share|like|vote|rate|reply|newthread|subscribe|unsubscribe|follow|favorite|print|del|delete"
+    r"|remove|cancel|submit|save|update|buy|cart|checkout|log_?(?:out|off)|sign_?out)"
+)
+_ACTING_PATH = re.compile(rf"/{_ACTIONS}(?:/\d*|\.(?:php|aspx?|jsp|do|action))?\Z|ajax", re.I)
+_ACTING_QUERY = re.compile(
+    rf"\b(?:act|action|do|op|mod|method|cmd)=(?:{_ACTIONS}|report|post)(?![a-z])", re.I
+)
 _VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
 
 _Guess = tuple[str, Element | None]  # an href, and the element whose words describe it
@@ -64,7 +73,8 @@ class Guesses:
         """Each guess, and the elements that it came from."""
         found: dict[Url, list[Element]] = {}
         for href, node in islice(self._all(), 5 * _MOST_GUESSES):
-            if _is_url(href := href.strip()) and (url := self._links.resolve(href)):
+            url = self._links.resolve(href) if _is_url(href := href.strip()) else None
+            if url and not _acts(url):
                 found.setdefault(url, []).extend([node] if node else [])
                 if len(found) == _MOST_GUESSES:
                     break
@@ -81,12 +91,14 @@ class Guesses:
         return found[0][0] // 1000, found[0][1]
 
     def _all(self) -> Iterator[_Guess]:
-        yield from self._in_scripts()
+        written = list(self._in_scripts())
+        pagers = find_pagers(self._interpreter.calls, self._interpreter.variables, self._url.path)
+        # Every branch of a pager's own code is read, so it gives pages that do not exist.
+        yield from (one for one in written if not any(pager.lacks(one[0]) for pager in pagers))
+        yield from ((href, None) for pager in pagers for href in pager.hrefs())
         yield from self._in_handlers()
         yield from self._in_menus_and_forms()
         yield from self._in_players()
-        calls, variables = self._interpreter.calls, self._interpreter.variables
-        yield from ((href, None) for href in numbered_pages(calls, variables, self._url.path))
 
     @cached_property
     def _scripts(self) -> list[Script]:
@@ -101,13 +113,11 @@ class Guesses:
     def _findings(self) -> list[Findings]:
         """Of the scripts that may lead somewhere. Reading one costs far more than searching it."""
         return [
-            self._interpreter.read(code)
+            self._interpreter.read(script.code)
             for script in self._scripts
-            if (len(code := script.code) < _BUNDLE_CHARS or "document.write" in code)
+            if any(sign.search(script.code) for sign in _LEADS_SOMEWHERE)
             and script.is_program
-            and (
-                any(sign.search(code) for sign in _LEADS_SOMEWHERE) or _QUOTED_DOCUMENT.search(code)
-            )
+            and not script.is_library
         ]
 
     def _in_scripts(self) -> Iterator[_Guess]:
@@ -120,7 +130,7 @@ class Guesses:
         for script in self._scripts:
             if not script.is_program and "json" not in (script.node.attr("type") or ""):
                 yield from self._in_markup(script.code.replace("<![CDATA[", ""))
-            elif len(script.code) >= _BUNDLE_CHARS or not script.is_program:
+            elif script.is_library or not script.is_program:
                 yield from ((href, None) for href in _quoted_documents(script.code))
 
     def _in_markup(self, markup: str) -> Iterator[_Guess]:
@@ -207,6 +217,11 @@ def _is_url(href: str) -> bool:
     return 0 < len(href) < 2000 and href[0] != "#" and not _NO_URL.search(href)
 
 
+def _acts(url: Url) -> bool:
+    acts = _ACTING_PATH.search(url.path) or _ACTING_QUERY.search(url.query)
+    return bool(acts) and not _names_document(url.href)
+
+
 def _names_document(text: str) -> bool:
     # A sentence may end in a file's name.
     return ("/" in text or " " not in text) and _NAMES_DOCUMENT.fullmatch(text) is not None
@@ -224,6 +239,6 @@ def _names_something(text: str) -> bool:
 
 def _is_clicked(node: Element, name: str, href: str) -> bool:
     """data-url also names what a script calls, shares or shows, so it must name a page."""
-    if node.attr("data-method") or node.tag in ("form", "input", "img", "script"):
+    if node.attr("data-method") or node.tag in ("form", "input", "img", "script", "style", "link"):
         return False
     return _names_page(href) if name == "data-url" else _names_something(href)

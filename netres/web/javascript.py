@@ -59,6 +59,10 @@ class _ExhaustedError(Exception):
     pass
 
 
+def _is_known(value: str | int | _Function) -> bool:
+    return isinstance(value, int) or (isinstance(value, str) and UNKNOWN not in value)
+
+
 class Interpreter:
     """One page's. Variables and functions last from one script to the next."""
 
@@ -74,14 +78,17 @@ class Interpreter:
         self._tokens, self._at = tokenize(code, self._steps), 0
         self._depth = self._wait = 0
         self._is_sure = True  # whether the code being read runs without any condition
+        self._is_called = True  # False in a function that is read only because it stands there
         self._running: set[int] = set()
         with suppress(_ExhaustedError):
             self._sequence("")
         return self._found
 
     def _peek(self, ahead: int = 0) -> str:
-        at = self._at + ahead
-        return self._tokens[at] if at < len(self._tokens) else ""
+        try:
+            return self._tokens[self._at + ahead]
+        except IndexError:
+            return ""
 
     def _spend(self, steps: int) -> None:
         self._steps -= steps
@@ -261,9 +268,10 @@ class Interpreter:
     def _body(self, parameters: list[str]) -> _Function:
         """It is read once where it stands, since any other script may call it."""
         function = _Function(parameters, self._tokens, self._at)
-        was_sure, self._is_sure = self._is_sure, False
+        was = self._is_sure, self._is_called
+        self._is_sure = self._is_called = False
         self._at = self._enter(function, [])
-        self._is_sure = was_sure
+        self._is_sure, self._is_called = was
         return function
 
     def _enter(self, function: _Function, arguments: list[_Values]) -> int:
@@ -288,7 +296,9 @@ class Interpreter:
         first: _Values = arguments[0] if arguments else [UNKNOWN]
         self.calls.append((name, arguments))
         if isinstance(callee, _Function):
-            self._enter(callee, arguments)
+            # With nothing new to go on, a second reading would only repeat the first.
+            if self._is_called or any(_is_known(values[0]) for values in arguments):
+                self._enter(callee, arguments)
         elif _GOES.fullmatch(name):
             self._go(first)
         elif _OPENS.fullmatch(name):
@@ -318,7 +328,7 @@ class Interpreter:
                 action = _Function([], tokenize(action, self._steps), 0)
         elif action in _LOAD_EVENTS and len(arguments) > 1:
             action = arguments[1][0]
-        if isinstance(action, _Function):
+        if isinstance(action, _Function) and (self._is_called or not action.start):
             self._enter(action, [])
         self._is_sure, self._wait = was
 

@@ -34,6 +34,8 @@ _INDEXED = _UNSEEN.union(
 )
 _END_TAG = re.compile("</[A-Za-z]")
 _TABLE_PARTS = ("caption", "thead", "tbody", "tfoot", "tr")
+_LIBRARY_CHARS = 20_000
+_LIBRARY_FUNCTIONS = 10
 _DEPTH_SAMPLE = 64  # one block in so many has its depth measured
 # A smaller page cannot hold so many attributes that they matter.
 _MANY_BYTES = 8 << 20
@@ -44,6 +46,16 @@ _TEN_ATTRIBUTES = re.compile(rb"""(?:[\s/]*+[^\s/"']++(?:"[^"]*+"|'[^']*+')?+){1
 class Script(NamedTuple):
     node: Element
     code: str  # empty if it has a `src`
+
+    @property
+    def is_library(self) -> bool:
+        """Whether it is too long or too tightly packed to have been written for this page."""
+        code = self.code
+        if len(code) < _LIBRARY_CHARS:
+            functions = code.count("function") + code.count("=>")
+            if functions < max(_LIBRARY_FUNCTIONS, code.count("\n")):
+                return False
+        return "document.write" not in code
 
     @property
     def is_program(self) -> bool:

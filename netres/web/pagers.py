@@ -2,26 +2,45 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from netres.web.javascript import UNKNOWN
-
-__all__ = ["numbered_pages"]
+__all__ = ["Pager", "find_pagers"]
 
 _AHEAD = 500  # every page of the list has the pager, so each need only name the next ones
+_MOST_PAGERS = 10
 _PAGER = re.compile(r"(?i)pag(?:e|ing|inat)")
 _SUFFIXES = ("html", "htm", "shtml", "jhtml", "jsp", "asp", "aspx", "php")
-_STEM = re.compile(r"[\w/-]+")
+_STEM = re.compile(r"[\w/.-]+")
 
 
-def numbered_pages(
+class Pager(NamedTuple):
+    """After index.html comes index_1.html, or index_2.html if they count from 1."""
+
+    stem: str
+    suffix: str
+    numbers: range  # of the pages after the first
+    current: int
+
+    def hrefs(self) -> Iterator[str]:
+        yield f"{self.stem}.{self.suffix}"
+        for number in range(max(0, self.current - 1), self.current + _AHEAD):
+            if number in self.numbers:
+                yield f"{self.stem}_{number}.{self.suffix}"
+
+    def lacks(self, href: str) -> bool:
+        """Whether `href` is named like a page of this list, but with a number that none has."""
+        stem, _, end = href.rpartition("_")
+        found = re.fullmatch(rf"(-?\d{{1,9}})\.{self.suffix}", end)
+        return stem == self.stem and found is not None and int(found[1]) not in self.numbers
+
+
+def find_pagers(
     calls: Sequence[tuple[str, Sequence[Sequence[object]]]],
     variables: Mapping[str, Sequence[object]],
     path: str,
-) -> Iterator[str]:
-    """The TRS content system's createPageHTML(12, 0, "index", "html"), and its variants.
-
-    The first page is index.html. The second is index_1.html, or index_2.html if they count from 1.
-    """
+) -> list[Pager]:
+    """The TRS content system's createPageHTML(12, 0, "index", "html"), and its variants."""
+    found = []
     for name, arguments in calls:
         if len(arguments) < 4 or not _PAGER.search(name):
             continue
@@ -29,23 +48,21 @@ def numbered_pages(
         for at in range(2, len(words) - 1):
             count, current, stem, suffix = words[at - 2 : at + 2]
             if suffix.lstrip(".") in _SUFFIXES and _STEM.fullmatch(stem):
-                yield from _pages(count, current, stem, suffix.lstrip("."), path)
+                found.append(_pager(count, current, stem, suffix.lstrip("."), path))
     # Older templates have no call: they set two variables, and write the links in place.
-    count, current = (str(variables.get(n, [UNKNOWN])[0]) for n in ("countPage", "currentPage"))
-    if count.isdecimal():
-        file = re.fullmatch(r"(.+?)(?:_\d+)?\.(\w+)", path.rpartition("/")[2])
-        if file:
-            yield from _pages(count, current, file[1], file[2], path)
+    count, current = (str(variables.get(name, [""])[0]) for name in ("countPage", "currentPage"))
+    stem, _, suffix = path.rpartition("/")[2].rpartition(".")
+    if suffix in _SUFFIXES:
+        found.append(_pager(count, current, stem.removesuffix(f"_{current}"), suffix, path))
+    return [*filter(None, dict.fromkeys(found))][:_MOST_PAGERS]
 
 
-def _pages(count: str, current: str, stem: str, suffix: str, path: str) -> Iterator[str]:
+def _pager(count: str, current: str, stem: str, suffix: str, path: str) -> Pager | None:
     if not (count.isdecimal() and current.isdecimal() and len(count + current) < 16):
-        return
-    here, is_first = int(current), not path.endswith(f"_{current}.{suffix}")
-    # Only the first page shows which way they count. The others reach no further than is sure.
-    first = min(here, 1) if is_first else 0
+        return None
+    pages, here = int(count), int(current)
+    if not path.endswith(f"_{current}.{suffix}"):
+        first = min(here, 1)  # only the first page shows which way they count
+        return Pager(stem, suffix, range(first + 1, first + pages), here)
     # The first page of a long list cannot name the last, so the others try one page too many.
-    end = int(count) + (first if is_first else int(count) > _AHEAD)
-    yield f"{stem}.{suffix}"
-    for number in range(max(first + 1, here - 1), min(end, here + _AHEAD)):
-        yield f"{stem}_{number}.{suffix}"
+    return Pager(stem, suffix, range(1, pages + (pages > _AHEAD)), here)

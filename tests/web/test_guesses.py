@@ -8,6 +8,9 @@ from netres.web.urls import parse
 ARTICLE = "<p>" + "A long article with much to say. " * 20
 YEARS = "<option value=''>Choose<option value=2023>x<option>2024<option disabled>2025</select>"
 PAGES = "<option value=''>Choose<option value=2023.htm>x<option value=/b/>y</select>"
+ARROWS = "".join(
+    f"if (x) document.write('<a href=t5_7_' + (currentPage {sign} 1) + '.html>');" for sign in "-+"
+)
 GO = "<input type=submit>"
 
 
@@ -36,6 +39,10 @@ def script(code):
         ("<b ONCLICK='top.location.assign(\"v?id=\" + 7); return false'>", "v?id=7"),
         ("<b onclick=\"javascript:parent.main.location='w'\">", "w"),
         ("<a href=# onclick=\"openWin('show.asp?id=3', 'big', 400)\">", "show.asp?id=3"),
+        (
+            "<b onclick=\"open('/report/')\"><b onclick=\"open('/save?f=a.pdf')\">",
+            "/report/ /save?f=a.pdf",
+        ),
         ("<b onclick=\"save('/f/week 1.PPT')\">", "/f/week%201.PPT"),
         (
             "<a href=javascript:go(2)></a><b onclick=\"go('3')\"></b>"
@@ -90,6 +97,8 @@ def test_lists_kept_as_data():
         ('createPageHTML("2", "0", "index", "html")', "", "index index_1"),
         ('createPageHTML(1, 0, "index", "html")', "index.html", ""),
         ("var currentPage = 0; var countPage = 3", "index.html", "index_1 index_2"),
+        (f"var currentPage = 0, countPage = 1; {ARROWS}", "t5_7.html", ""),
+        (f"var currentPage = 1, countPage = 3; {ARROWS}", "t5_7_1.html", "t5_7_2 t5_7"),
     ],
 )
 def test_script_pager(code, path, expected):
@@ -164,6 +173,8 @@ def test_form_of_many_choices_varies_one_at_a_time():
         f"<form><input type=hidden name=do value=logout>{GO}",
         f"<select onchange=resize(this.value)>{YEARS}",
         "<b onclick=\"if (confirm('Sure?')) location = 'del.php?id=1'\">",
+        "<b onclick=\"location = 'del.php?id=1'\"><b onclick=\"open('/f?mod=report&id=1')\">",
+        "<a data-href=/posts/7/share></a><style data-href=/a.css></style>",
         "<b onclick=\"$.post('like.php'); ga('send', 'pageview', '/x.html')\">",
         "<b onclick=\"location = 'v?id=' + id\"><a href=javascript:void(0)><a href=javascript:;>",
         "<b onclick=\"location = '#top'; show('.pdf', 'Save it as a.pdf')\">",
