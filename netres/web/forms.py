@@ -11,9 +11,10 @@ from turbohtml import Element
 from netres.web.markup import text_of
 from netres.web.urls import Url
 
-__all__ = ["form_links", "option_values"]
+__all__ = ["form_links", "is_fixed", "option_values"]
 
 _MOST_LINKS = 500
+_MOST_FIELDS = 50
 _FIXED = frozenset({"hidden", "radio", "checkbox", "submit", "button", "image", "reset"})
 # A form that does something, or shows the same page in another way.
 _NOT_A_PAGE = re.compile(
@@ -32,12 +33,21 @@ def option_values(select: Element) -> list[str]:
     return [*dict.fromkeys(values)][:_MOST_LINKS]
 
 
+def is_fixed(form: Element) -> bool:
+    """Whether it is sent by GET, and has nothing to type."""
+    if (form.attr("method") or "get").strip().lower() != "get":
+        return False
+    for node in form.iter_elements(("input", "textarea")):
+        if (node.attr("type") or "").lower() not in _FIXED and node.attr("disabled") is None:
+            return False
+    return True
+
+
 def form_links(form: Element, url: Url, encoding: str) -> Iterator[str]:
     """As hrefs. Every combination of choices, or one choice at a time if there are too many."""
-    if (form.attr("method") or "get").strip().lower() != "get":
-        return
     action = (form.attr("action") or "").strip()
-    if not (fields := _fields(form)) or (form.attr("onsubmit") and not action.strip("#")):
+    fields = _fields(form) if is_fixed(form) else []
+    if not fields or (form.attr("onsubmit") and not action.strip("#")):
         return
     words = [action, *(pair for field in fields for pair in field[0])]
     words += [node.attr("value") or text_of(node) for node in form.select("button,[type=submit]")]
@@ -51,15 +61,15 @@ def form_links(form: Element, url: Url, encoding: str) -> Iterator[str]:
 
 
 def _fields(form: Element) -> list[_Field]:
-    """Empty if there is anything to type, or nothing that could send the form."""
+    """Empty if nothing could send the form by GET."""
     fields: dict[str | Element, _Field] = {}
     sends = False
-    for node in form.iter_elements(("input", "select", "textarea", "button")):
+    for node in form.iter_elements(("input", "select", "button")):
         tag, name = node.tag, node.attr("name")
         kind = (node.attr("type") or ("submit" if tag == "button" else "text")).lower()
         if node.attr("disabled") is not None:
             continue
-        if (tag != "select" and kind not in _FIXED) or node.attr("formmethod") or len(fields) > 50:
+        if node.attr("formmethod") or len(fields) > _MOST_FIELDS:
             return []
         sends |= kind in ("submit", "image") or "submit" in _handlers(node)
         if not name or (kind == "checkbox" and node.attr("checked") is None):

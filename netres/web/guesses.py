@@ -9,7 +9,8 @@ from urllib.parse import parse_qsl, unquote
 import turbohtml
 from turbohtml import Element
 
-from netres.web.forms import form_links, option_values
+from netres.web.forms import form_links, is_fixed, option_values
+from netres.web.hints import Hint
 from netres.web.javascript import UNKNOWN, Findings, Interpreter
 from netres.web.jstokens import string_of
 from netres.web.links import EMBEDS, Links, embedded
@@ -17,7 +18,7 @@ from netres.web.markup import Parsed, Script
 from netres.web.pagers import find_pagers
 from netres.web.urls import Url, resolve
 
-__all__ = ["Guesses"]
+__all__ = ["Guesses", "may_have_guesses"]
 
 _MOST_GUESSES = 10_000
 _MOST_ELEMENTS = 10_000
@@ -58,9 +59,24 @@ _ACTING_PATH = re.compile(rf"/{_ACTIONS}(?:/\d*|\.(?:php|aspx?|jsp|do|action))?\
 _ACTING_QUERY = re.compile(
     rf"\b(?:act|action|do|op|mod|method|cmd)=(?:{_ACTIONS}|report|post)(?![a-z])", re.I
 )
+_IN_DATA = frozenset({Hint.LINK_DATA, Hint.FILE_DATA})
+_IN_ATTRIBUTES = _IN_DATA | {Hint.CLICK}
+_PLAYERS = ("iframe", "embed", "object")
 _VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
 
 _Guess = tuple[str, Element | None]  # an href, and the element whose words describe it
+
+
+def may_have_guesses(page: Parsed, links: Links) -> bool:
+    """False for a page with none of the idioms, at a small part of the cost of looking for each."""
+    elements = page.elements
+    return bool(
+        links.hints & _IN_ATTRIBUTES
+        or any(map(elements.get, ("select", *_PLAYERS)))
+        or any(code for _, code in page.scripts)
+        or any(map(is_fixed, elements["form"]))
+        or links.written_as("javascript:")
+    )
 
 
 class Guesses:
@@ -68,7 +84,6 @@ class Guesses:
         self._page, self._url, self._encoding, self._links = page, url, encoding, links
         self._interpreter = Interpreter()
 
-    @cached_property
     def nodes(self) -> dict[Url, list[Element]]:
         """Each guess, and the elements that it came from."""
         found: dict[Url, list[Element]] = {}
@@ -149,11 +164,11 @@ class Guesses:
     def _in_handlers(self) -> Iterator[_Guess]:
         for node, code in self._links.written_as("javascript:")[:_MOST_ELEMENTS]:
             yield from self._in_handler(node, unquote(code))
-        html, document = self._page.html, self._page.document
-        for node in document.select(_CLICKABLE)[:_MOST_ELEMENTS]:
+        hints, document = self._links.hints, self._page.document
+        for node in document.select(_CLICKABLE)[:_MOST_ELEMENTS] if Hint.CLICK in hints else ():
             for code in filter(None, map(node.attr, _HANDLERS)):
                 yield from self._in_handler(node, code)
-        for node in document.select(_WITH_DATA)[:_MOST_ELEMENTS] if "data-" in html else ():
+        for node in document.select(_WITH_DATA)[:_MOST_ELEMENTS] if hints & _IN_DATA else ():
             for name in (*_LINK_DATA, *_FILE_DATA):
                 if href := (node.attr(name) or "")[:2000]:
                     is_link = name in _LINK_DATA or "pdf" in name
@@ -186,7 +201,7 @@ class Guesses:
     def _in_players(self) -> Iterator[_Guess]:
         """A document that a viewer's URL names, as in /preview?url=/a.pdf."""
         elements = self._page.elements
-        for node in [n for tag in ("iframe", "embed", "object") for n in elements[tag][:500]]:
+        for node in [n for tag in _PLAYERS for n in elements[tag][:500]]:
             href = embedded(node) or ""
             if (
                 "?" in href

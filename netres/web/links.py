@@ -7,6 +7,7 @@ from functools import cached_property
 from turbohtml import Element
 
 from netres.web.directives import has_rel, meta_refresh
+from netres.web.hints import Hint
 from netres.web.markup import Parsed
 from netres.web.urls import Url, resolve, with_route
 
@@ -21,28 +22,29 @@ _DOCSIFY_SPELLING = re.compile(r"(?:(?<=/)README)?(?:\.md)?(?:\?id=.*)?$")
 
 
 class Links:
-    def __init__(self, page: Parsed, url: Url, encoding: str, also: str = "") -> None:
+    def __init__(
+        self, page: Parsed, url: Url, encoding: str, hints: frozenset[Hint], also: str
+    ) -> None:
         """`also` is a link from a header."""
-        self._page = page
+        self._page, self.hints = page, hints
         self._encoding = encoding
         bases = (node.attr("href") for node in page.elements["base"])
         base = next((href for href in bases if href is not None), None)
         self.base = (resolve(base, url, encoding) if base else None) or url
-        self._elements, self._hrefs = _find(page)
+        self._elements, self._hrefs = _find(page, Hint.PLAYER in hints)
         self._written = dict.fromkeys(filter(None, [*self._hrefs, also]))
 
     @cached_property
-    def targets(self) -> dict[str, Url | None]:
-        """Each link as written, in document order, and where it leads."""
-        targets: dict[str, Url | None] = {}
-        documents: dict[str, Url | None] = {"#": self.base.without_route}
-        for href in self._written:
-            # The "#" stays: a space before it is part of the URL, one at the end is not.
-            document = href[: href.find("#") + 1] or href
-            if document not in documents:
-                documents[document] = resolve(document, self.base, self._encoding)
-            targets[href] = documents[document]
-        return targets
+    def documents(self) -> dict[str, Url | None]:
+        """Each link less its fragment, in document order, and where it leads."""
+        base, encoding = self.base, self._encoding
+        # The "#" stays: a space before it is part of the URL, one at the end is not.
+        hrefs = dict.fromkeys([href[: href.find("#") + 1] or href for href in self._written])
+        return {href: resolve(href, base, encoding) for href in hrefs}
+
+    def target(self, href: str) -> Url | None:
+        """Where one of the page's own links leads."""
+        return self.documents[href[: href.find("#") + 1] or href]
 
     def exceed(self, most: int) -> bool:
         """Whether they lead to more than `most` URLs. It resolves no more than it must."""
@@ -63,7 +65,7 @@ class Links:
         """The elements that link to each URL, by its key."""
         nodes: dict[bytes, list[Element]] = {}
         for href, node in zip(self._hrefs, self._elements, strict=True):
-            if href and (url := self.targets[href]):
+            if href and (url := self.target(href)):
                 nodes.setdefault(url.key, []).append(node)
                 if ("#/" in href or "#!" in href) and (route := self._route(href)):
                     nodes.setdefault(route.key, []).append(node)
@@ -71,22 +73,23 @@ class Links:
 
     def written_as(self, scheme: str) -> list[tuple[Element, str]]:
         """The links of a scheme that is not fetched, such as "javascript:", less the scheme."""
-        hrefs = {
-            href: href.lstrip()[len(scheme) :]
-            for href, url in self.targets.items()
-            if url is None and href.lstrip()[: len(scheme)].lower() == scheme
-        }
-        pairs = zip(self._elements, self._hrefs, strict=True) if hrefs else ()
-        return [(node, hrefs[href]) for node, href in pairs if href in hrefs]
+        others = [href for href, url in self.documents.items() if url is None]
+        if not any(href.lstrip().lower().startswith(scheme) for href in others):
+            return []
+        hrefs = ((href or "").lstrip() for href in self._hrefs)
+        pairs = zip(self._elements, hrefs, strict=True)
+        return [(n, href[len(scheme) :]) for n, href in pairs if href.lower().startswith(scheme)]
 
     def routes(self) -> list[Url]:
-        hrefs = [href for href in self.targets if "#/" in href or "#!" in href]
+        hrefs = [href for href in self._written if "#/" in href or "#!" in href]
         # The slides of reveal.js are numbered like routes, and all of them are in the one page.
         if hrefs and self._page.document.select_one(".reveal > .slides"):
             return []
         return distinct(map(self._route, hrefs))
 
     def nofollow(self) -> frozenset[bytes]:
+        if Hint.NOFOLLOW not in self.hints:
+            return frozenset()
         related = self._page.document.find_all("a", rel=True)
         if not (marked := {node for node in related if has_rel(node, "nofollow")}):
             return frozenset()
@@ -96,7 +99,7 @@ class Links:
         fragment = href.partition("#")[2].strip()
         if self._is_docsify:
             fragment = _DOCSIFY_SPELLING.sub("", fragment[:2000], count=1)
-        url = self.targets[href]
+        url = self.target(href)
         return found if url and (found := with_route(url, fragment)).route else None
 
     @cached_property
@@ -121,7 +124,7 @@ def embedded(node: Element) -> str | None:
     return next(filter(None, map(node.attr, _LINK_ATTRIBUTES)), None)
 
 
-def _find(page: Parsed) -> tuple[list[Element], list[str | None]]:
+def _find(page: Parsed, has_player: bool) -> tuple[list[Element], list[str | None]]:
     """The elements that may hold a link, in document order, and their links as written."""
     elements, document = page.elements, page.document
     others = {node: embedded(node) for tag in EMBEDS for node in elements.get(tag, ())}
@@ -130,7 +133,7 @@ def _find(page: Parsed) -> tuple[list[Element], list[str | None]]:
     nodes = list(document.iter_elements({"a", *(node.tag for node in others)}))
     hrefs = [node.attr("href") if node.tag == "a" else others.get(node) for node in nodes]
     # How the content system of many Chinese universities embeds a document.
-    if "pdfsrc" in page.html:
+    if has_player:
         players = document.select("[pdfsrc]")
         nodes += players
         hrefs += map(embedded, players)

@@ -9,7 +9,8 @@ from turbohtml import Element
 from netres.web import directives, gates
 from netres.web.directives import Refresh, Robots, has_rel, meta_refresh
 from netres.web.encodings import decode
-from netres.web.guesses import Guesses
+from netres.web.guesses import Guesses, may_have_guesses
+from netres.web.hints import Hint, find_hints
 from netres.web.labels import Mention, Outline, label, nearby_words
 from netres.web.links import Links, distinct
 from netres.web.markup import parse_visible, tame, text_of
@@ -40,7 +41,8 @@ def read_page(
     The rest are headers: Content-Type, Refresh, Link and X-Robots-Tag (a line for each).
     """
     html, encoding = decode(body, content_type)
-    return Page(html, url, encoding, refresh, link, robots)
+    hints = None if encoding.startswith("utf-16") else find_hints(body)
+    return Page(html, url, encoding, refresh, link, robots, hints)
 
 
 class Page:
@@ -54,12 +56,14 @@ class Page:
         refresh: str = "",
         link: str = "",
         robots: str = "",
+        hints: frozenset[Hint] | None = None,
     ) -> None:
         self.url = url
         self.encoding = encoding
         self._header_refresh = directives.read_refresh(refresh) if refresh else None
         self._link_header = link
         self._robots_header = robots
+        self._hints = frozenset(Hint) if hints is None else hints
         self._parsed = parse_visible(html if isinstance(html, str) else html.decode())
         self._document = self._parsed.document
         self.html = self._parsed.html
@@ -80,12 +84,12 @@ class Page:
     @cached_property
     def links(self) -> list[Url]:
         """Distinct by key, in document order."""
-        return distinct(self._links.targets.values())
+        return distinct(self._links.documents.values())
 
     @cached_property
     def guessed_links(self) -> list[Url]:
         """Where handlers, scripts, menus and forms may lead, beyond `links`. Some are wrong."""
-        if not (guesses := self._guesses.nodes):
+        if not (guesses := self._guessed_nodes):
             return []
         known = {self.url.key, *(url.key for url in self.links)}
         return distinct(url for url in guesses if url.key not in known)
@@ -204,16 +208,20 @@ class Page:
     @cached_property
     def _links(self) -> Links:
         also = self._header_refresh.href if self._header_refresh else ""
-        return Links(self._parsed, self.url, self.encoding, also)
+        return Links(self._parsed, self.url, self.encoding, self._hints, also)
 
     @cached_property
     def _guesses(self) -> Guesses:
         return Guesses(self._parsed, self.url, self.encoding, self._links)
 
     @cached_property
+    def _guessed_nodes(self) -> dict[Url, list[Element]]:
+        return self._guesses.nodes() if may_have_guesses(self._parsed, self._links) else {}
+
+    @cached_property
     def _nodes(self) -> dict[bytes, list[Element]]:
-        guessed = {url.key: nodes for url, nodes in self._guesses.nodes.items() if nodes}
-        return guessed | self._links.nodes
+        guessed = {url.key: nodes for url, nodes in self._guessed_nodes.items() if nodes}
+        return guessed | self._links.nodes if guessed else self._links.nodes
 
     @cached_property
     def _outline(self) -> Outline:
