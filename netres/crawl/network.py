@@ -12,15 +12,18 @@ from math import inf
 from time import monotonic
 from typing import NamedTuple
 
-from netres.catalog.records import Task
+from netres.catalog.records import PageResult, Task
+from netres.crawl.decisions import describe
 from netres.crawl.fetch_errors import Cause, FetchError
 from netres.crawl.outages import Outages
 from netres.crawl.probe import KnownHost, Reach
+from netres.crawl.robots import RobotsFetch
 from netres.errors import NetresError, Unavailable
 
 logger = logging.getLogger("netres")
 
 _NETWORK_CAUSES = (Cause.UNREACHABLE, Cause.TIMEOUT, Cause.CUT, Cause.TOO_SLOW)
+_GATEWAY_ERRORS = [describe(status) for status in (502, 503, 504)]  # with no Retry-After
 _MANY_HOSTS = 3
 _HOLD_SECONDS = 0.5
 _QUIET_SECONDS = 1.5  # before an outage that no probe has confirmed is announced
@@ -37,6 +40,20 @@ class Fetch(NamedTuple):
     error: FetchError | None = None
     got_reply: bool = False  # the head of one came before the error
     proxy: str | None = None
+
+    def given(self, result: PageResult | RobotsFetch) -> "Fetch":
+        """A proxy with no way out answers for each host, which counts as no reply from the host."""
+        if not self.proxy or self.error:
+            return self
+        if isinstance(result, RobotsFetch):
+            said = "" if result.retry_after else describe(result.status)
+        else:
+            said = result.decision.note.detail if result.decision.note else ""
+        if said not in _GATEWAY_ERRORS:
+            return self
+        return Fetch(
+            FetchError(Cause.UNREACHABLE, f"{said}, by way of the proxy"), False, self.proxy
+        )
 
 
 class Failure(NamedTuple):

@@ -163,6 +163,7 @@ class Worker:
 
     def request_done(self, result: PageResult | RobotsFetch, fetch: Fetch) -> None:
         """Take what a request gave, unless it only met an outage of this machine's network."""
+        fetch = fetch.given(result)
 
         def excuse(rest: float) -> None:
             task, detail = result.task, fetch.error.detail if fetch.error else ""
@@ -171,13 +172,13 @@ class Worker:
             again = Decision(Outcome.QUEUED, detail, 0, task.attempts, data, note=HostNote(detail))
             self.finish(PageResult(task, again))
 
-        def count() -> None:
+        def charge() -> None:
             if isinstance(result, RobotsFetch):
                 self.finish_robots(result)
             else:
                 self.finish(result)
 
-        self._network.report(result.task, fetch, count, excuse)
+        self._network.report(result.task, fetch, charge, excuse)
 
     def finish(self, result: PageResult) -> None:
         """Queue a result for the next commit."""

@@ -11,6 +11,7 @@ from netres.crawl.fetch_errors import Cause, FetchError
 from netres.crawl.network import Fetch, NetworkWatch
 from netres.crawl.outages import Outages
 from netres.crawl.probe import KnownHost, Reach, probe
+from netres.crawl.robots import RobotsFetch
 from netres.errors import NetresError
 from netres.web.urls import parse
 from tests.support.process import free_port
@@ -124,6 +125,15 @@ def test_an_outage_that_does_not_end_fails_the_run_and_no_url(net):
     with pytest.raises(NetresError, match=r"no host could be reached for 600 s \(refused\)"):
         net.probed(Reach.NO_HOST, 5 * PATIENCE)
     assert (net.counted, net.excused) == ([], ["d"])
+
+
+@pytest.mark.parametrize(
+    ("status", "retry_after", "proxy", "is_silence"),
+    [(502, 0, "p", True), (503, 9, "p", False), (500, 0, "p", False), (502, 0, None, False)],
+)
+def test_only_a_proxys_gateway_error_counts_as_no_reply(status, retry_after, proxy, is_silence):
+    fetch = Fetch(None, True, proxy).given(RobotsFetch(None, status, b"", retry_after))
+    assert (fetch.error is not None, not fetch.got_reply) == (is_silence, is_silence)
 
 
 def test_the_probe_sends_no_request_and_keeps_to_the_proxy_and_the_address_rule(new_site):

@@ -1,6 +1,7 @@
 """This machine's network is away, hosts are dead, and open files are few."""
 
 import resource
+import threading
 
 from netres.catalog import open_catalog
 from netres.reports.status import status
@@ -9,7 +10,7 @@ from tests.faults.tree import Tree
 from tests.input.test_network import RESOLVER
 from tests.support.crawls import wait_until
 from tests.support.process import free_port
-from tests.support.web import Reply, html_page
+from tests.support.web import Reply, StandIn, html_page
 
 
 def report(netres):
@@ -25,6 +26,24 @@ def dead_hosts(count):
 def test_an_outage_is_announced_and_costs_no_try(netres, new_site):
     tree = Tree([new_site() for _ in range(4)], 80, documents=0)
     network_outage(netres, tree, workers=2 if netres.config.redis_url else 1)
+
+
+def test_a_proxy_with_no_way_out_is_an_outage(local):
+    away, pages = threading.Event(), [f"/{n}" for n in range(3)]
+
+    def answer(host, target):
+        if away.is_set():
+            return Reply(status=502 + int(host[1]) % 3)
+        return None if target == "/robots.txt" else Reply(html_page(host + target, pages))
+
+    away.set()
+    hosts = [f"http://h{n}.example" for n in range(4)]
+    with StandIn(answer) as proxy:
+        worker = local.start("webpage", seeds=hosts, RETRY_TIMES=0, ROBOTSTXT_OBEY=0, **proxy.env)
+        wait_until(lambda: "by way of the proxy" in worker.err)
+        away.clear()
+        worker.wait()
+    assert local.stored() == {host + path for host in hosts for path in ["/", *pages]}
 
 
 def test_many_dead_hosts_are_no_outage_and_fail_the_run(netres, site):
