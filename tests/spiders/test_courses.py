@@ -37,6 +37,7 @@ FILES = {
 BARRED = [
     "https://cs61a.org/hw/solutions/hw01.pdf",
     "https://raw.githubusercontent.com/secret/notes/main/exam.pdf",
+    "https://drive.usercontent.google.com/download?id=1xY&export=download&confirm=t",
 ]
 
 
@@ -71,8 +72,10 @@ PAGES = {
         "https://github.com/cs229/notes/blob/main/train.py",
         "https://github.com/secret/notes/blob/main/exam.pdf",
         "https://www.dropbox.com/s/k3y/lecture2.pdf?dl=0",
+        "https://drive.google.com/file/d/1xY/view?usp=sharing",
         "https://www.stanford.edu/",
     ),
+    "https://drive.usercontent.google.com/robots.txt": Reply("User-agent: *\nDisallow: /"),
     "https://raw.githubusercontent.com/robots.txt": Reply("User-agent: *\nDisallow: /secret/"),
     "https://see.stanford.edu/Course/CS107": page("/materials/icsppcs107/01-Intro.pdf", "/Faq"),
     "https://web.stanford.edu/class/cs107/": moved(f"{ARCHIVE}/"),
@@ -120,7 +123,8 @@ def test_a_course_spider_needs_no_argument(local, spider):
     assert (f"ocw.mit.edu: its pages led to no {spider} item" in failed) == (spider != "pdf")
     if spider == "pdf":  # cs229.stanford.edu has its files on other hosts, and is no failure
         assert not failed and f"{LEARN}/exams/" in fetched
-        assert [local.outcome(url) for url in BARRED] == ["robots", "robots"]
+        assert [local.outcome(url) for url in BARRED] == ["robots"] * 3
+    assert "1 Google Drive file(s) not fetched: Drive's robots.txt bars" in ran.out
 
 
 def test_course_material_goes_first(local, site):
