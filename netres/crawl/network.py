@@ -30,6 +30,7 @@ _QUIET_SECONDS = 1.5  # before an outage that no probe has confirmed is announce
 _RECOVERY_SECONDS = 3.0  # names and routes do not all come back at once
 _LONGEST_REST = 15.0
 _KNOWN_HOSTS, _PROBED_HOSTS = 50, 3
+_MOST_AT_FAULT = 50_000
 # Multiples of NETRES_PATIENCE_SECONDS. An unconfirmed outage may be only a list of dead hosts.
 _CONFIRMED_PATIENCE, _UNCONFIRMED_PATIENCE = 5.0, 0.25
 
@@ -164,6 +165,8 @@ class NetworkWatch:
             self.excuse_held()
 
     def _count_until(self, moment: float) -> None:
+        if len(self._at_fault) > _MOST_AT_FAULT:
+            self._at_fault.clear()  # costs each of them one more short hold
         due = [failure for failure in self._held if failure.at <= moment]
         self._held = self._held[len(due) :]
         for failure in due:
