@@ -16,6 +16,11 @@ def most_at_once(site):
     return max(sum(change for _, change in steps[:n]) for n in range(len(steps)))
 
 
+def slow_reply(request):
+    """A site's latency, without which no two requests would be under way at once."""
+    time.sleep(0.1)
+
+
 def test_delay_crawl_delay_and_retry_after_hold_across_workers(netres, new_site):
     workers = 3 if netres.config.redis_url else 1
     scenarios.politeness(netres, new_site, workers, pages=2, crawl_delay=1, retry_after=2)
@@ -24,8 +29,8 @@ def test_delay_crawl_delay_and_retry_after_hold_across_workers(netres, new_site)
 def test_slots_concurrency_and_robots_txt_are_shared_by_two_crawls(cluster, new_site):
     spaced, narrow, usual = sites = new_site(), new_site(), new_site()
     fan(spaced, 2)
-    fan(narrow, 8, lambda request: time.sleep(0.1))
-    fan(usual, 20, lambda request: time.sleep(0.1))
+    fan(narrow, 8, slow_reply)
+    fan(usual, 20, slow_reply)
     slots = json.dumps({spaced.host: {"delay": 0.5}, narrow.host: {"concurrency": 2}})
     start, seeds = gate(*sites), [site.url() for site in sites]
     workers = [
@@ -50,7 +55,7 @@ def test_hosts_in_trouble_are_backed_off_from_and_no_url_is_abandoned(netres, ne
 
     urls = fan(limited, 3, first_time(Reply(status=429), 2))
     urls |= fan(down, 3, first_time(Reply(status=503), 2))
-    urls |= fan(stuck, 3, first_time(lambda: time.sleep(2.5)))
+    urls |= fan(stuck, 3, first_time(lambda: stuck.closed.wait(120) and None))
     urls |= fan(dated, 3, first_time(come_back_at)) | fan(late, 3)
     unready = first_time(Reply(status=503))
     late.route("/robots.txt", lambda r: unready(r) or Reply("User-agent: *\nDisallow: /2"))
