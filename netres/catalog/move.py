@@ -9,10 +9,11 @@ from netres.catalog.migrate import migrate
 from netres.errors import NetresError
 
 _BATCH = 1000
+_SIGNS_OF_USE = ("fileinfo", "crawls", "visited", "links", "deletions")
 # Triggers fill the first two as the rows arrive, and the next search builds its own index.
 _TABLES = (
     "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('counts', 'tallies') "
-    "AND name NOT GLOB 'search_*' AND name NOT GLOB 'sqlite_*'"
+    "AND name NOT GLOB 'search_*' AND name NOT GLOB 'sqlite_*' ORDER BY rowid"
 )
 
 
@@ -26,10 +27,10 @@ def move(source: Catalog, target: Catalog, progress: Callable[[int], None] | Non
         # A table that the user added to the SQLite file has no place to go, and stays there.
         tables = [name for (name,) in source.rows(_TABLES) if target.has_table(name)]
         with target.transaction():
-            target.rows("DELETE FROM collection")
-            if any(target.rows(f"SELECT 1 FROM {table} LIMIT 1") for table in tables):
+            if any(target.rows(f"SELECT 1 FROM {table} LIMIT 1") for table in _SIGNS_OF_USE):
                 raise _not_empty(target)
             for table in tables:
+                target.rows(f"DELETE FROM {table}")  # rows that a migration or a trigger put there
                 _copy(source, target, table, progress)
             # Not the highest id: that of a deleted row must not be given out again.
             for table, last in source.rows("SELECT name, seq FROM sqlite_sequence WHERE seq > 0"):
@@ -47,7 +48,7 @@ def _copy(
     # table_info leaves out generated columns.
     columns = ", ".join(f'"{row[1]}"' for row in source.rows(f"PRAGMA table_info({table})"))
     select = f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {_BATCH}"
-    after = -1
+    after = -(2**63)
     while rows := source.rows(select, [after]):
         try:
             target.batch(f"INSERT INTO {table} ({columns}) VALUES {{each}}", [r[1:] for r in rows])

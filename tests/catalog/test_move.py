@@ -7,16 +7,21 @@ from netres.cli.main import main
 from netres.reports.items import list_items
 from netres.reports.ranking import top
 from netres.reports.search import search, update_index
+from netres.reports.selection import Selection
 from netres.web.qa.question import Answer, Question
 from tests.support.collections import Builder
 
 SITE = "http://site.example"
+COPIED = (
+    *("visited", "crawls", "links", "document_texts", "counts", "tallies", "ranks"),
+    *("item_texts", "extract_marks", "signature_bands"),
+)
 
 
 @pytest.fixture
 def source(tmp_path):
     with Builder(tmp_path / "home") as builder:
-        builder.add(f"{SITE}/a", "课程 100%?", "It's")
+        builder.add(f"{SITE}/a", "课程 100%? 数据库系统按页存放记录，索引让查询更快", "It's")
         builder.add(f"{SITE}/b", "讲义", pagetype="pdf")
         builder.add(f"{SITE}/q", pagetype="quiz", question=Question("问", answers=(Answer("答"),)))
         builder.delete(builder.add(f"{SITE}/deleted"))
@@ -38,8 +43,8 @@ def test_rows_ids_and_cursors_go_on_in_postgres(source, database_url, postgres, 
     out = capsys.readouterr().out
     assert "Moved 3 items" in out and source.store.location in out and postgres.password not in out
     with Builder(source.config.home, database_url) as moved:
-        assert list_items(moved.catalog) == list_items(source.catalog)
-        for table in ("visited", "crawls", "links", "document_texts", "counts", "tallies", "ranks"):
+        assert list_items(moved.catalog, Selection()) == list_items(source.catalog, Selection())
+        for table in COPIED:
             sql = f"SELECT * FROM {table} ORDER BY 1, 2"
             assert moved.catalog.rows(sql) == source.catalog.rows(sql) != []
         marks = [one.catalog.value("SELECT moved_to FROM collection") for one in (source, moved)]
@@ -48,7 +53,7 @@ def test_rows_ids_and_cursors_go_on_in_postgres(source, database_url, postgres, 
         assert main([*export, "--no-text", *moved.options]) == 0
         assert json.loads((tmp_path / "out").read_text())["id"] == 5
         assert update_index(moved.catalog, moved.store) == 4
-        assert {hit["id"] for hit in search(moved.catalog, moved.store, "讲义")} == {2, 5}
+        assert {hit["id"] for hit in search(moved.catalog, "讲义").results} == {2, 5}
 
 
 def test_a_failed_move_copies_nothing_and_can_be_run_again(source, database_url, capsys):
