@@ -11,6 +11,10 @@ from netres.catalog.records import Record, Task
 from netres.catalog.texts import save_texts
 from netres.web.qa.older import only_rewritten
 
+# What netres.derive reads from a row's file. It is unknown again once that file is replaced.
+_DERIVED = ("headline", "author", "published", "language", "pages", "ocr_pages")
+_BY_ID = ("fileinfo", "document_texts", "extracts", "extract_marks", "search_texts")
+
 
 class Existing(NamedTuple):
     id: int
@@ -48,6 +52,16 @@ def writing(catalog: Catalog, now: float) -> Iterator["FileInfoWriter"]:
     writer.replace_gone_firsts()
     if writer.revision != first:
         catalog.rows("UPDATE collection SET revision = ?", [writer.revision])
+
+
+def take_revisions(catalog: Catalog, count: int) -> range:
+    """New revisions, inside a transaction that has no FileInfoWriter."""
+    if not count:
+        return range(0)
+    last = catalog.value(
+        "UPDATE collection SET revision = revision + ? RETURNING revision", [count]
+    )
+    return range(last - count + 1, last + 1)
 
 
 class FileInfoWriter:
@@ -110,7 +124,7 @@ class FileInfoWriter:
                 self._refresh(old, record)
             return
         self.unused_paths.append(old.path)
-        changes = self._columns(record) | {"gone_at": None, "damaged": 0}
+        changes = self._columns(record) | dict.fromkeys(_DERIVED) | {"gone_at": None, "damaged": 0}
         changes["context"] = record.context or old.context
         if record.content_key != old.content_key:
             self._hand_over(old.id)
@@ -145,7 +159,12 @@ class FileInfoWriter:
             "FROM fileinfo WHERE id = ?",
             [self._now, self._next_revision(), row.id],
         )
-        for table in ("fileinfo", "document_texts"):
+        self._catalog.rows(
+            "UPDATE extract_marks SET compared = 1 "
+            "WHERE id IN (SELECT id FROM fileinfo WHERE near_duplicate_of = ?)",
+            [row.id],
+        )
+        for table in _BY_ID:
             self._catalog.rows(f"DELETE FROM {table} WHERE id = ?", [row.id])
         self.unused_paths.append(row.path)
 

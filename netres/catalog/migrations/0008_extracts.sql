@@ -27,6 +27,11 @@ CREATE TABLE extracts (
 );
 CREATE INDEX extracts_version ON extracts (version);
 
+-- What the manual offers to SQL. An extract of a file that has been replaced is left out.
+CREATE VIEW item_texts AS
+    SELECT e.id, e.text, coalesce(e.markdown, e.text) AS markdown, e.version, e.problem
+    FROM extracts e JOIN fileinfo f ON f.id = e.id AND f.sha256 = e.sha256;
+
 -- Apart from `extracts`, because these change often and SQLite rewrites a whole row each time.
 CREATE TABLE extract_marks (
     id BIGINT PRIMARY KEY,

@@ -1,0 +1,175 @@
+"""Stores what was derived from items' files: the texts in `extracts`, the fields in `fileinfo`."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from netres.catalog import signatures
+from netres.catalog.base import Catalog, Row
+from netres.catalog.fileinfo import take_revisions
+
+_STORED = """
+SELECT e.id, e.sha256, e.version, e.fetched, e.row_state, f.revision, f.extracted,
+    f.near_duplicate_of, m.changed, e.fields, e.text, e.markdown, e.visible, m.signature, e.problem
+FROM extracts e JOIN fileinfo f ON f.id = e.id JOIN extract_marks m ON m.id = e.id
+WHERE e.id IN ({each})
+"""
+_WRITE_EXTRACTS = """
+INSERT INTO extracts VALUES {each} ON CONFLICT (id) DO UPDATE SET
+    sha256 = excluded.sha256, version = excluded.version, problem = excluded.problem,
+    fetched = excluded.fetched, row_state = excluded.row_state, fields = excluded.fields,
+    text = excluded.text, markdown = excluded.markdown, visible = excluded.visible
+"""
+_WRITE_MARKS = """
+INSERT INTO extract_marks VALUES {each} ON CONFLICT (id) DO UPDATE SET
+    changed = CASE excluded.changed WHEN 0 THEN extract_marks.changed ELSE excluded.changed END,
+    signature = excluded.signature,
+    compared = CASE extract_marks.compared WHEN 0 THEN 0 ELSE 1 END
+"""
+_WRITE_FIELDS = """
+UPDATE fileinfo SET
+    revision = v.column2, extracted = v.column2, headline = v.column3, author = v.column4,
+    published = v.column5, language = v.column6, pages = CAST(v.column7 AS INTEGER),
+    ocr_pages = CAST(v.column8 AS INTEGER), context = coalesce(context, v.column9),
+    flag = v.column10, title = coalesce(v.column11, title),
+    question = coalesce(CAST(v.column12 AS {json}), question)
+FROM (VALUES {{each}}) AS v WHERE id = v.column1
+"""
+
+
+class Fields(NamedTuple):
+    """Values for the `fileinfo` columns of these names."""
+
+    headline: str | None = None
+    author: str | None = None
+    published: str | None = None
+    language: str | None = None
+    pages: int | None = None
+    ocr_pages: int | None = None
+    context: str | None = None
+    flag: str | None = None
+    # These two correct what an older crawl read. None leaves the row's value.
+    title: str | None = None
+    question: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Extract:
+    """All that is derived from one file."""
+
+    fields: Fields
+    text: str = ""  # the main text
+    markdown: str = ""
+    visible: str = ""  # what search looks through: for a page, its menus too
+    signature: bytes | None = None
+    problem: str | None = None  # timeout, too_large or broken: the file was not read in full
+
+
+class Stored(NamedTuple):
+    id: int
+    sha256: str
+    version: int
+    fetched: float
+    row_state: str
+    revision: int  # the row's, now
+    extracted: int  # the revision that the extract was made for
+    near_duplicate_of: int | None
+    changed: int
+    extract: Extract
+
+    def is_current(self, version: int) -> bool:
+        return self.extracted == self.revision and self.version >= version
+
+
+class Change(Enum):
+    """What a new extract means to an export cursor."""
+
+    NONE = auto()  # there is nothing new to hand over
+    ROW = auto()  # the row is new or changed, and its revision has risen already
+    RECORD = auto()  # only the extract differs, so the revision must rise now
+
+
+class Derived(NamedTuple):
+    id: int
+    revision: int  # of the row that was read
+    sha256: str
+    fetched: float
+    row_state: str
+    extract: Extract
+    change: Change
+
+
+def load_extracts(catalog: Catalog, ids: Sequence[int]) -> dict[int, Stored]:
+    rows = catalog.among(_STORED, ids)
+    return {row[0]: Stored._make([*row[:9], _extract(row[9:])]) for row in rows}
+
+
+def save_extracts(catalog: Catalog, derived: Sequence[Derived], version: int) -> list[Derived]:
+    """Inside a transaction. Returns those saved.
+
+    One is left out if its row has changed since it was read, or if another process was first.
+    """
+    rows = catalog.among(
+        "SELECT f.id, f.revision, f.extracted = f.revision AND coalesce(e.version, 0) >= ? "
+        "FROM fileinfo f LEFT JOIN extracts e ON e.id = f.id WHERE f.id IN ({each})",
+        [one.id for one in derived],
+        [version],
+    )
+    current = {(id_, revision): bool(done) for id_, revision, done in rows}
+    # OCR is the one thing that improves on a current extract. It raises the revision, so a second
+    # process that read the same scan no longer matches.
+    kept = [
+        one
+        for one in derived
+        if (one.id, one.revision) in current
+        and (not current[one.id, one.revision] or _adds_ocr(one))
+    ]
+    revised = [one.id for one in kept if one.change is Change.RECORD]
+    raised = dict(zip(revised, take_revisions(catalog, len(revised)), strict=True))
+    extracts, marks, fields = [], [], []
+    for one in kept:
+        revision, extract = raised.get(one.id, one.revision), one.extract
+        head = (one.id, one.sha256, version, extract.problem, one.fetched, one.row_state)
+        extracts.append((*head, *_packed(extract)))
+        marks.append((one.id, 0 if one.change is Change.NONE else revision, extract.signature, 0))
+        *values, question = extract.fields
+        fields.append((one.id, revision, *values, question and _json(question)))
+    signatures.release_bands(catalog, {one.id: one.extract.signature for one in kept})
+    catalog.batch(_WRITE_EXTRACTS, extracts)
+    catalog.batch(_WRITE_MARKS, marks)
+    json_type = "JSONB" if catalog.dialect == "postgres" else "TEXT"
+    catalog.batch(_WRITE_FIELDS.format(json=json_type), fields)
+    return kept
+
+
+def _adds_ocr(one: Derived) -> bool:
+    return one.change is Change.RECORD and one.extract.fields.ocr_pages is not None
+
+
+def _packed(extract: Extract) -> Row:
+    text, markdown, visible = extract.text, extract.markdown, extract.visible
+    return (
+        _json(extract.fields._asdict()),
+        text,
+        None if markdown == text else markdown,
+        None if visible == text else zlib.compress(visible.encode(), 1),
+    )
+
+
+def _extract(row: Row) -> Extract:
+    fields, text, markdown, visible, signature, problem = row
+    return Extract(
+        Fields(**{k: v for k, v in json.loads(fields).items() if k in Fields._fields}),
+        text,
+        text if markdown is None else markdown,
+        text if visible is None else zlib.decompress(visible).decode(),
+        signature,
+        problem,
+    )
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,87 @@
+"""The tables that near-duplicates are found by. Every write is inside a transaction."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from netres.catalog.base import Catalog
+from netres.catalog.fileinfo import take_revisions
+from netres.web.minhash import bands
+
+_SIGNED = """
+SELECT m.id, m.signature, m.compared > 0, f.near_duplicate_of,
+    f.gone_at IS NULL AND f.duplicate_of IS NULL
+FROM extract_marks m JOIN fileinfo f ON f.id = m.id WHERE m.id IN ({each}) ORDER BY m.id
+"""
+# A row that awaits extraction must still do so after its revision rises.
+_REVISE = """
+UPDATE fileinfo SET revision = v.column2,
+    extracted = CASE WHEN extracted = revision THEN v.column2 ELSE extracted END
+FROM (VALUES {each}) AS v WHERE id = v.column1
+"""
+
+
+class Signed(NamedTuple):
+    id: int
+    signature: bytes | None
+    compared_before: bool
+    near_duplicate_of: int | None
+    may_be_first: bool  # it is neither gone nor a duplicate
+
+
+def uncompared(catalog: Catalog, most: int) -> list[int]:
+    sql = "SELECT id FROM extract_marks WHERE compared < 2 ORDER BY id LIMIT ?"
+    return [id_ for (id_,) in catalog.rows(sql, [most])]
+
+
+def load_signed(catalog: Catalog, ids: Iterable[int]) -> dict[int, Signed]:
+    return {row[0]: Signed(*row) for row in catalog.among(_SIGNED, sorted(ids))}
+
+
+def band_owners(catalog: Catalog, wanted: Iterable[int]) -> dict[int, int]:
+    sql = "SELECT band, id FROM signature_bands WHERE band IN ({each})"
+    return dict(catalog.among(sql, sorted(wanted)))
+
+
+def claim_bands(catalog: Catalog, owners: Mapping[int, int]) -> None:
+    catalog.batch(
+        "INSERT INTO signature_bands VALUES {each} "
+        "ON CONFLICT (band) DO UPDATE SET id = excluded.id",
+        sorted(owners.items()),
+    )
+
+
+def release_bands(catalog: Catalog, new: Mapping[int, bytes | None]) -> None:
+    """Before these items get these signatures, free the bands of their old ones."""
+    sql = "SELECT id, signature FROM extract_marks WHERE id IN ({each})"
+    for id_, old in catalog.among(sql, list(new)):
+        if old and old != new[id_]:
+            sql = "DELETE FROM signature_bands WHERE id = ? AND band IN ({each})"
+            catalog.among(sql, bands(old), [id_])
+
+
+def save_comparisons(
+    catalog: Catalog, compared: Sequence[int], moved: Sequence[Signed], again: Iterable[int]
+) -> None:
+    """`moved` have a new `near_duplicate_of`, and `again` must be compared anew.
+
+    So must whatever pointed to a compared item, since that may have changed or gone.
+    """
+    sql = "SELECT id FROM fileinfo WHERE near_duplicate_of IN ({each})"
+    followers = [id_ for (id_,) in catalog.among(sql, compared)]
+    sql = "UPDATE extract_marks SET compared = 1 WHERE compared = 2 AND id IN ({each})"
+    catalog.among(sql, [*again, *followers])
+    catalog.among("UPDATE extract_marks SET compared = 2 WHERE id IN ({each})", compared)
+    catalog.batch(
+        "UPDATE fileinfo SET near_duplicate_of = CAST(v.column2 AS BIGINT) "
+        "FROM (VALUES {each}) AS v WHERE id = v.column1",
+        [(one.id, one.near_duplicate_of) for one in moved],
+    )
+    # An export compares an item before it writes it, so only a later change is news to a cursor.
+    news = [one.id for one in moved if one.compared_before]
+    revisions = list(zip(news, take_revisions(catalog, len(news)), strict=True))
+    catalog.batch(_REVISE, revisions)
+    catalog.batch(
+        "UPDATE extract_marks SET changed = v.column2 FROM (VALUES {each}) AS v "
+        "WHERE id = v.column1",
+        revisions,
+    )

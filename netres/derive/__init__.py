@@ -1,0 +1,1 @@
+"""Records from stored files: main text, metadata, OCR and near-duplicates."""
