@@ -10,7 +10,9 @@ from contextlib import ExitStack
 from itertools import accumulate
 from pathlib import Path
 
+from netres.derive.run import extract
 from netres.reports.search import search, update_index
+from netres.reports.selection import Selection
 from netres.web.urls import parse
 from tests.support.collections import Builder, file_row
 from tests.support.servers import Postgres
@@ -23,8 +25,8 @@ QUERIES = {
     "a word in every title": ("notes", {}),
     "three words in every item": ("the course notes", {}),
     "a word in every item, page 50": ("course", {"offset": 490}),
-    "a word in every item, one host": ("course", {"host": "host7.example"}),
-    "a word in every item, a type that none has": ("course", {"pagetype": "ppt"}),
+    "a word in every item, one host": ("course", {"selection": Selection(host="host7.example")}),
+    "a word in every item, a type that none has": ("course", {"selection": Selection("ppt")}),
     "one Chinese character in every item": ("的", {}),
     "two Chinese characters in every item": ("课程", {}),
     "five Chinese characters in every item": ("课程的讲义", {}),
@@ -62,6 +64,7 @@ def measure(database: str, items: int, words: int) -> None:
             url = stack.enter_context(Postgres(durable=True)).new_database()
         builder = stack.enter_context(Builder(home, url))
         fill(builder, items, words)
+        extract(builder.catalog, builder.store, builder.config)
         began = time.perf_counter()
         done = update_index(builder.catalog, builder.store)
         print(f"{database}: indexed {done:,} items in {time.perf_counter() - began:.0f} s")
@@ -69,7 +72,7 @@ def measure(database: str, items: int, words: int) -> None:
             times = []
             for _ in range(5):
                 began = time.perf_counter()
-                found = search(builder.catalog, builder.store, query, **options)
+                found = search(builder.catalog, query, **options).results
                 times.append(1000 * (time.perf_counter() - began))
             median, worst = statistics.median(times), max(times)
             print(f"  {name:44} {len(found):2} shown, median {median:4.0f} ms, worst {worst:4.0f}")

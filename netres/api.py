@@ -2,15 +2,20 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import BinaryIO, Self
 
 from netres.catalog import open_catalog
 from netres.config import Config
 from netres.crawl.stores import store_for_reading
-from netres.reports.items import Item, Selection, get_item, select_items, walk_items
-from netres.reports.main_text import main_text
+from netres.derive.run import extract, unextracted
+from netres.reports.extracted import extracting_ahead, with_extract
+from netres.reports.items import Item, get_item, select_items, walk_items
+from netres.reports.selection import Names, Selection
 from netres.web.urls import parse
+
+_SMALL_BACKLOG = 500
 
 
 def open_collection(
@@ -35,6 +40,7 @@ class Collection:
     """Safe to read while a crawl runs. For one thread at a time."""
 
     def __init__(self, config: Config) -> None:
+        self._config, self._caught_up = config, False
         self._catalog = open_catalog(config)
         try:
             self._store = store_for_reading(config, self._catalog)
@@ -44,8 +50,8 @@ class Collection:
 
     def items(
         self,
-        type: str | None = None,
-        host: str | None = None,
+        type: Names = None,
+        host: Names = None,
         *,
         since: datetime | None = None,
         until: datetime | None = None,
@@ -53,24 +59,31 @@ class Collection:
         gone: bool = True,
     ) -> Iterator[Item]:
         """In the order of id. `since` <= fetched_at < `until`; a time with no zone is in UTC."""
-        return walk_items(
-            self._catalog, Selection(type, host, since, until, duplicates, gone), "id"
+        selection = Selection(type, host, since, until, duplicates, gone)
+        items = walk_items(self._catalog, selection, "id")
+        self._catch_up()
+        return map(
+            self._complete, extracting_ahead(self._catalog, self._store, items, self._config)
         )
 
     def get(self, url_or_id: str | int) -> Item | None:
         """The item with that id, or under any spelling of that URL."""
+        self._catch_up()
         if not isinstance(url_or_id, str):
-            return get_item(self._catalog, int(url_or_id))  # numpy's, from a data frame, too
-        url = parse(url_or_id)
-        return next(iter(select_items(self._catalog, "key = ?", [url.key])), None) if url else None
+            item = get_item(self._catalog, int(url_or_id))  # numpy's, from a data frame, too
+        elif url := parse(url_or_id):
+            item = next(iter(select_items(self._catalog, "key = ?", [url.key])), None)
+        else:
+            item = None
+        return item and self._complete(item)
 
     def open(self, item: Item) -> BinaryIO:
         """Its file. Raises FileNotFoundError if a crawl has replaced it since: `get` it again."""
         return self._store.open(item.path)
 
     def text(self, item: Item) -> str:
-        """Its text without menus, as an export has it. For a page it can raise as `open` does."""
-        return main_text(self._catalog, self._store, item)
+        """Its text without menus, as an export has it. It can raise as `open` does."""
+        return with_extract(self._catalog, self._store, item, self._config)[1].text
 
     def close(self) -> None:
         self._catalog.close()
@@ -80,3 +93,16 @@ class Collection:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _catch_up(self) -> None:
+        """`near_duplicate_of` needs the other items too. Nobody should wait for very many."""
+        if not self._caught_up and unextracted(self._catalog) <= _SMALL_BACKLOG:
+            extract(self._catalog, self._store, self._config)
+        self._caught_up = True
+
+    def _complete(self, item: Item) -> Item:
+        try:
+            item, extracted = with_extract(self._catalog, self._store, item, self._config)
+        except FileNotFoundError:  # its row is still worth having
+            return item
+        return replace(item, markdown=extracted.markdown)

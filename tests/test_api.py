@@ -5,7 +5,8 @@ import numpy
 import pytest
 
 import netres
-from netres.reports.items import list_items
+from netres.reports.items import count_items, list_items
+from netres.reports.selection import Selection
 from tests.support.collections import FETCHED, Builder
 from tests.support.collections import builder as builder
 
@@ -30,8 +31,9 @@ def test_items_are_listed_found_and_opened(builder):
         with pytest.raises(netres.NetresError, match="give a datetime"):
             collection.items(since="2025-03-01")
         assert collection.get(numpy.int64(1)) == page
-    assert list_items(builder.catalog, limit=2) == [copy, gone]
-    assert list_items(builder.catalog, "pdf", before_id=3) == [gone]
+    assert list_items(builder.catalog, Selection(), limit=2) == [copy, gone]
+    assert list_items(builder.catalog, Selection("pdf"), before_id=3) == [gone]
+    assert count_items(builder.catalog, Selection("pdf")) == 2
 
 
 def test_a_store_in_s3_is_found_from_the_catalog(tmp_path, s3_server, monkeypatch):

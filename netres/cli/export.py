@@ -7,13 +7,14 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from netres.catalog import open_catalog
+from netres.cli.extract import extract_with_progress
 from netres.cli.progress import progress_bar
+from netres.cli.search import add_filters, index_with_progress
 from netres.config import Config
 from netres.crawl.stores import store_for_reading
 from netres.errors import NetresError
-from netres.outcomes import PAGE_TYPES
-from netres.reports.export import FORMATS, export
-from netres.reports.items import Selection
+from netres.reports.export import FORMATS, ExportOptions, export
+from netres.reports.selection import Selection
 from netres.terminal import plain
 
 
@@ -21,13 +22,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--format", choices=FORMATS, help="default: by the output's suffix, or else jsonl")
     add("-o", "--output", metavar="FILE", help="default: standard output; .gz compresses")
-    add("--type", choices=PAGE_TYPES, help="only items of this type")
-    add("--host", help="only items from this host")
+    add_filters(parser)
+    add("--query", metavar="WORDS", help="only items that `netres search` finds for these words")
     add("--since", metavar="DATE", help="fetched on this day or later, or from this time on (UTC)")
     add("--until", metavar="DATE", help="fetched on this day or earlier, or before this time (UTC)")
     add("--cursor", type=Path, metavar="FILE", help="only what has changed since its last export")
     add("--no-duplicates", action="store_true", help="leave out items that repeat another")
-    add("--no-text", action="store_true", help="leave out the main text, which is slow to find")
+    add("--no-near-duplicates", action="store_true", help="also those with nearly the same text")
+    add("--no-text", action="store_true", help="leave out the main text")
+    add("--markdown", action="store_true", help="add the main content as Markdown")
+    add("--with-files", type=Path, metavar="DIR", help="copy the files there, with a manifest")
 
 
 def run(args: argparse.Namespace, config: Config) -> int:
@@ -35,26 +39,37 @@ def run(args: argparse.Namespace, config: Config) -> int:
     suffix = (args.output or "").lower().removesuffix(".gz").rpartition(".")[2]
     format = args.format or (suffix if suffix in FORMATS else "jsonl")
     on_screen = target is None and sys.stdout.isatty()
-    if on_screen and format in ("parquet", "warc"):
+    if on_screen and format in ("xlsx", "parquet", "warc"):
         raise NetresError(f"{format} is not text for a terminal: give -o FILE")
     since, until = _time("--since", args.since, 0), _time("--until", args.until, 1)
-    selection = Selection(args.type, args.host, since, until, duplicates=not args.no_duplicates)
+    selection = Selection(
+        args.type,
+        args.host,
+        since,
+        until,
+        duplicates=not (args.no_duplicates or args.no_near_duplicates),
+        near_duplicates=not args.no_near_duplicates,
+        language=args.language,
+        crawl=args.crawl,
+    )
     if selection.since and selection.until and selection.since >= selection.until:
         raise NetresError("--since is not before --until: swap them")
+    options = ExportOptions(
+        format, selection, args.query, not args.no_text, args.markdown, args.with_files
+    )
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so the draft is removed
     try:
         with open_catalog(config) as catalog:
             store = store_for_reading(config, catalog)
+
+            def prepare() -> None:
+                (index_with_progress if args.query else extract_with_progress)(
+                    catalog, store, config
+                )
+
             with progress_bar("Exporting", 0 if on_screen else None) as advance:
                 count = export(
-                    catalog,
-                    store,
-                    format,
-                    target,
-                    selection,
-                    args.cursor,
-                    not args.no_text,
-                    advance,
+                    catalog, store, options, target, args.cursor, config, advance, prepare
                 )
     finally:
         signal.signal(signal.SIGTERM, before)

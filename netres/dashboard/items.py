@@ -15,10 +15,11 @@ from netres.dashboard.connections import Connections
 from netres.dashboard.messages import Refusal, number, reply, text
 from netres.dashboard.upkeep import Upkeep
 from netres.errors import NetresError
+from netres.reports.extracted import with_extract
 from netres.reports.items import Item, get_item, list_items
-from netres.reports.main_text import main_text
 from netres.reports.ranking import ranks_are_stale, top
 from netres.reports.search import pending, search
+from netres.reports.selection import Selection
 
 _MOST_TEXT = 100_000
 _CHUNK = 1 << 18
@@ -36,7 +37,7 @@ class Items:
         most = number(request, "limit", 50, least=1, most=200)
         before = number(request, "before", 0) or None
         with self.connections.lend() as catalog:
-            items = list_items(catalog, *_filters(request), before, most + 1)
+            items = list_items(catalog, _filters(request), before, most + 1)
         rows = [{name: row[name] for name in _LISTED} for row in map(Item.to_json, items[:most])]
         return reply({"items": rows, "next": rows[-1]["id"] if items[most:] else None})
 
@@ -44,10 +45,12 @@ class Items:
         most = number(request, "limit", 20, least=1, most=100)
         offset = number(request, "offset", 0, most=100_000)
         with self.connections.lend() as catalog:
-            store, unindexed = store_for_reading(self.config, catalog), pending(catalog)
-            found = search(catalog, store, text(request, "q"), *_filters(request), most + 1, offset)
-        after = offset + most if found[most:] else None
-        return reply({"results": found[:most], "next": after, "pending": unindexed})
+            unindexed = pending(catalog)
+            found = search(catalog, text(request, "q"), _filters(request), most, offset)
+        after = offset + most if offset + most < found.total else None
+        return reply(
+            {"results": found.results, "total": found.total, "next": after, "pending": unindexed}
+        )
 
     def top(self, request: Request) -> Response:
         most = number(request, "limit", 10, least=1, most=1000)
@@ -59,8 +62,9 @@ class Items:
         with self.connections.lend() as catalog:
             item = _item(catalog, request)
             try:
-                whole = main_text(catalog, store_for_reading(self.config, catalog), item)
-                error = None
+                store = store_for_reading(self.config, catalog)
+                item, extract = with_extract(catalog, store, item, self.config)
+                whole, error = extract.text, None
             except FileNotFoundError:  # the row is still worth showing
                 whole, error = "", _MISSING
             except NetresError as trouble:
@@ -84,8 +88,8 @@ class Items:
         return StreamingResponse(_chunks(file), 200, headers, "application/octet-stream")
 
 
-def _filters(request: Request) -> tuple[str | None, str | None]:
-    return text(request, "type") or None, text(request, "host") or None
+def _filters(request: Request) -> Selection:
+    return Selection(text(request, "type"), text(request, "host"))
 
 
 def _item(catalog: Catalog, request: Request) -> Item:

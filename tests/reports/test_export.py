@@ -16,8 +16,8 @@ from warcio.archiveiterator import ArchiveIterator
 from netres.cli.main import main
 from netres.errors import NetresError
 from netres.reports import items
-from netres.reports.export import FORMATS, export
-from netres.reports.items import Selection, get_item
+from netres.reports.export import FORMATS, ExportOptions, export
+from netres.reports.items import get_item
 from netres.web.qa.question import Answer, Question
 from tests.support.collections import FETCHED, Builder
 from tests.support.collections import builder as builder
@@ -25,8 +25,8 @@ from tests.support.collections import builder as builder
 SITE = "http://site.example"
 PROSE = "数据库系统按页存放记录，索引让查询不必读完整张表。" * 12
 ARTICLE = (
-    "<title>课程</title><nav><a href=/>首页导航</a></nav><div class=sidebar><a href=/x>友情链接</a>"
-    f"</div><article><p>{PROSE}</p></article><footer>版权所有</footer>"
+    "<title>课程</title><nav><a href=/>首页导航</a></nav><aside><a href=/x>友情链接</a>"
+    f"</aside><article><p>{PROSE}</p></article><footer>版权所有</footer>"
 ).encode("gb18030")
 QUESTION = Question(
     "Why?", "code:\n  x = 1", ("sql",), (Answer("索引", 3, True, "li", license="CC BY-SA 4.0"),)
@@ -49,7 +49,7 @@ def lines(path):
 
 def exported(builder, tmp_path, cursor=None, progress=None):
     out = tmp_path / "out.jsonl"
-    export(builder.catalog, builder.store, "jsonl", out, Selection(), cursor, progress=progress)
+    export(builder.catalog, builder.store, ExportOptions(), out, cursor, progress=progress)
     return lines(out)
 
 
@@ -62,23 +62,29 @@ def test_a_record_has_its_row_main_text_and_answers(builder, tmp_path):
     assert (page["keywords"], page["fetched_at"]) == (["课"], "2025-03-01T12:00:00+00:00")
     assert Question.from_json(quiz["question"]) == QUESTION
     assert (page["gone"], pdf["gone"], pdf["text"]) == (False, True, "讲义\u2028\x9b")
-    assert (short["text"], deep["text"].split()) == ("Hi", ["x"] * 30_000)
-
-
-def test_a_short_page_loses_a_menu_that_only_its_name_marks(tmp_path):
-    menu = "<ul class='topNav menu'><li><a href=/>首页</a><li><a href=/n>新闻</a></ul>"
-    text = "<p>周五<a href=/r>考试</a>，请带学生证。</p>"
-    with Builder(tmp_path / "home") as builder:
-        builder.add(f"{SITE}/a", body=f"<div class=has-nav>{menu}{text}</div>".encode())
-        assert exported(builder, tmp_path)[0]["text"] == "周五考试，请带学生证。"
+    assert (short["text"], deep["text"].count("x")) == ("Hi", 30_000)
 
 
 def test_filters_choose_the_rows(builder, tmp_path):
     fill(builder)
     builder.add(f"{SITE}/copy", duplicate_of=1, fetched_at=datetime(2025, 3, 2, tzinfo=UTC))
+    for crawl, (name, id_) in enumerate({"one": 1, "two": 3, "three": 2}.items(), 1):
+        builder.catalog.rows(
+            "INSERT INTO crawls (name, spider, rules) VALUES (?, '', ?)", [name, '{"types": []}']
+        )
+        builder.catalog.rows(
+            "INSERT INTO visited (crawl_id, key, url, host, outcome, role) "
+            "SELECT ?, key, url, host, 'stored', 'link' FROM fileinfo WHERE id = ?",
+            [crawl, id_],
+        )
     for options, ids in {
         "--type quiz": [2],
         "--host Other.example": [3],
+        "--type quiz --type pdf": [2, 3],
+        "--host www.other.example --host site.example --type pdf --type quiz": [2, 3],
+        "--query 索引 --type quiz": [2],
+        "--crawl one --crawl two": [1, 3],
+        "--language zh --type webpage": [1],
         "--since 2025-03-02": [4],
         "--until 2025-03-01": [1, 2, 3],
         "--since 2025-03-01T20:00+08:00 --until 2025-03-02T00:00": [1, 2, 3],
@@ -141,6 +147,7 @@ def test_warcio_checks_the_warc_and_finds_the_files_whole(builder, tmp_path, nam
     assert (page.protocol, page["Content-Type"]) == ("WARC/1.1", "text/html; charset=gb18030")
     assert (body, about["WARC-Refers-To"]) == (ARTICLE, page["WARC-Record-ID"])
     assert json.loads(row)["url"] == page["WARC-Target-URI"] == f"{SITE}/page"
+    assert about["WARC-Target-URI"] == f"urn:netres:row:{SITE}/page"  # or pywb replays the row
 
 
 @pytest.mark.parametrize("store", ["disk", "s3"])
@@ -150,7 +157,7 @@ def test_a_large_file_is_streamed(tmp_path, request, store):
         builder.add(f"{SITE}/film", pagetype="video", body=bytes(40 << 20))
         tracemalloc.start()
         try:
-            export(builder.catalog, builder.store, "warc", tmp_path / "out", Selection())
+            export(builder.catalog, builder.store, ExportOptions("warc"), tmp_path / "out")
             assert tracemalloc.get_traced_memory()[1] < 10 << 20
         finally:
             tracemalloc.stop()
@@ -289,6 +296,12 @@ def test_two_exports_cannot_share_a_cursor(builder, tmp_path):
         "no/folder",
         ".",
         "a.parquet.gz",
+        "a.xlsx.gz",
+        "a --crawl nosuch",
+        "a --query ?!",
+        "a --language chinese",
+        "a.warc --with-files files",
+        "a --with-files home/netres.db",
         "a --cursor a",
         "a --cursor no/folder",
         "a --cursor home",

@@ -1,6 +1,7 @@
 import json
 import random
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 
 import pytest
 
@@ -9,7 +10,9 @@ from netres.errors import NetresError
 from netres.reports.search import index, pending, results, search, update_index
 from netres.reports.search.snippets import snippet
 from netres.reports.search.terms import read_query
+from netres.reports.selection import Selection
 from netres.web.qa.question import Answer, Question
+from tests.support.collections import FETCHED
 from tests.support.collections import builder as builder
 
 
@@ -17,10 +20,10 @@ def add(builder, name, text, **more):
     return builder.add(f"http://site.example/{name}", text, **more)
 
 
-def find(builder, words, **options):
+def find(builder, words, limit=10, offset=0, **filters):
     update_index(builder.catalog, builder.store)
-    found = search(builder.catalog, builder.store, words, **options)
-    return [result["url"].rpartition("/")[2] for result in found]
+    found = search(builder.catalog, words, Selection(**filters), limit, offset)
+    return [result["url"].rpartition("/")[2] for result in found.results]
 
 
 def test_words_are_found_in_any_form_and_only_where_they_are(builder):
@@ -52,6 +55,74 @@ def test_words_are_found_in_any_form_and_only_where_they_are(builder):
     assert {words: sorted(find(builder, words)) for words in wanted} == wanted
 
 
+def test_phrases_and_names_match_as_written(builder):
+    add(builder, "exact", "A binary search\ntree: see os.path, C# and ASP.NET. 操作系统 原理")
+    add(builder, "apart", "Search a binary tree. The os has a path to the net. 原理与操作系统")
+    add(builder, "chinese", "使用.NET和C++开发，调用os.path模块")
+    wanted = {
+        "binary search": ["apart", "exact"],
+        '"Binary search tree"': ["exact"],
+        "“binary tree” search": ["apart"],
+        '"nary search"': [],
+        '"tree binary"': [],
+        '"系统原理"': ["exact"],
+        '"和C++开发"': ["chinese"],
+        "os.path": ["chinese", "exact"],
+        "os path": ["apart", "chinese", "exact"],
+        ".NET": ["chinese", "exact"],
+        "c#": ["exact"],
+        "tree.": ["apart", "exact"],
+    }
+    assert {words: sorted(find(builder, words)) for words in wanted} == wanted
+
+
+def test_a_document_is_found_by_its_name_its_link_and_its_context(builder):
+    names = {
+        "original_name": "lecture03_Graphs.pdf",
+        "anchor": "第三周讲义",
+        "context": "Algorithms",
+    }
+    add(builder, "scan", "", pagetype="pdf", **names)
+    add(builder, "page", "text", **names)
+    for words in ("lecture03_graphs.pdf", "lecture03", "lecture graph", "三周", "algorithms"):
+        assert find(builder, words) == ["scan"], words
+
+
+def test_every_match_is_counted_and_on_exactly_one_page(builder, monkeypatch):
+    monkeypatch.setattr(results, "_CANDIDATES", 12)
+    chance = random.Random(1)
+    for n in range(50):
+        text = "kernel " * chance.choice([1, 1, 2, 4, 30]) + "mutex " * chance.randint(1, 9)
+        add(builder, n, text + "filler " * 300, title=chance.choice(["", "", "kernel"]))
+    for words in ("kernel", "kernel mutex"):
+        whole = find(builder, words, limit=99)
+        assert sorted(map(int, whole)) == list(range(50))
+        assert [n for at in range(0, 56, 7) for n in find(builder, words, 7, at)] == whole
+        assert search(builder.catalog, words, offset=99).total == 50
+
+
+def test_results_are_marked_and_narrowed_by_their_fields(builder, capsys):
+    def ask(name, text, author, published, **row):
+        question = Question("notes", text, author=author, published=published)
+        add(builder, name, "", pagetype="quiz", question=question, **row)
+
+    chinese = "数据库系统按页存放记录，索引让查询不必读完整张表。"
+    ask("first", chinese, "Li_Ming", "2020-05-01T23:00:00")
+    ask("copy", chinese, "Li Ming", "2020-05-02", duplicate_of=1)
+    ask("gone", "other words", None, None, gone_at=FETCHED)
+    for filters, names in [
+        ({"language": "ZH"}, ["copy", "first"]),
+        ({"author": "li_m"}, ["first"]),
+        ({"published_until": date(2020, 5, 1)}, ["first"]),
+        ({"published_since": date(2020, 5, 2)}, ["copy"]),
+        ({"near_duplicates": False, "gone": False}, ["first"]),
+    ]:
+        assert sorted(find(builder, "notes", **filters)) == names, filters
+    assert main(["search", "notes", *builder.options]) == 0
+    out = capsys.readouterr().out
+    assert all(mark in out for mark in ("[quiz, gone]", "duplicate of item 1]", "3 matches"))
+
+
 def test_titles_frequent_words_and_rare_words_weigh_more(builder):
     filler = " filler" * 200
     add(builder, "once", "kernel" + filler)
@@ -81,6 +152,11 @@ def test_type_and_host_narrow_the_results(builder):
     assert find(builder, "notes", pagetype="pdf") == ["file"]
     assert find(builder, "notes", host="课件.EXAMPLE") == ["other"]
     assert find(builder, "notes", pagetype="pdf", host="课件.example") == []
+    builder.add("http://www.site.example/twin", "notes", pagetype="doc")
+    assert sorted(find(builder, "notes", pagetype=["doc", "pdf"], host="site.example")) == [
+        "file",
+        "twin",
+    ]
     for bad in ({"pagetype": "x' OR 1"}, {"host": "a b\0"}):
         with pytest.raises(NetresError):
             find(builder, "notes", **bad)
@@ -102,7 +178,7 @@ def test_a_changed_or_deleted_item_no_longer_matches(builder):
     assert find(builder, "apples") == ["page", "doomed"]
     add(builder, "page", "pears")
     builder.delete(doomed)
-    assert search(builder.catalog, builder.store, "apples") == []
+    assert search(builder.catalog, "apples").total == 0
     assert pending(builder.catalog) == update_index(builder.catalog, builder.store) == 1
     assert (find(builder, "apples"), find(builder, "pears")) == ([], ["page"])
 
@@ -121,15 +197,15 @@ def test_outdated_versions_do_not_pile_up(builder, monkeypatch):
 
 def test_rows_that_vanish_while_being_indexed_cost_nothing_else(builder, monkeypatch):
     ids = [add(builder, name, "old") for name in ("kept", "deleted", "replaced")]
-    read = index.item_text
+    read = index.with_extract
 
-    def meddling(catalog, store, item):
+    def meddling(catalog, store, item, config):
         if item.id == ids[0]:
             builder.delete(ids[1])
             add(builder, "replaced", "new")
-        return read(catalog, store, item)
+        return read(catalog, store, item, config)
 
-    monkeypatch.setattr(index, "item_text", meddling)
+    monkeypatch.setattr(index, "with_extract", meddling)
     assert (find(builder, "old"), find(builder, "new")) == (["kept"], ["replaced"])
 
 
@@ -160,12 +236,13 @@ def test_a_book_with_more_terms_than_a_tsvector_holds_is_searchable_to_its_end(b
         ("alpha " + "filler " * 5000 + "alpha studies " * 1, "study alpha", ["alpha", "studies"]),
         ("字" * 1999 + "课程" + "字" * 3000, "课程", ["课程"]),
         ("runt " * 9000 + "runs", "run", ["runs"]),
+        ("a path in the os, then os.path", "os.path", ["path", "os", "os.path"]),
         ("nothing here " * 50, "absent", []),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_snippet_marks_the_words_as_the_text_spells_them(text, words, marked):
-    shown, marks = snippet(text, read_query(words))
+    shown, marks, _ = snippet(text, read_query(words))
     assert [shown[start:end] for start, end in marks] == marked
     assert 0 < len(shown) <= 202 and shown.strip("…") in text
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
 from netres.reports.export.records import Record
@@ -11,7 +11,7 @@ from netres.reports.export.records import Record
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def write(records: Iterable[Record], out: BinaryIO) -> None:
+def write(records: Iterable[Record], out: BinaryIO, columns: Sequence[str]) -> None:
     for record in records:
         out.write(line(record))
 

@@ -1,14 +1,12 @@
 """Parquet, with typed columns and a question's answers nested."""
 
-from collections.abc import Iterable
-from dataclasses import fields
+from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
 
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
 from netres.reports.export.records import Record
-from netres.reports.items import Item
 
 # A row group is held in memory until it is written.
 _GROUP_ROWS = 10_000
@@ -29,25 +27,27 @@ _QUESTION = pa.struct(
     }
 )
 _TIMES = ("last_modified", "fetched_at", "gone_at", "archived_at")
-_SCHEMA = pa.schema(
-    {field.name: _TEXT for field in fields(Item)}
-    | dict.fromkeys(("id", "size", "duplicate_of", "revision"), _NUMBER)
+_NUMBERS = ("id", "size", "duplicate_of", "revision", "pages", "ocr_pages", "near_duplicate_of")
+_TYPES = (
+    dict.fromkeys(_NUMBERS, _NUMBER)
     | dict.fromkeys(_TIMES, pa.timestamp("us", "UTC"))
     | {"question": _QUESTION, "keywords": pa.list_(_TEXT), "pagerank": pa.float64()}
-    | {"rendered": _FLAG, "gone": _FLAG, "text": _TEXT}
+    | dict.fromkeys(("gone", "rendered"), _FLAG)
 )
 
 
-def write(records: Iterable[Record], out: BinaryIO) -> None:
-    with ParquetWriter(out, _SCHEMA, compression="zstd") as writer:
+def write(records: Iterable[Record], out: BinaryIO, columns: Sequence[str]) -> None:
+    schema = pa.schema({name: _TYPES.get(name, _TEXT) for name in columns})
+    with ParquetWriter(out, schema, compression="zstd") as writer:
         rows: list[dict[str, Any]] = []
         chars = 0
         for record in records:
             item = record.item
             rows.append(record.to_json() | {name: getattr(item, name) for name in _TIMES})
-            chars += len(record.text or "") + len(item.question.full_text if item.question else "")
+            chars += sum(len(text or "") for text in record.extras.values())
+            chars += len(item.question.full_text if item.question else "")
             if len(rows) == _GROUP_ROWS or chars >= _GROUP_CHARS:
-                writer.write_table(pa.Table.from_pylist(rows, _SCHEMA))
+                writer.write_table(pa.Table.from_pylist(rows, schema))
                 rows, chars = [], 0
         if rows:
-            writer.write_table(pa.Table.from_pylist(rows, _SCHEMA))
+            writer.write_table(pa.Table.from_pylist(rows, schema))

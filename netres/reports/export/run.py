@@ -1,44 +1,131 @@
 """One export: choose the rows, write them, put the output in place, then move the cursor."""
 
 import gzip
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from typing import BinaryIO
 
 from netres.catalog import Catalog
+from netres.catalog.crawls import named_crawl
+from netres.config import Config
 from netres.crawl.stores import refuse_if_moved
+from netres.derive.run import Progress, extract
 from netres.errors import NetresError
 from netres.files import FileStore
+from netres.reports.export.changes import changes
 from netres.reports.export.cursor import advancing
+from netres.reports.export.folder import MANIFEST, copying_to
+from netres.reports.export.options import ExportOptions
 from netres.reports.export.outputs import output
-from netres.reports.export.records import Record, read_records
-from netres.reports.items import Selection, walk_changes, walk_items
-
-# Each is a module of this package with `write(records, out)`.
-FORMATS = ("jsonl", "csv", "parquet", "warc")
+from netres.reports.export.records import Record, RecordReader
+from netres.reports.extracted import DEFAULTS
+from netres.reports.items import Item, walk_ids, walk_items
+from netres.reports.search import matching_ids, update_index
 
 
 def export(
     catalog: Catalog,
     store: FileStore,
-    format: str,
+    options: ExportOptions,
     target: Path | None,
-    selection: Selection,
     cursor: Path | None = None,
-    text: bool = True,
-    progress: Callable[[int], None] | None = None,
+    config: Config = DEFAULTS,
+    progress: Progress | None = None,
+    prepare: Callable[[], None] | None = None,
 ) -> int:
-    """Write to `target`, or to standard output, and return the number of items."""
+    """Write to `target`, or to standard output, and return the number of items.
+
+    `prepare` is called once the options have proved good. It may do the slow first steps,
+    extraction and indexing, to show their progress.
+    """
     zipped = target is not None and target.suffix.lower() == ".gz"
-    if zipped and format == "parquet":
-        raise NetresError("Parquet is compressed already: give a name that does not end in .gz")
-    if target and cursor and target.resolve() == cursor.resolve():
-        raise NetresError(f"{target} is both the output and the cursor: give two names")
-    write = import_module(f"{__package__}.{format}").write
+    _check(catalog, options, target, cursor, zipped)
+    with ExitStack() as stack:
+        position = stack.enter_context(advancing(cursor, catalog, options)) if cursor else None
+        out = stack.enter_context(output(target))
+        copy = stack.enter_context(copying_to(options.with_files)) if options.with_files else None
+        if prepare:
+            prepare()
+        extract(catalog, store, config)  # all items, since `near_duplicate_of` may name any
+        if position:
+            # Revisions commit in order, so none up to the last can appear later.
+            position.upto = catalog.value("SELECT revision FROM collection")
+            extract(catalog, store, config)  # what a crawl has added meanwhile
+        if options.query:
+            update_index(catalog, store, config=config)
+        items = changes(catalog, options, position) if position else _present(catalog, options)
+        records = _reader(catalog, store, options, config, follow=not cursor).read(items)
+        if copy:
+            records = (_copied(record, copy) for record in records)
+        return _write(records, out, options, zipped, progress)
+
+
+def write_export(
+    catalog: Catalog,
+    store: FileStore,
+    options: ExportOptions,
+    out: BinaryIO,
+    config: Config = DEFAULTS,
+) -> int:
+    """Stream to a file that need not be seekable, starting at once.
+
+    It extracts only the items that it writes, and a query sees only what is indexed already.
+    """
+    _check(catalog, options, None, None, False)
+    reader = _reader(catalog, store, options, config, follow=True)
+    return _write(reader.read(_present(catalog, options)), out, options, False, None)
+
+
+def _check(
+    catalog: Catalog, options: ExportOptions, target: Path | None, cursor: Path | None, zipped: bool
+) -> None:
+    if zipped and options.format in ("parquet", "xlsx"):
+        raise NetresError(f"{options.format} is compressed already: give a name without .gz")
+    if options.with_files and options.format == "warc":
+        raise NetresError("a WARC holds the files already: leave out --with-files")
+    manifest = options.with_files and options.with_files / MANIFEST
+    names = [path.resolve() for path in (target, cursor, manifest) if path]
+    if len(set(names)) < len(names):
+        raise NetresError("the output, the cursor and the manifest need three different names")
+    for name in options.selection.crawl or ():
+        named_crawl(catalog, name)
+    if cursor:
+        refuse_if_moved(catalog)  # the old copy would report no change for ever
+
+
+def _present(catalog: Catalog, options: ExportOptions) -> Iterator[Item]:
+    """By id, so that a row that changes meanwhile is still written once."""
+    if options.query:
+        return walk_ids(catalog, matching_ids(catalog, options.query, options.selection))
+    last = catalog.value("SELECT max(id) FROM fileinfo") or 0
+    return walk_items(catalog, options.selection, "id", 0, last)
+
+
+def _reader(
+    catalog: Catalog, store: FileStore, options: ExportOptions, config: Config, follow: bool
+) -> RecordReader:
+    files = options.format == "warc" or bool(options.with_files)
+    return RecordReader(catalog, store, config, options.text, options.markdown, files, follow)
+
+
+def _copied(record: Record, copy: Callable[[Item, BinaryIO], str]) -> Record:
+    name = copy(record.item, record.file) if record.file else None
+    return replace(record, extras=record.extras | {"file": name})
+
+
+def _write(
+    records: Iterable[Record],
+    out: BinaryIO,
+    options: ExportOptions,
+    zipped: bool,
+    progress: Progress | None,
+) -> int:
     count = 0
 
-    def counted(records: Iterator[Record]) -> Iterator[Record]:
+    def counted() -> Iterator[Record]:
         nonlocal count
         for record in records:
             yield record
@@ -46,24 +133,12 @@ def export(
             if progress:
                 progress(1)
 
-    with ExitStack() as stack:
-        if cursor:
-            refuse_if_moved(catalog)  # the old copy would report no change for ever
-            # Revisions commit in order, so none up to the last can appear later.
-            after, upto = stack.enter_context(advancing(cursor, catalog, selection))
-            items = walk_changes(catalog, selection, after, upto)
-        else:
-            # By id, so that a row that changes meanwhile is still written once.
-            last = catalog.value("SELECT max(id) FROM fileinfo") or 0
-            items = walk_items(catalog, selection, "id", 0, last)
-        out = stack.enter_context(output(target))
-        records = counted(
-            read_records(catalog, store, items, text, files=format == "warc", follow=not cursor)
-        )
-        if format == "warc":
-            write(records, out, zipped)  # a record at a time, as WARC readers need
-        elif zipped:
-            write(records, stack.enter_context(gzip.GzipFile("", "wb", 6, out)))
-        else:
-            write(records, out)
+    write = import_module(f"{__package__}.{options.format}").write
+    if options.format == "warc":
+        write(counted(), out, zipped)  # a record at a time, as WARC readers need
+    elif zipped:
+        with gzip.GzipFile("", "wb", 6, out) as packed:
+            write(counted(), packed, options.columns)
+    else:
+        write(counted(), out, options.columns)
     return count

@@ -42,9 +42,11 @@ def write(records: Iterable[Record], out: BinaryIO, zipped: bool) -> None:
         if record.file:
             headers["WARC-Refers-To"] = _write_file(writer, item, record.file, headers)
         row = line(record)
+        # Under the item's own URL, a replay tool such as pywb would serve it in the page's place.
+        target = f"urn:netres:row:{item.url}"
         writer.write_record(
             writer.create_warc_record(
-                item.url, "metadata", io.BytesIO(row), len(row), "application/json", headers
+                target, "metadata", io.BytesIO(row), len(row), "application/json", headers
             )
         )
 

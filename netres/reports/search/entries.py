@@ -5,6 +5,7 @@ level that it reaches, so the best matches for a very common word are found with
 """
 
 import hashlib
+import re
 import struct
 from collections import Counter
 from collections.abc import Sequence
@@ -14,8 +15,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from netres.reports.items import Item, Selection
-from netres.reports.search.terms import Word, read_terms
+from netres.reports.items import Item
+from netres.reports.search.terms import Word, read_terms, spelt
+from netres.reports.selection import Selection, without_www
 
 # A weight is a byte: up to 100 from the text, as in BM25, and up to 155 more from the title.
 LEVELS = (0, 70, 86, 101, 190, 220)
@@ -34,14 +36,17 @@ class Entry:
     tokens: str  # separated by spaces
     # 32-bit numbers: the weight of any term not listed, then a term's hash over each one's weight.
     weights: bytes
+    words: str  # to check phrases against
 
 
 def make_entry(item: Item, text: str) -> Entry:
-    counts, triples = read_terms(text)
-    title, title_triples = read_terms(item.title)
+    titles = list(dict.fromkeys(filter(None, (item.title, item.headline))))
+    texts = [text, *_names(item)]
+    counts, triples = read_terms(" | ".join(texts))
+    title, title_triples = read_terms(" | ".join(titles))
     weights, usual = _weights(counts, title)
     heaviest = sorted(weights, key=weights.__getitem__, reverse=True)
-    tokens = _filters(item.pagetype, item.host)
+    tokens = [_type_token(item.pagetype), _host_token(without_www(item.host))]
     for level in range(1, len(LEVELS)):
         least = LEVELS[level]
         tokens += [f"{level}_{term}" for term in heaviest if weights[term] >= least]
@@ -51,7 +56,8 @@ def make_entry(item: Item, text: str) -> Entry:
     if len(joined.encode()) > _MOST_TERM_BYTES:
         cut = " ".join([_NO_TRIPLES, *tokens[: 5 * _MOST_WEIGHTS], *heaviest, ""]).encode()
         joined = cut[:_MOST_TERM_BYTES].rpartition(b" ")[0].decode()
-    return Entry(item.id, item.revision, joined, struct.pack(f"<{len(numbers)}I", *numbers))
+    packed = struct.pack(f"<{len(numbers)}I", *numbers)
+    return Entry(item.id, item.revision, joined, packed, "|".join(map(spelt, titles + texts)))
 
 
 def clauses(words: Sequence[Word], selection: Selection, level: int = 0) -> Clauses:
@@ -59,7 +65,11 @@ def clauses(words: Sequence[Word], selection: Selection, level: int = 0) -> Clau
     prefix = f"{level}_" if level else ""
     found: Clauses = [(prefix + term,) for word in words for term in word.terms]
     found += [(triple, _NO_TRIPLES) for word in words for triple in word.triples]
-    return found + [(token,) for token in _filters(selection.pagetype, selection.host)]
+    types, hosts = (
+        map(_type_token, selection.pagetype or ()),
+        map(_host_token, selection.host or ()),
+    )
+    return found + [tokens for tokens in (tuple(types), tuple(hosts)) if tokens]
 
 
 def scores(weights: Sequence[bytes], rarities: dict[Word, float]) -> NDArray[np.float64]:
@@ -91,11 +101,21 @@ def _weights(counts: Counter[str], title: Counter[str]) -> tuple[dict[str, int],
     return weights, by_count[1]
 
 
-def _filters(pagetype: str | None, host: str | None) -> list[str]:
-    tokens = [f"_type_{pagetype}"] if pagetype else []
-    if host:
-        tokens.append(f"_host_{hashlib.blake2b(host.encode(), digest_size=10).hexdigest()}")
-    return tokens
+def _names(item: Item) -> list[str]:
+    """What a file is called, and where it was linked. "lecture03" is found by "lecture" too."""
+    if item.pagetype in ("webpage", "quiz"):
+        return []
+    name = item.original_name or ""
+    apart = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[0-9])(?=[A-Za-z])", " ", name)
+    return list(dict.fromkeys(filter(None, (name, apart, item.anchor, item.context))))
+
+
+def _type_token(pagetype: str) -> str:
+    return f"_type_{pagetype}"
+
+
+def _host_token(host: str) -> str:
+    return f"_host_{hashlib.blake2b(host.encode(), digest_size=10).hexdigest()}"
 
 
 def _hash(term: str) -> int:

@@ -1,13 +1,17 @@
 """Brings the index up to date, a batch at a time, in the order of the rows' revisions."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice
 
 from netres.catalog import Catalog
+from netres.config import Config
 from netres.files import FileStore
-from netres.reports.items import Selection, item_text, walk_items
+from netres.reports.extracted import DEFAULTS, extracting_ahead, with_extract
+from netres.reports.items import Item, walk_items
 from netres.reports.search.entries import Entry, make_entry
 from netres.reports.search.tables import drop_if_outdated, write_entries
+from netres.reports.selection import Selection
 
 # A batch is written under the lock that crawls commit under.
 _BATCH_ITEMS = 400
@@ -26,6 +30,7 @@ def update_index(
     store: FileStore,
     progress: Callable[[int], None] | None = None,
     most: int | None = None,
+    config: Config = DEFAULTS,
 ) -> int:
     """Index what is pending now, or `most` items of it, and return how many this call did.
 
@@ -38,9 +43,10 @@ def update_index(
         after = _indexed(catalog)
         size = _BATCH_ITEMS if most is None else min(_BATCH_ITEMS, most - done)
         entries, chars = [], 0
-        for item in islice(walk_items(catalog, Selection(), "revision", after, upto), size):
-            entries.append(make_entry(item, item_text(catalog, store, item)))
-            chars += len(entries[-1].tokens)
+        items = islice(walk_items(catalog, Selection(), "revision", after, upto), size)
+        for item in extracting_ahead(catalog, store, items, config):
+            entries.append(_entry(catalog, store, item, config))
+            chars += len(entries[-1].tokens) + len(entries[-1].words) // 4
             if chars >= _BATCH_CHARS:
                 break
         if not entries:
@@ -50,6 +56,14 @@ def update_index(
             if progress:
                 progress(len(entries))
     return done
+
+
+def _entry(catalog: Catalog, store: FileStore, item: Item, config: Config) -> Entry:
+    try:
+        whole, extract = with_extract(catalog, store, item, config)
+    except FileNotFoundError:  # it can still be found by its title
+        return make_entry(item, "")
+    return make_entry(replace(whole, revision=item.revision), extract.visible)
 
 
 def _indexed(catalog: Catalog) -> int:

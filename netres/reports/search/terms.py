@@ -20,6 +20,12 @@ _UNSPACED = (
 )
 WORD = re.compile(rf"[^\W_{_UNSPACED}]+(?:\+\+|#(?![a-z0-9]))?")  # c, c++ and c# differ
 _RUN = re.compile(f"[{_UNSPACED}]+")
+# A mark that joins the parts of a name, as in os.path, .NET, max_size and std::vector.
+_JOINT = rf"(?:(?<!\.)\.|(?<=[^\W_])(?:_|::))(?=[^\W_{_UNSPACED}])"
+_SPELT = re.compile(f"{WORD.pattern}|{_RUN.pattern}|{_JOINT}")
+_NAME = re.compile(f"(?:{WORD.pattern})?+(?:{_JOINT}{WORD.pattern})*+")
+_BREAK_IN_RUN = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
+_QUOTED = re.compile('["“”„「」]([^"“”„「」]*)["“”„「」]')
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LONGEST_WORD = 64
 _MOST_QUERY_CHARS = 1000
@@ -41,6 +47,12 @@ class Word:
     @property
     def triples(self) -> list[str]:
         return _triples(self.text) if self.unspaced else []
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    words: list[Word]  # those of the phrases too
+    phrases: list[str]  # each must be somewhere in the `spelt` text
 
 
 def normal(text: str) -> str:
@@ -72,12 +84,28 @@ def read_terms(text: str) -> tuple[Counter[str], set[str]]:
     return counts, triples
 
 
-def read_query(text: str) -> list[Word]:
-    """Only letters and digits count, so no query has a syntax to get wrong."""
+def spelt(text: str) -> str:
+    """A text's words and joining marks in order, with one space on either side of each."""
+    return f" {' '.join(_SPELT.findall(_BREAK_IN_RUN.sub('', normal(text))))} "
+
+
+def read_query(text: str) -> Query:
+    """No query is a syntax error: a quote without its pair is ignored, as other marks are."""
     text = normal(text[:_MOST_QUERY_CHARS])
     words = [Word(run[:_LONGEST_QUERY_RUN], True) for run in _RUN.findall(text)]
     words += [Word(stem, False) for stem in stems(WORD.findall(text))]
-    return list(dict.fromkeys(words))[:_MOST_QUERY_WORDS]
+    names = [name for name in _NAME.findall(text) if name and not WORD.fullmatch(name)]
+    phrases = filter(str.strip, map(_phrase, [*_QUOTED.findall(text), *names]))
+    return Query(
+        list(dict.fromkeys(words))[:_MOST_QUERY_WORDS],
+        list(dict.fromkeys(phrases))[:_MOST_QUERY_WORDS],
+    )
+
+
+def _phrase(text: str) -> str:
+    """Where it starts or ends in Chinese, it may do so in the middle of a run."""
+    phrase = spelt(text)
+    return phrase[bool(_RUN.match(phrase[1])) : len(phrase) - bool(_RUN.match(phrase[-2]))]
 
 
 def _pairs(run: str) -> list[str]:

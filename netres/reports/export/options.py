@@ -1,0 +1,37 @@
+"""What an export holds, and in which format."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from netres.errors import NetresError
+from netres.reports.items import COLUMNS
+from netres.reports.search.terms import read_query
+from netres.reports.selection import Selection
+
+# Each is a module of this package with a function `write`.
+FORMATS = ("jsonl", "csv", "xlsx", "parquet", "warc")
+# The columns that version 1.0 had come first, for whoever reads a CSV file by position.
+_FIRST_DERIVED = COLUMNS.index("headline")
+
+
+@dataclass(frozen=True, slots=True)
+class ExportOptions:
+    format: str = "jsonl"
+    selection: Selection = field(default_factory=Selection)
+    query: str | None = None  # only what a search for these words finds
+    text: bool = True
+    markdown: bool = False
+    with_files: Path | None = None  # a folder to copy the files into
+
+    def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            raise NetresError(
+                f"there is no format {self.format!r}: give one of {', '.join(FORMATS)}"
+            )
+        if self.query is not None and not read_query(self.query).words:
+            raise NetresError("the query has nothing to search for: give a word or more")
+
+    @property
+    def columns(self) -> list[str]:
+        asked = ["markdown"] * self.markdown + ["file"] * bool(self.with_files)
+        return [*COLUMNS[:_FIRST_DERIVED], "gone", "text", *COLUMNS[_FIRST_DERIVED:], *asked]
