@@ -34,6 +34,8 @@ class Existing(NamedTuple):
 
     def is_newer_than(self, record: Record) -> bool:
         """An archive's copy never replaces a later one, unless that one's file is damaged."""
+        if (self.archived_at, self.sha256) == (record.archived_at, record.sha256):
+            return False  # the same copy, read with its further pages or under other keywords
         taken = self.archived_at or self.fetched_at
         return bool(record.archived_at and record.archived_at <= taken and not self.damaged)
 
