@@ -17,14 +17,14 @@ from netres.web.urls import parse
 class SlotlessDownloader(Downloader):
     def fetch(self, request: Request) -> Deferred[Response | Request]:  # type: ignore[override]
         self.active.add(request)
-        return deferred_from_coro(self._fetch(request))
+        return deferred_from_coro(self.fetch_async(request))
 
     def needs_backout(self) -> bool:
         """The worker leases only as much as it may fetch. A lease that waited here would keep its
         host's turn from the requests of the pages that are being rendered."""
         return False
 
-    async def _fetch(self, request: Request) -> Response | Request:
+    async def fetch_async(self, request: Request) -> Response | Request:
         try:
             result = await self.middleware.download_async(self._send, request)
             if TASK not in request.meta or IN_TURN in request.meta:
@@ -37,7 +37,7 @@ class SlotlessDownloader(Downloader):
                 result.request.meta.setdefault(TASK, task_of(request))
             return result
         finally:
-            self.active.remove(request)
+            self.active.discard(request)
 
     async def _send(self, request: Request) -> Response:
         spider, task = self.crawler.spider, task_of(request)

@@ -1,8 +1,8 @@
 """The download handler: one HTTP request that cannot run away with time, memory or the network."""
 
 import asyncio
-from collections.abc import Awaitable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 import aiohttp
@@ -15,6 +15,7 @@ from netres.catalog.records import Task
 from netres.crawl.fetch_errors import Cause, FetchError
 from netres.engine import signals
 from netres.engine.bodies import BodyPolicy, Enough
+from netres.engine.browser.renderer import Renderer
 from netres.engine.connections import Connections, explain
 from netres.engine.download import Download
 from netres.engine.requests import TASK, retries_for, task_of
@@ -39,6 +40,7 @@ class _Broken(FetchError):
 class Handler(BaseDownloadHandler):
     lazy = True
     checks_addresses = True  # as it connects, so the politeness middleware need not
+    renders = True
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -51,17 +53,25 @@ class Handler(BaseDownloadHandler):
         )
         compress = settings.getbool("COMPRESSION_ENABLED")
         self._headers = {"Accept-Encoding": ACCEPT_ENCODING} if compress else {}
+        renders = worker.parts.link_rules.rules.render != "never"
+        self._renderer = Renderer(crawler) if renders else None
         self._deadlines: set[asyncio.Timeout] = set()
         self._abort_at: float | None = None
         crawler.signals.connect(self._abort_soon, signals.closing)
 
     async def download_request(self, request: Request) -> Response:
         try:
-            return await self._fetch(request)
+            response = await self._fetch(request)
         except _Broken as broken:
-            return await self._resume(request, broken)
+            response = await self._resume(request, broken)
+        if self._renderer is None:
+            return response
+        async with self._until_stopped():
+            return await self._renderer.render(request, response)
 
     async def close(self) -> None:
+        if self._renderer:
+            await self._renderer.close()
         await self._connections.close()
 
     async def _fetch(self, request: Request, begun: Download | None = None) -> Response:
@@ -138,11 +148,17 @@ class Handler(BaseDownloadHandler):
                 download.body.close()
 
     async def _next_turn(self, task: Task) -> Task | None:
+        async with self._until_stopped():
+            return await self._worker.borrow_turn(task, task.fetch_url, 0, self._config.timeout)
+
+    @asynccontextmanager
+    async def _until_stopped(self) -> AsyncIterator[None]:
+        """For a wait that only the worker's stopping cuts short."""
         deadline = asyncio.timeout_at(self._abort_at)
         try:
             async with deadline:
                 self._deadlines.add(deadline)
-                return await self._worker.borrow_turn(task, task.fetch_url, 0, self._config.timeout)
+                yield
         except TimeoutError:
             raise FetchError(Cause.ABORTED) from None
         finally:

@@ -215,7 +215,7 @@ def _callback(request: Request, spider: Spider, but: tuple[str, ...]) -> Callbac
 def _referrer(href: str | None, url: Url) -> str | None:
     """As a browser sends it: in full within an origin, and never from https to http."""
     if href is None or href.startswith(f"{url.origin}/"):
-        return href
+        return href and href.partition("#")[0]
     source = parse(href)
     if source is None or (source.origin.startswith("https:") and url.origin.startswith("http:")):
         return None

@@ -15,6 +15,7 @@ from netres.web.urls import parse
 
 HEAD_BYTES = 2048  # enough to tell a body's type
 LOGGED_IN = "logged_in"  # the flag of a response from a host that NETRES_COOKIES_FILE covers
+RENDERED = "rendered"  # the flag of a response that is the document as a browser showed it
 _LONGEST_SET_COOKIE = 5000
 _ASCII = bytes(range(0x20, 0x7F))
 _NOT_ASCII = bytes(set(range(256)).difference(_ASCII))

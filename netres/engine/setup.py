@@ -10,9 +10,11 @@ from scrapy.utils.misc import build_from_crawler, load_object
 
 from netres.config import Config, read_number
 from netres.crawl.parts import Setup
+from netres.engine.browser.chromium import check_installed
 from netres.engine.spider import NetresSpider
 from netres.errors import NetresError
 from netres.frontier.base import Pace, Politeness
+from netres.rules.rules import Rules
 from netres.seen.dupefilter import BloomDupeFilter
 from netres.settings import DOWNLOADER
 
@@ -46,6 +48,20 @@ def read_setup(settings: BaseSettings, config: Config, spider: Spider) -> Setup:
         inbox_key=settings.get("REDIS_START_URLS_KEY", "%(name)s:start_urls"),
         redis_params=settings.getdict("REDIS_PARAMS"),
     )
+
+
+def check_browser(settings: BaseSettings, rules: Rules | None) -> None:
+    """Blocking. Refuses `-a render` where no page could be rendered."""
+    if rules is None or rules.render == "never":
+        return
+    handlers = settings.getwithbase("DOWNLOAD_HANDLERS")
+    for scheme in ("http", "https"):
+        if handlers[scheme] and not hasattr(load_object(handlers[scheme]), "renders"):
+            raise NetresError(
+                "-a render works only with netres' own download handler: "
+                "leave out one of it and DOWNLOAD_HANDLERS"
+            )
+    check_installed()
 
 
 def own_dupefilter(crawler: Crawler) -> Any:

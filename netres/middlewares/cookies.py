@@ -23,6 +23,8 @@ from netres.web.urls import Url, parse
 
 logger = logging.getLogger("netres")
 
+SCRIPT_COOKIES = "netres_script_cookies"  # in a request's meta: a browser tab's Cookie header
+
 
 class CookiesMiddleware:
     def __init__(self, cookies_file: str = "") -> None:
@@ -46,9 +48,13 @@ class CookiesMiddleware:
             if setter := parse(href):
                 jar.take(line, setter)
         url = _url_of(request)
-        cookies = jar.cookies_for(url) if url else ()
-        if cookies and b"Cookie" not in request.headers:
-            request.headers[b"Cookie"] = "; ".join(one.pair for one in cookies).encode("latin-1")
+        pairs = [cookie.pair for cookie in jar.cookies_for(url)] if url else []
+        if in_tab := request.meta.get(SCRIPT_COOKIES):  # a script may have set or changed some
+            own = in_tab.encode(errors="replace").decode("latin-1").split("; ")
+            names = {pair.partition("=")[0] for pair in own}
+            pairs = [pair for pair in pairs if pair.partition("=")[0] not in names] + own
+        if pairs and b"Cookie" not in request.headers:
+            request.headers[b"Cookie"] = "; ".join(pairs).encode("latin-1")
 
     def process_response(self, request: Request, response: Response) -> Response:
         if b"Set-Cookie" in response.headers and (url := _url_of(request)):
@@ -59,6 +65,12 @@ class CookiesMiddleware:
             if jar.is_logged_in(url.host):
                 response.flags.append(LOGGED_IN)
         return response
+
+    def for_scripts(self, request: Request) -> list[Cookie]:
+        """Those that the page at this URL finds in document.cookie."""
+        url = _url_of(request)
+        cookies = self.jar(request).cookies_for(url) if url else []
+        return [one for one in cookies if not one.http_only and one.pair.isascii()]
 
     def jar(self, request: Request) -> CookieJar:
         if self._file:
@@ -88,6 +100,10 @@ class CookiesMiddleware:
             logger.warning("Every cookie in NETRES_COOKIES_FILE has expired: log in, and save anew")
         for jar in self._jars.values():
             jar.log_in(cookies)
+
+
+def cookies_of(crawler: Crawler) -> CookiesMiddleware | None:
+    return crawler.get_downloader_middleware(CookiesMiddleware)
 
 
 def _url_of(request: Request) -> Url | None:

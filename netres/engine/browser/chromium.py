@@ -1,0 +1,195 @@
+"""A worker's Chromium: started on first use, replaced when it dies or hangs, never left behind."""
+
+import asyncio
+import logging
+import os
+import shutil
+import signal
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from netres.errors import NetresError
+
+if TYPE_CHECKING:
+    from playwright.async_api import Browser, CDPSession, Playwright
+
+logger = logging.getLogger("netres")
+
+_INSTALL_EXTRA = (
+    "-a render needs the extra netres[browser]: run `pip install '.[browser]'` in netres' folder "
+    "(with ./run, `.venv/bin/pip install playwright`)"
+)
+_INSTALL_BROWSER = "run `sudo apt-get install chromium`, or `playwright install chromium`"
+_FLAGS = (
+    # No name or address resolves, so a request that netres does not answer goes nowhere.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--disable-quic",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-gpu",
+    "--js-flags=--max-old-space-size=512",
+)
+_START_SECONDS = 60.0
+_STOP_SECONDS = 5.0
+
+
+class BrowserGone(Exception):
+    """The browser, or one of its tabs, died or stopped answering."""
+
+
+def check_installed() -> None:
+    """Blocking, and not for the event loop's thread."""
+    _check_extra()
+    if _on_path():
+        return
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        _program(playwright.chromium.executable_path)
+
+
+class Chromium:
+    def __init__(self) -> None:
+        self._process: _Process | None = None
+        self._starting = asyncio.Lock()
+
+    @asynccontextmanager
+    async def tab(self, **options: Any) -> AsyncIterator["Session"]:
+        """A tab that shares no storage with any other. `options` are those of its context."""
+        async with self._starting:
+            if self._process is None or not self._process.is_alive:
+                await self.close()
+                self._process = _Process()
+                await self._process.start()
+            process = self._process
+        context = None
+        try:
+            context = await process.call(process.browser.new_context(**options), _START_SECONDS)
+            page = await process.call(context.new_page(), _START_SECONDS)
+            devtools = await process.call(context.new_cdp_session(page), _START_SECONDS)
+            session = Session(process, devtools)
+            page.on("crash", lambda _: session.crashed.set())
+            yield session
+        finally:
+            if context:
+                with suppress(BrowserGone):
+                    await process.call(context.close(), 2 * _STOP_SECONDS)
+
+    async def close(self) -> None:
+        if self._process:
+            await self._process.stop()
+
+
+class Session:
+    """One tab's side of the DevTools protocol."""
+
+    def __init__(self, process: "_Process", devtools: "CDPSession") -> None:
+        self.on = devtools.on
+        self.crashed = asyncio.Event()
+        self._process, self._devtools = process, devtools
+
+    async def send(self, method: str, **parameters: Any) -> dict[str, Any]:
+        answer: dict[str, Any] = await self._process.call(self._devtools.send(method, parameters))
+        return answer
+
+    async def until_gone(self) -> None:
+        while self._process.is_alive and not self.crashed.is_set():
+            await asyncio.sleep(0.2)
+        raise BrowserGone
+
+
+class _Process:
+    """Chromium and Playwright's driver. If the worker is killed, the driver ends them both."""
+
+    browser: "Browser"
+
+    def __init__(self) -> None:
+        self._driver: Playwright | None = None
+        self._pid = 0
+
+    @property
+    def is_alive(self) -> bool:
+        return bool(self._pid) and self.browser.is_connected()
+
+    async def start(self) -> None:
+        _check_extra()
+        from playwright.async_api import Error, async_playwright
+
+        self._driver = await async_playwright().start()
+        program = _program(self._driver.chromium.executable_path)
+        try:
+            try:  # Chromium has no sandbox for root
+                await self._launch(program, sandbox=os.geteuid() != 0)
+            except Error as error:
+                if "sandbox" not in error.message.lower():
+                    raise
+                await self._launch(program, sandbox=False)
+                logger.warning("Chromium runs without its sandbox, which this machine denies it")
+        except Error as error:
+            raise NetresError(
+                f"cannot start {program} ({error.message.splitlines()[0]}): {_INSTALL_BROWSER}"
+            ) from None
+
+    async def call(self, call: Any, patience: float | None = None) -> Any:
+        """With a `patience`, the call does not depend on a page, so silence is the browser's."""
+        try:
+            async with asyncio.timeout(patience):
+                return await call
+        except Exception as error:  # Playwright raises a bare one when its driver has died
+            if patience:
+                self._kill()
+            raise BrowserGone from error
+
+    async def stop(self) -> None:
+        if self.is_alive:
+            with suppress(BrowserGone):
+                await self.call(self.browser.close(), _STOP_SECONDS)
+        if driver := self._driver:
+            self._driver = None
+            with suppress(BrowserGone):
+                await self.call(driver.stop(), _STOP_SECONDS)
+
+    async def _launch(self, program: str, sandbox: bool) -> None:
+        assert self._driver
+        self.browser = await self._driver.chromium.launch(
+            executable_path=program,
+            args=_FLAGS,
+            chromium_sandbox=sandbox,
+            timeout=_START_SECONDS * 1000,
+            # The worker closes it, once its pages are back in the queue.
+            handle_sigint=False,
+            handle_sigterm=False,
+        )
+        devtools = await self.browser.new_browser_cdp_session()
+        processes = (await devtools.send("SystemInfo.getProcessInfo"))["processInfo"]
+        self._pid = next(one["id"] for one in processes if one["type"] == "browser")
+
+    def _kill(self) -> None:
+        """Playwright gives the browser a process group of its own."""
+        if self.is_alive:
+            with suppress(OSError):
+                if (group := os.getpgid(self._pid)) != os.getpgrp():
+                    os.killpg(group, signal.SIGKILL)
+        self._pid = 0
+
+
+def _check_extra() -> None:
+    if not find_spec("playwright"):
+        raise NetresError(_INSTALL_EXTRA)
+
+
+def _on_path() -> str | None:
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def _program(playwrights_own: str) -> str:
+    program = _on_path() or playwrights_own
+    if not Path(program).exists():
+        raise NetresError(
+            f"-a render needs a browser, and there is no chromium: {_INSTALL_BROWSER}"
+        )
+    return program

@@ -1,0 +1,177 @@
+"""Turns a fetched page into the document that a browser shows, where `-a render` asks for it."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import unquote
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+
+from netres.config import Config
+from netres.crawl.fetch_errors import Cause, FetchError
+from netres.engine.bodies import DECODED, FOR_BROWSER
+from netres.engine.browser.chromium import BrowserGone, Chromium
+from netres.engine.browser.failures import Failure, decide
+from netres.engine.browser.resources import Ask, Missing, Reply, Resources, is_same_site
+from netres.engine.browser.tab import CONTEXT, Snapshot, Tab
+from netres.engine.requests import Decided, retries_for, task_of
+from netres.engine.responses import RENDERED, content_type, is_page, url_header
+from netres.engine.scheduler import worker_of
+from netres.engine.spider import is_api
+from netres.errors import NetresError
+from netres.middlewares.cookies import cookies_of
+from netres.web.page import Page, read_page
+from netres.web.urls import Url, parse
+
+# Python's names for codecs, where a browser knows them by another.
+_LABELS = {"big5hkscs": "big5", "cp932": "shift_jis", "cp949": "euc-kr", "cp874": "windows-874"}
+# They describe the shell, which stays the same when the page's text changes.
+_OF_THE_SHELL = (b"ETag", b"Last-Modified", b"Content-Length", b"Set-Cookie")
+
+
+class Renderer:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, self._worker = crawler, worker_of(crawler)
+        self._chromium = Chromium()
+        self._resources = Resources(crawler)
+        self._tabs = asyncio.Semaphore(self._worker.config.render_tabs)
+
+    async def render(self, request: Request, response: Response) -> Response:
+        """The response itself, if it is no page or needs no browser."""
+        task, config = task_of(request), self._worker.config
+        if not (page := self._page_to_render(request, response)):
+            return response
+        self._worker.end_turn(task)
+        visit = _Visit(request, self._resources, config)
+        snapshot = await self._show(request, response, page, visit)
+        body = (snapshot.html or "").encode()
+        if snapshot.html is None or len(body) > config.max_page_bytes:
+            detail = f"the rendered page is over {config.max_page_bytes:,} bytes"
+            raise FetchError(Cause.TOO_LARGE, detail)
+        headers = response.headers.copy()
+        for name in _OF_THE_SHELL:
+            headers.pop(name, None)
+        headers[b"Content-Type"] = "text/html; charset=utf-8"
+        if target := _redirect(task.fetch_url, snapshot):
+            return Response(response.url, 302, {"Location": target.href}, flags=[DECODED])
+        if snapshot.leaves_for:  # the spider tells a "moved" notice from an article
+            headers[b"Refresh"] = f"0; url={snapshot.leaves_for.href}"
+        retries = retries_for(request.meta, config)
+        if decision := decide(task, visit.failures, snapshot.is_shell, snapshot.prose, retries):
+            raise Decided(decision)
+        flags = [*response.flags, RENDERED]
+        return HtmlResponse(response.url, 200, headers, body, flags, encoding="utf-8")
+
+    async def close(self) -> None:
+        await self._resources.close()
+        await self._chromium.close()
+
+    def _page_to_render(self, request: Request, response: Response) -> Page | None:
+        task = task_of(request)
+        if task.for_robots or task.data.sitemap or task.data.file or FOR_BROWSER in request.meta:
+            return None
+        if response.status != 200 or not is_page(response) or is_api(self._crawler.spider, task):
+            return None
+        url, refresh = task.fetch_url, url_header(response, b"Refresh")
+        page = read_page(response.body, url, content_type(response), refresh)
+        # A browser would pass a challenge, and netres evades no block.
+        if page.is_firewall_challenge or page.is_captcha_gate:
+            return None
+        if url.route or page.is_shell:
+            return page
+        is_wanted = self._worker.parts.link_rules.rules.render == "always"
+        return page if is_wanted and not (page.refresh or page.reloads) else None
+
+    async def _show(
+        self, request: Request, response: Response, page: Page, visit: "_Visit"
+    ) -> Snapshot:
+        task, config = task_of(request), self._worker.config
+        cookies = cookies_of(self._crawler)
+        if cookies:  # the page's own requests need what it has just set
+            cookies.process_response(request, response)
+        readable = cookies.for_scripts(request) if cookies else []
+        charset = _LABELS.get(page.encoding, page.encoding.replace("_", "-"))
+        document = Reply(200, [("Content-Type", f"text/html; charset={charset}")], response.body)
+        agent = (request.headers.get(b"User-Agent") or b"netres").decode("latin-1")
+        language = (request.headers.get(b"Accept-Language") or b"en").decode("latin-1")
+        options = CONTEXT | {
+            "user_agent": agent,
+            "locale": "zh-CN" if language[:2] == "zh" else "en",
+        }
+        try:
+            async with self._tabs, self._chromium.tab(**options) as session, visit.deadline:
+                visit.start()
+                tab = Tab(session, document, visit.get)
+                return await tab.show(task.fetch_url, readable, config.max_page_bytes)
+        except TimeoutError:
+            detail = f"its scripts were not done in {config.timeout:g} s (DOWNLOAD_TIMEOUT)"
+            raise FetchError(Cause.TOO_SLOW, detail) from None
+        except BrowserGone:
+            raise FetchError(Cause.CUT, "the browser died while it showed the page") from None
+        except NetresError as error:
+            self._worker.fail(error)
+            raise FetchError(Cause.ABORTED) from None
+
+
+class _Visit:
+    """One page's requests, held to its limits. Its time does not run while one awaits its turn."""
+
+    def __init__(self, request: Request, resources: Resources, config: Config) -> None:
+        self.failures: list[Failure] = []
+        self.deadline = asyncio.timeout(None)
+        self._request, self._resources, self._config = request, resources, config
+        self._seconds_left = config.timeout
+        self._waiting = self._requests = self._bytes = 0
+
+    def start(self) -> None:
+        if not self.deadline.expired():
+            self.deadline.reschedule(asyncio.get_running_loop().time() + self._seconds_left)
+
+    async def get(self, ask: Ask) -> Reply | None:
+        config = self._config
+        self._requests += 1
+        if self._requests > config.render_max_requests:
+            detail = f"it makes over {config.render_max_requests:,} requests"
+            raise FetchError(Cause.TOO_LARGE, f"{detail} (NETRES_RENDER_MAX_REQUESTS)")
+        is_own = is_same_site(ask.url, task_of(self._request).fetch_url)
+        try:
+            reply = await self._resources.get(ask, self._request, self._stopped)
+        except Missing as missing:
+            self.failures.append(Failure(ask.url, is_own, missing.outcome, missing.detail))
+            return None
+        self._bytes += len(reply.body)
+        if self._bytes > config.render_max_bytes:
+            detail = f"its scripts and data are over {config.render_max_bytes:,} bytes"
+            raise FetchError(Cause.TOO_LARGE, f"{detail} (NETRES_RENDER_MAX_BYTES)")
+        if reply.status >= 400:
+            self.failures.append(Failure.of_status(ask.url, is_own, reply.status))
+        return reply
+
+    @contextmanager
+    def _stopped(self) -> Iterator[None]:
+        if not (self._waiting or self.deadline.expired()):
+            self._seconds_left = (self.deadline.when() or 0) - asyncio.get_running_loop().time()
+            self.deadline.reschedule(None)
+        self._waiting += 1
+        try:
+            yield
+        finally:
+            self._waiting -= 1
+            if not self._waiting:
+                self.start()
+
+
+def _redirect(url: Url, snapshot: Snapshot) -> Url | None:
+    """Where an empty page leaves for, or the other route that a router sends this one to."""
+    if snapshot.is_shell and snapshot.leaves_for and snapshot.leaves_for.key != url.key:
+        return snapshot.leaves_for
+    shown = parse(snapshot.href)
+    if not (shown and url.route and shown.without_route.key == url.without_route.key):
+        return None
+    return shown if _route_path(shown) != _route_path(url) else None
+
+
+def _route_path(url: Url) -> str:
+    return unquote(url.route.partition("?")[0]).strip("#!/")
