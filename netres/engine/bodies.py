@@ -23,7 +23,9 @@ from netres.web.sitemaps import sitemap_format
 
 DECODED = "decoded"  # the flag of a response whose body has been through here
 FOR_BROWSER = "netres_for_browser"  # in the meta of a request that a rendered page makes
+ANY_TEXT = "netres_any_text"  # in the meta of a request whose reply netres itself reads
 
+_ANY_TEXT_BYTES = 32 << 20
 _ROBOTS_BYTES = 512 << 10
 _ERROR_PAGE_BYTES = 256 << 10
 
@@ -51,6 +53,8 @@ class BodyPolicy(NamedTuple):
             min(config.max_sitemap_bytes, most),
             partial(worker.spool_path, task),
         )
+        if request.meta.get(ANY_TEXT):
+            return policy._replace(takes_anything=True, max_page_bytes=_ANY_TEXT_BYTES)
         if task.for_robots:
             return policy._replace(cut_at=_ROBOTS_BYTES)
         if FOR_BROWSER in request.meta:
