@@ -27,10 +27,29 @@ class Outcome(StrEnum):
     TRAP = "trap"
     PRIVATE_ADDRESS = "private_address"
     HTTP_ERROR = "http_error"
+    BAD_GUESS = "bad_guess"
     FAILED = "failed"
     GONE = "gone"
     IMPORTED = "imported"
     UNKNOWN = "unknown"
+
+
+class Guess(StrEnum):
+    """Why a URL is kept out, where that is netres' own guess or a limit: `visited.closed_by`."""
+
+    SOFT_404 = "soft_404"
+    PROBE = "probe"
+    CALENDAR = "calendar"
+    SESSION_ID = "session_id"
+    REPEATING_PATH = "repeating_path"
+    OFF_TOPIC = "off_topic"
+    NO_CONTENT = "no_content"
+    SHAPE = "shape"
+    HOST_LIMIT = "host_limit"
+    TRIAL = "trial"
+
+    def of(self, subject: str) -> str:
+        return f"{self}:{subject}"
 
 
 MEANINGS = {
@@ -53,11 +72,14 @@ MEANINGS = {
     Outcome.TRAP: "part of an endless run of like pages",
     Outcome.PRIVATE_ADDRESS: "a private address that no seed names",
     Outcome.HTTP_ERROR: "the server answered with an error",
+    Outcome.BAD_GUESS: "a script or a form seemed to lead here, and there is no such page",
     Outcome.FAILED: "could not be fetched or read",
     Outcome.GONE: "collected once, now removed from its site",
     Outcome.IMPORTED: "listed as never to be fetched",
     Outcome.UNKNOWN: "no crawl has met it",
 }
+
+SHELL = "it is empty until its scripts run"  # a remark on a page that was read
 
 # The server gave us what the URL holds, whatever we then did with it.
 READ = frozenset(
@@ -66,6 +88,7 @@ READ = frozenset(
         Outcome.FOLLOWED,
         Outcome.KEYWORD_MISS,
         Outcome.DROPPED,
+        Outcome.REDUNDANT,
         Outcome.UNSOLVED,
         Outcome.WRONG_TYPE,
     }

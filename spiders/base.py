@@ -1,35 +1,37 @@
 """What the built-in spiders share: from a response to a parsed page, a file or a sitemap."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
 from scrapy.http import Response
 
 from netres.catalog.records import Decision, LastFetch, LeftOut, Link, Task
-from netres.catalog.task_data import TaskData
+from netres.catalog.task_data import NO_DATA, TaskData
 from netres.config import Config
 from netres.crawl.admission import fetch_role
 from netres.crawl.arguments import SpiderSpec
 from netres.crawl.decisions import block, redirect
 from netres.crawl.link_filter import Links
+from netres.crawl.logins import login_wall
 from netres.crawl.traps import TrapWatch
 from netres.engine.requests import task_of
-from netres.engine.responses import content_type, is_file, is_page, set_cookies, url_header
+from netres.engine.responses import content_type, is_file, is_page, page_of, set_cookies
 from netres.engine.spider import NetresSpider
 from netres.items import FileInfo
-from netres.outcomes import Outcome
+from netres.outcomes import SHELL, Outcome
 from netres.rules.link_rules import Role
 from netres.rules.rules import Rules
 from netres.rules.scope import without_www
+from netres.rules.soft404 import Lookalike, has_signs
 from netres.rules.suffixes import NON_PAGES, promises, type_by_suffix
-from netres.web.page import Page, read_page
+from netres.web.page import Page
 from netres.web.qa.blocks import challenge
 from netres.web.sitemaps import Sitemap, read_sitemap
-from netres.web.urls import Url, parse, resolve
+from netres.web.urls import Url, resolve
 
 # What a built-in spider yields. All but the items are taken by the commit middleware.
-Output = FileInfo | Links | Link | Decision | LastFetch | LeftOut
+Output = FileInfo | Links | Link | Decision | LastFetch | LeftOut | Lookalike
 
 
 class Collector(NetresSpider):
@@ -37,6 +39,7 @@ class Collector(NetresSpider):
     skip: ClassVar[tuple[str, ...]] = NON_PAGES
     scope: ClassVar[str] = "host"
     refuses: ClassVar[tuple[str, ...]] = ("types", "sites", "tags")
+    probes: bool = True  # it can ask a host for a made-up URL, which is how a soft 404 is told
 
     def spec(self, config: Config) -> SpiderSpec:
         return SpiderSpec(self.name, Rules(self.types, self.skip), self.scope, self.refuses)
@@ -57,6 +60,20 @@ class Collector(NetresSpider):
         """Whether to read the sitemaps that the robots.txt of this seed names."""
         return True
 
+    def walk(
+        self,
+        page: Page,
+        response: Response,
+        rank: Callable[[Url, str], int | None] | None = None,
+        select: Callable[[list[Url]], list[Url]] = list,
+        data: TaskData = NO_DATA,
+    ) -> Iterator[Links]:
+        """Follow the page's links, and those that its scripts and forms seem to have."""
+        routes = page.routes if "rendered" in response.flags else []
+        yield Links(select(page.links + routes), page, rank, data)
+        if page.guessed_links:
+            yield Links(select(page.guessed_links), page, rank, data._replace(guessed=True))
+
     async def start(self) -> AsyncIterator[Any]:
         """The seeds are in the catalog."""
         return
@@ -65,7 +82,11 @@ class Collector(NetresSpider):
     def parse(self, response: Response, **_: Any) -> Iterator[Output]:
         task = task_of(response)
         may_be_list = task.data.sitemap or task.role is Role.SEED
-        if is_file(response):
+        if task.data.probe:
+            yield LastFetch()
+            if is_page(response):
+                yield Lookalike.of(page_of(response, task.fetch_url))
+        elif is_file(response):
             yield FileInfo(task.page_url.href)
         elif sitemap := read_sitemap(response.body, task.page_url, may_be_list):
             yield from (self._fed if sitemap.is_feed else self._listed)(sitemap, task)
@@ -79,11 +100,7 @@ class Collector(NetresSpider):
         return TrapWatch(self.link_rules.file_types, self.config.max_lookalikes)
 
     def _parse_page(self, response: Response, task: Task) -> Iterator[Output]:
-        refresh = url_header(response, b"Refresh")
-        url = task.fetch_url
-        if response.url != url.href:  # a middleware has changed it
-            url = parse(response.url) or url
-        page = read_page(response.body, url, content_type(response), refresh)
+        page = page_of(response, task.fetch_url)
         if decision := self._unless_readable(page, response, task):
             yield decision
             return
@@ -93,26 +110,36 @@ class Collector(NetresSpider):
             yield Links([url for url in page.links if type_by_suffix(url) == promised], page)
             return
         if task.data.state is None:
-            facts, decision = self._traps.check(task, page)
-            yield decision or facts
-            if decision:
+            facts = self._traps.check(task, page)
+            yield facts
+            if isinstance(facts, Decision):
                 return
+            if self.probes and not self.link_rules.rules.archive and has_signs(page):
+                yield Lookalike.of(page)
+        if "rendered" not in response.flags and page.is_shell:
+            yield LastFetch(remark=SHELL)
         yield from self.read(page, response)
         if task.sitemaps and self.wants_sitemaps(page):
             yield from self._sitemaps(task.sitemaps, task)
 
     def _unless_readable(self, page: Page, response: Response, task: Task) -> Decision | None:
-        """For a page that is too large, a captcha, a mere redirect, or not one to walk."""
+        """For a page that is too large, a captcha, a login, a mere redirect, or not one to walk."""
         config, rules = self.config, self.link_rules
-        if len(page.links) > config.max_links:
+        if page.has_more_links(config.max_links):
             return Decision(Outcome.TOO_LARGE, f"it has over {config.max_links:,} links")
         if reason := challenge(page):
             return block(reason)
+        if page.is_firewall_challenge:
+            return block("a firewall's challenge")
         # A reload is followed once only: a short page may set a cookie at every one.
         is_gate = page.reloads and not task.data.at and b"Set-Cookie" in response.headers
         target = page.refresh or (page.url if is_gate else None)
         if target and self.settings.getbool("METAREFRESH_ENABLED"):
             return redirect(task, target, rules, config.max_redirects, set_cookies(response))
+        if page.is_captcha_gate:  # often one download's alone, so the host's pages go on
+            return Decision(Outcome.BLOCKED, "a captcha")
+        if page.is_login_form:
+            return login_wall()
         if task.data.sitemap or (fetch_role(task) is Role.LEAF and page.url not in rules.scope):
             return Decision(Outcome.WRONG_TYPE, "it is a page, not the file that was expected")
         return None
@@ -125,7 +152,8 @@ class Collector(NetresSpider):
 
     def _listed(self, sitemap: Sitemap, task: Task) -> Iterator[Link]:
         for entry in sitemap.entries:
-            url, modified = entry.url, entry.modified.timestamp() if entry.modified else None
+            url = self._as_fetched(entry.url)
+            modified = entry.modified.timestamp() if entry.modified else None
             if sitemap.is_index:
                 yield from self._sitemap_link(url, task)
             elif url in self.link_rules.scope and (priority := self.rank_unseen(url)) is not None:
@@ -137,17 +165,21 @@ class Collector(NetresSpider):
         # The seed /blog/feed/ stands for its entries, though they lie outside that prefix.
         is_seed = task.role is Role.SEED and not rules.rules.scope
         for entry in feed.entries:
-            url, role = entry.url, Role.LINK
+            url, role = self._as_fetched(entry.url), Role.LINK
             if url not in rules.scope:
                 if promises(url, entry.title, rules.file_types):
                     role = Role.LEAF
                 elif is_seed and without_www(url.authority) == site and url.suffix not in NON_PAGES:
-                    role = Role.FREE
+                    role = Role.LINK if rules.not_allowed(url) else Role.FREE
             if (priority := self.rank_unseen(url)) is not None:
                 modified = entry.modified.timestamp() if entry.modified else None
                 yield Link(url, role, task.depth + 1, priority, entry.title, modified=modified)
         for url in feed.more:
             yield from self._sitemap_link(url, task)
+
+    def _as_fetched(self, url: Url) -> Url:
+        """Only a browser tells hash routes apart."""
+        return url.without_route if self.link_rules.rules.render == "never" else url
 
     def _sitemap_link(self, url: Url, task: Task) -> Iterator[Link]:
         """A site's sitemaps may lie outside a prefix, or on its CDN."""

@@ -10,6 +10,7 @@ from netres.crawl.link_filter import Links
 from netres.outcomes import MEDIA_TYPES
 from netres.rules.suffixes import type_by_suffix
 from netres.web.page import Page
+from netres.web.urls import Url
 from spiders.base import Output, page_item
 from spiders.courses import course_rank, without_sorting
 from spiders.questions import QuestionSpider
@@ -32,10 +33,13 @@ class CombinedSpider(QuestionSpider):
             yield page_item(page)
         if reading.is_list or any(type_by_suffix(url) in file_types for url in page.links):
             yield LastFetch(listing=True)
-        links = without_sorting(page.links)
-        if reading.profile and "quiz" in types:  # a link to one of its posts is no other question
-            links = [self.profiles.canonical(u) if u.host == page.url.host else u for u in links]
-        yield Links(links, page, course_rank if file_types else None)
+
+        def select(urls: list[Url]) -> list[Url]:
+            if reading.profile and "quiz" in types:  # a link to a post is no other question
+                urls = [self.profiles.canonical(u) if u.host == page.url.host else u for u in urls]
+            return without_sorting(urls)
+
+        yield from self.walk(page, response, course_rank if file_types else None, select)
         if file_types.intersection(MEDIA_TYPES):
             shown = [url for url in page.media() if type_by_suffix(url) in (None, *file_types)]
             yield Links(shown, embedded=True)

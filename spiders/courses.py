@@ -11,7 +11,6 @@ from scrapy.http import Response
 
 from netres.config import Config
 from netres.crawl.arguments import SpiderSpec
-from netres.crawl.link_filter import Links
 from netres.errors import NetresError
 from netres.lists import read_url
 from netres.rules.rules import Rules
@@ -57,7 +56,7 @@ class CourseSpider(Collector):
         return replace(super().spec(config), built_in=university_seeds)
 
     def read(self, page: Page, response: Response) -> Iterator[Output]:
-        yield Links(without_sorting(page.links), page, course_rank)
+        yield from self.walk(page, response, course_rank, without_sorting)
 
     def rank_unseen(self, url: Url) -> int:
         return course_rank(url, "")

@@ -10,7 +10,6 @@ from netres.catalog.records import Link
 from netres.catalog.task_data import TaskData
 from netres.config import Config
 from netres.crawl.arguments import SpiderSpec
-from netres.crawl.link_filter import Links
 from netres.engine.requests import task_of
 from netres.web.page import Page
 from netres.web.topic import SEARCH, Topic
@@ -35,7 +34,7 @@ class FocusedSpider(Collector):
         patience = task_of(response).data.patience
         scent = self._topic.read(page, SEARCH if patience is None else patience)
         data = TaskData(patience=scent.patience)
-        yield Links(page.links, page, lambda url, _: self._topic.rank(url, scent), data)
+        yield from self.walk(page, response, lambda url, _: self._topic.rank(url, scent), data=data)
         for url, priority in self._topic.kin(scent):
             yield Link(url, priority=priority, only_raises=True)
 

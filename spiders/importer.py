@@ -27,6 +27,7 @@ _ONLY_FOR_CRAWLS = ("seeds", "scope", "offsite", "depth", "explore", "render", "
 class ImportSpider(combined.CombinedSpider):
     name = ""  # so `netres crawl` does not offer it
     skip = ()
+    probes = False
 
     def __init__(self, **arguments: Any) -> None:
         self.name = "import"

@@ -58,7 +58,7 @@ class QuizSpider(QuestionSpider):
         elif reading.question:
             yield from self.question_item(reading, page, response)
         if reading.links is None:  # no profile knows the site, so its lists must be found
-            yield Links([url for url in page.links if not wanders(url)], page)
+            yield from self.walk(page, response, select=_purposeful)
         else:
             yield Links(reading.links, page)
 
@@ -99,3 +99,7 @@ class QuizSpider(QuestionSpider):
         if not urls:
             raise NetresError(f"{', '.join(rules.sites)} can be on any host: give -a seeds instead")
         return [Seed(url, "host", "built_in") for url in urls]
+
+
+def _purposeful(urls: list[Url]) -> list[Url]:
+    return [url for url in urls if not wanders(url)]

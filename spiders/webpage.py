@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from scrapy.http import Response
 
-from netres.crawl.link_filter import Links
 from netres.rules.suffixes import NON_PAGES
 from netres.web.page import Page
 from spiders.base import Collector, Output, page_item
@@ -17,4 +16,4 @@ class WebpageSpider(Collector):
 
     def read(self, page: Page, response: Response) -> Iterator[Output]:
         yield page_item(page)
-        yield Links(page.links, page)
+        yield from self.walk(page, response)

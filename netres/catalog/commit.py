@@ -7,17 +7,19 @@ from netres.catalog import fileinfo, workers
 from netres.catalog.base import Catalog
 from netres.catalog.crawls import CrawlState, read_state
 from netres.catalog.fileinfo import FileInfoWriter
+from netres.catalog.host_limit import apply_host_limit
 from netres.catalog.hosts import note_hosts
 from netres.catalog.links import Found, RequeuePolicy, add_links, add_seeds
+from netres.catalog.login_walls import block_redirects_to_logins
 from netres.catalog.packs import retire_members
 from netres.catalog.records import Decision, LeftOut, Link, PageResult, Record, Task
 from netres.catalog.redirects import follow_in_place, leads_back, retry_past_gates
 from netres.catalog.row_update import ERRORS, RowUpdate, row_update
-from netres.catalog.soft404 import catch_soft_404s
+from netres.catalog.soft404 import Soft404Check
 from netres.config import Config
 from netres.frontier.base import Entry
 from netres.outcomes import READ, Outcome
-from netres.rules.link_rules import Role
+from netres.rules.link_rules import LinkRules, Role
 from netres.rules.scope import Seed
 from netres.web.filenames import unique_part
 
@@ -27,7 +29,7 @@ UPDATE visited SET
     priority = v.column6, data = v.column7, attempts = v.column8, not_before = v.column9,
     previous = v.column10, memory = v.column11, target = CAST(v.column12 AS {blob}),
     checked_at = v.column13, due_at = CAST(v.column14 AS DOUBLE PRECISION),
-    generation = generation + 1
+    closed_by = v.column15, generation = generation + 1
 FROM (VALUES {{each}}) AS v WHERE id = v.column1
 """
 
@@ -41,6 +43,7 @@ class Committed:
     unused_paths: list[str] = field(default_factory=list)
     stored: list[str] = field(default_factory=list)  # the type of each item collected
     outcomes: list[str] = field(default_factory=list)
+    full_hosts: set[str] = field(default_factory=set)  # by host_limit
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,7 @@ class Commit:
     crawl_id: int
     requeue: RequeuePolicy
     config: Config
+    link_rules: LinkRules
 
     def apply(
         self,
@@ -70,12 +74,13 @@ class Commit:
             if not workers.heartbeat(catalog, token, now + self.config.lease_seconds, 0, 0):
                 done.token = workers.register(catalog, self.crawl_id, self.config.lease_seconds)
             current = self._still_open(results, done, now, maybe_committed)
+            current = self._screen(current, done)
             with fileinfo.writing(catalog, now) as writer:
-                current = catch_soft_404s(catalog, self.crawl_id, writer, current)
                 current = self._write_items(writer, current, done)
                 retire_members(catalog, writer, current)
             done.unused_paths += writer.unused_paths
             self._close_rows(current, done, now)
+            block_redirects_to_logins(catalog, self.crawl_id, current)
             self._add_links(current, seen, done)
             self._write_graph(current)
             notes = [(r.url.host, r.decision.note) for r in current if r.decision.note]
@@ -96,17 +101,27 @@ class Commit:
         open_rows = {row[0]: row[2:] for row in rows if row[1] == Outcome.QUEUED}
         current = []
         for result in results:
-            done.unused_paths += result.unused_paths
             row = open_rows.get(result.task.id)
             ours = all((unique_part(r.path) or "").startswith(done.token) for r in result.records)
             if row and row[0] == result.task.generation and ours and result.outcome:
                 current.append(result)
                 continue
+            done.unused_paths += result.unused_paths
             if row:
                 done.entries.append(Entry(result.task.id, row[1], row[2], max(0.0, row[3] - now)))
             if not maybe_committed:  # or its files may have their rows; a sweep will tell
                 done.unused_paths += [record.path for record in result.records]
         return current
+
+    def _screen(self, results: list[PageResult], done: Committed) -> list[PageResult]:
+        """Leaves out the items that only a comparison with the crawl's other pages can rule out."""
+        soft_404s = Soft404Check(self.catalog, self.crawl_id)
+        results = soft_404s.check(soft_404s.take_probes(results))
+        done.entries += soft_404s.entries
+        if limit := self.link_rules.rules.host_limit:
+            results, done.full_hosts = apply_host_limit(self.catalog, self.crawl_id, limit, results)
+        done.unused_paths += [path for result in results for path in result.unused_paths]
+        return results
 
     def _write_items(
         self, writer: FileInfoWriter, results: list[PageResult], done: Committed

@@ -1,6 +1,6 @@
 """A crawl's own row, its seeds, and its passes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from netres.catalog.base import Catalog
@@ -10,7 +10,12 @@ from netres.rules.scope import Seed
 from netres.web.urls import Url, parse
 
 # Raising the generation voids any lease on the row.
-REOPEN = "outcome = 'queued', generation = generation + 1, attempts = 0, not_before = 0"
+REOPEN = (
+    "outcome = 'queued', generation = generation + 1, attempts = 0, not_before = 0, "
+    "closed_by = NULL"
+)
+_SEEDS_AT_ONCE = 5000
+_LEARNED = ("first_copies", "probes", "shapes", "prose", "explored")
 
 
 class Crawl(NamedTuple):
@@ -92,10 +97,19 @@ def save_seeds(catalog: Catalog, crawl_id: int, seeds: Sequence[Seed]) -> None:
 
 
 def load_seeds(catalog: Catalog, crawl_id: int, after: int = -1) -> list[Seed]:
-    rows = catalog.rows(
-        "SELECT url, scope, kind FROM seeds WHERE crawl_id = ? AND version > ?", [crawl_id, after]
-    )
-    return [Seed.of(stored_url(url), scope, kind) for url, scope, kind in rows]
+    return list(iter_seeds(catalog, crawl_id, after))
+
+
+def iter_seeds(catalog: Catalog, crawl_id: int, after: int = -1, kind: str = "%") -> Iterator[Seed]:
+    """Those added after this version, some thousands at a time: there may be millions."""
+    last = (after + 1, b"")
+    while rows := catalog.rows(
+        "SELECT version, key, url, scope, kind FROM seeds WHERE crawl_id = ? "
+        "AND (version, key) > (?, ?) AND kind LIKE ? ORDER BY version, key LIMIT ?",
+        [crawl_id, *last, kind, _SEEDS_AT_ONCE],
+    ):
+        yield from (Seed.of(stored_url(url), scope, kind) for _, _, url, scope, kind in rows)
+        last = rows[-1][:2]
 
 
 def drop_seeds(catalog: Catalog, crawl_id: int, seeds: Sequence[Seed]) -> None:
@@ -119,9 +133,20 @@ def open_pass(catalog: Catalog, crawl_id: int, everything: bool) -> None:
     )
 
 
+def load_rules(catalog: Catalog, crawl_id: int) -> Rules:
+    return Rules.load(catalog.value("SELECT rules FROM crawls WHERE id = ?", [crawl_id]))
+
+
+def save_rules(catalog: Catalog, crawl_id: int, rules: Rules) -> None:
+    """Workers read the rules again when `seeds` rises, and find reopened rows by the epoch."""
+    sql = "UPDATE crawls SET rules = ?, seeds = seeds + 1, epoch = epoch + 1 WHERE id = ?"
+    catalog.rows(sql, [rules.dump(), crawl_id])
+
+
 def change_rules(catalog: Catalog, crawl_id: int, rules: Rules) -> None:
     """Forget what the old rules made of each URL, so that a pass reads them all in full."""
-    catalog.rows("UPDATE crawls SET rules = ? WHERE id = ?", [rules.dump(), crawl_id])
+    save_rules(catalog, crawl_id, rules)
+    catalog.rows("DELETE FROM explored WHERE crawl_id = ? AND adopted = 0", [crawl_id])
     catalog.rows("DELETE FROM visited WHERE crawl_id = ? AND role = 'rejected'", [crawl_id])
     catalog.rows(
         "UPDATE visited SET memory = NULL WHERE crawl_id = ? AND memory IS NOT NULL", [crawl_id]
@@ -129,7 +154,7 @@ def change_rules(catalog: Catalog, crawl_id: int, rules: Rules) -> None:
 
 
 def delete_crawl(catalog: Catalog, crawl_id: int) -> None:
-    for table in ("visited", "tallies", "seeds"):
+    for table in ("visited", "tallies", "seeds", *_LEARNED):
         catalog.rows(f"DELETE FROM {table} WHERE crawl_id = ?", [crawl_id])
     # A rest that a host asked for outlives the crawl.
     catalog.rows(

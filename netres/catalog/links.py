@@ -73,7 +73,8 @@ def add_links(
     links = best_of_each(one for one in found if not one.link.only_raises)
     won = catalog.batch(
         "INSERT INTO visited (crawl_id, key, url, host, outcome, detail, role, parent_id, anchor, "
-        "depth, priority, data, lastmod) VALUES {each} ON CONFLICT DO NOTHING RETURNING id, key",
+        "depth, priority, data, lastmod, closed_by) VALUES {each} "
+        "ON CONFLICT DO NOTHING RETURNING id, key",
         [_new_row(crawl_id, one) for one in links.values()],
     )
     entries = []
@@ -161,6 +162,7 @@ def _new_row(crawl_id: int, found: Found) -> Row:
         link.priority,
         link.data.dump(),
         link.modified,
+        str(link.closed_by) or None,
     )
 
 
@@ -184,7 +186,7 @@ def _meet_again(
     entries = []
     if link.role is Role.SEED and known.role != Role.SEED:
         # As a link it may have been fetched and not walked, so it is read again in full.
-        walked = known.role == Role.LINK
+        walked = known.role == Role.LINK and known.outcome not in (Outcome.TRAP, Outcome.REDUNDANT)
         update("role = 'seed', due_at = 0" + ("" if walked else f", {REOPEN}, memory = NULL"))
         entries = [] if walked else [entry]
     if requeue.shorter_path and link.depth < known.depth:

@@ -10,6 +10,7 @@ from netres.catalog.task_data import NO_DATA, Json, TaskData
 from netres.frontier.base import Lease
 from netres.outcomes import Outcome
 from netres.rules.link_rules import Role
+from netres.rules.soft404 import Lookalike
 from netres.web.urls import Url
 
 __all__ = [
@@ -35,6 +36,7 @@ class Link(NamedTuple):
     data: TaskData = NO_DATA
     outcome: Outcome = Outcome.QUEUED  # anything else is a rule's verdict
     detail: str = ""
+    closed_by: str = ""  # the guess behind the verdict
     only_raises: bool = False  # no page has this link: it just lifts an open row's priority
     modified: float | None = None  # by a sitemap, in Unix seconds
 
@@ -47,10 +49,11 @@ class LastFetch(NamedTuple):
     checksum: str = ""  # of its content, to tell whether it has changed
     interval: float = 0.0  # seconds between looks
     listing: bool = False  # it lists what the crawl collects, so every pass reads it
-    likeness: str = ""  # see netres.rules.traps
-    shape: str = ""
-    streak: int = 0
-    refusal: str = ""  # why its content was left out, which holds while that is unchanged
+    likeness: str = ""  # no longer written
+    shape: str = ""  # see netres.crawl.traps for this, `streak` and `numbers`
+    streak: float = 0
+    remark: str = ""  # why its content was left out, or what it lacks; true while it is unchanged
+    numbers: str = ""
 
     def dump(self) -> str:
         return json.dumps(self, separators=(",", ":"))
@@ -146,7 +149,7 @@ class Decision(NamedTuple):
     missing: bool = False  # the server said that the URL is no more
     unpacked: bool = False  # it is a zip, and the result tells of every file in it
     fatal: bool = False  # no pass may reopen it
-    soft_404: bool = False
+    closed_by: str = ""  # see netres.outcomes.Guess
     note: HostNote | None = None
 
 
@@ -169,6 +172,7 @@ class PageResult(NamedTuple):
     records: Sequence[Record] = ()
     left_out: Sequence[LeftOut] = ()  # items under other URLs than the page's own
     unused_paths: Sequence[str] = ()  # files of items that a later pipeline dropped
+    lookalike: Lookalike | None = None
 
     @property
     def url(self) -> Url:
@@ -180,3 +184,7 @@ class PageResult(NamedTuple):
 
     def decided(self, outcome: Outcome, detail: str = "", attempts: int = 0) -> "PageResult":
         return self._replace(decision=Decision(outcome, detail, attempts=attempts))
+
+    def without(self, record: Record) -> "PageResult":
+        records = [one for one in self.records if one is not record]
+        return self._replace(records=records, unused_paths=[*self.unused_paths, record.path])

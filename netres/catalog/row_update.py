@@ -5,7 +5,7 @@ from typing import NamedTuple
 from netres.catalog.crawls import stored_url
 from netres.catalog.records import LastFetch, PageResult
 from netres.frontier.base import MAX_PRIORITY
-from netres.outcomes import READ, Outcome
+from netres.outcomes import READ, Guess, Outcome
 from netres.rules.link_rules import Role
 
 ALWAYS = 0.0
@@ -17,6 +17,7 @@ _LOOKED_AT_EVERY_PASS = (Outcome.FOLLOWED, Outcome.UNSOLVED, Outcome.FAILED, Out
 RULE_OUTCOMES = (
     Outcome.OUT_OF_SCOPE,
     Outcome.SKIPPED_SUFFIX,
+    Outcome.DENIED,
     Outcome.TOO_DEEP,
     Outcome.PRIVATE_ADDRESS,
 )
@@ -39,6 +40,7 @@ class RowUpdate(NamedTuple):
     target: bytes | None
     checked_at: float
     due_at: float | None
+    closed_by: str | None
 
 
 def row_update(result: PageResult, now: float, refresh_seconds: float) -> RowUpdate:
@@ -59,16 +61,21 @@ def row_update(result: PageResult, now: float, refresh_seconds: float) -> RowUpd
         # A question's further page that cannot be had leaves what the earlier ones gave.
         further_page = data.at and data.state is not None and outcome not in READ
         if previous and decision.unchanged:
-            outcome, detail = previous, last_fetch.refusal or "unchanged"
+            outcome, detail = previous, last_fetch.remark or "unchanged"
             last_fetch = _with_interval(last_fetch, last_fetch, refresh_seconds)
         elif previous and (further_page or (outcome in ERRORS and not decision.missing)):
             detail = f"kept as it was; the last look: {detail}"
-            detail = f"{last_fetch.refusal}; {detail}" if last_fetch.refusal else detail
+            detail = f"{last_fetch.remark}; {detail}" if last_fetch.remark else detail
             outcome, attempts = previous, 1
+        elif decision.closed_by.startswith(Guess.PROBE):  # it is read again shortly
+            pass
         elif outcome in READ:
             fetched = result.last_fetch or LastFetch()
-            if outcome in (Outcome.KEYWORD_MISS, Outcome.WRONG_TYPE):
-                fetched = fetched._replace(refusal=detail[:200])
+            detail = "; ".join(filter(None, [fetched.remark, detail]))
+            if outcome in (Outcome.KEYWORD_MISS, Outcome.WRONG_TYPE, Outcome.REDUNDANT):
+                fetched = fetched._replace(remark=detail[:300])
+            if data.context and fetched.shape:  # it is a page, and only a document has a context
+                data = data._replace(context="")
             previous, last_fetch = outcome, _with_interval(last_fetch, fetched, refresh_seconds)
         else:
             previous, last_fetch = None, _with_interval(last_fetch, LastFetch(), refresh_seconds)
@@ -98,7 +105,13 @@ def row_update(result: PageResult, now: float, refresh_seconds: float) -> RowUpd
         target=decision.target.url.key if decision.target else None,
         checked_at=now,
         due_at=due,
+        closed_by=str(_closed_by(result, outcome)) or None,
     )
+
+
+def _closed_by(result: PageResult, outcome: Outcome) -> str:
+    """A redundant page that the server calls unchanged is redundant for the same reason."""
+    return result.decision.closed_by or (Guess.NO_CONTENT if outcome is Outcome.REDUNDANT else "")
 
 
 def _with_interval(old: LastFetch, new: LastFetch, first: float) -> LastFetch:

@@ -1,122 +1,151 @@
-"""Keeps a host's not-found page, served with status 200, from being stored more than once.
+"""Keeps a host's not-found page from being stored more than once. See netres.rules.soft404.
 
-Such a page is known by a mark: its likeness or, if it shows a time or a request's number, its
-shape. Both are in a read page's memory.
+The first copy of any page is stored. A later one is a suspect: its row is closed while a probe
+waits for the host's turn, and the probe's commit queues it again. No stored row is ever removed.
 """
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from netres.catalog.base import Catalog
-from netres.catalog.fileinfo import FileInfoWriter
-from netres.catalog.records import PageResult
-from netres.outcomes import READ, Outcome
+from netres.catalog.crawls import stored_url
+from netres.catalog.guesses import release
+from netres.catalog.links import Found, RequeuePolicy, add_links
+from netres.catalog.records import Decision, Link, PageResult
+from netres.catalog.task_data import TaskData
+from netres.frontier.base import MAX_PRIORITY, Entry
+from netres.outcomes import READ, Guess, Outcome
 from netres.rules.link_rules import Role
-from netres.rules.traps import MISSING, SHAPE_LENGTH, folder
+from netres.rules.soft404 import Lookalike, Reply, is_alias, is_same_page, made_up, place_of
+from netres.rules.traps import digest
+from netres.web.urls import Url
 
-_DETAIL = "the host serves this same page for any unknown path"
-_INVENTED = "not requested: only a relative link on the host's not-found page makes this path"
-
-_COPIES = """
-SELECT id, key, url, role, parent_id FROM visited
-WHERE crawl_id = ? AND host = ? AND memory LIKE ? ORDER BY id + 0
-"""
+_WAITING = "it repeats another page, and waits until the host has been asked for a made-up URL"
+_MOST_PLACES = 20  # of one origin, whose not-found pages a suspect is compared with
 
 
-def catch_soft_404s(
-    catalog: Catalog, crawl_id: int, writer: FileInfoWriter, results: list[PageResult]
-) -> list[PageResult]:
-    """Inside a transaction. Returns the results, with each repeat of such a page as a trap."""
-    pages = [result for result in results if result.last_fetch and result.last_fetch.likeness]
-    known = set(
-        catalog.among(
-            "SELECT host, likeness FROM soft_404s WHERE host IN ({each})",
-            list({result.url.host for result in pages}),
+@dataclass(slots=True)
+class Soft404Check:
+    """For one transaction."""
+
+    catalog: Catalog
+    crawl_id: int
+    entries: list[Entry] = field(default_factory=list)  # rows that the frontier must now have
+
+    def take_probes(self, results: Sequence[PageResult]) -> list[PageResult]:
+        """Returns the other results. A probe that failed shows no not-found page."""
+        others = []
+        for result in results:
+            task, place = result.task, result.task.data.probe
+            if not place or result.outcome is Outcome.QUEUED:
+                others.append(result)
+            else:
+                words = result.lookalike.reply().words if result.lookalike else None
+                self.catalog.rows(
+                    "UPDATE probes SET answered = 1, words = ? "
+                    "WHERE crawl_id = ? AND origin = ? AND place = ? AND url = ?",
+                    [words, self.crawl_id, task.url.origin, place, task.url.href],
+                )
+                self.catalog.rows("DELETE FROM visited WHERE id = ?", [task.id])
+                waiting = Guess.PROBE.of(task.url.origin + place)
+                self.entries += release(self.catalog, self.crawl_id, waiting)
+        return others
+
+    def check(self, results: Sequence[PageResult]) -> list[PageResult]:
+        pages = [one.lookalike for one in results if one.lookalike and one.outcome in READ]
+        firsts = self._first_copies(pages)
+        checked = []
+        for result in results:
+            page = result.lookalike
+            first = firsts.get(page.mark) if page else None
+            is_suspect = page and first and _is_suspect(result, page, first)
+            if page and first and is_suspect and (decision := self._decide(result, page, first)):
+                paths = [*result.unused_paths, *(record.path for record in result.records)]
+                result = PageResult(result.task, decision, unused_paths=paths)
+            checked.append(result)
+        return checked
+
+    def _first_copies(self, pages: Sequence[Lookalike]) -> dict[bytes, Reply]:
+        """For each mark that more than one URL may have."""
+        new = {page.mark: page for page in reversed(pages)}
+        won = self.catalog.batch(
+            "INSERT INTO first_copies VALUES {each} ON CONFLICT DO NOTHING RETURNING url",
+            [
+                (self.crawl_id, mark, page.url.href, page.reply().words if page.is_loose else None)
+                for mark, page in new.items()
+            ],
         )
-    )
-    for result in pages:
-        if result.decision.soft_404 and known.isdisjoint(_marks(result)):
-            exact, loose = _marks(result)
-            mark = exact if exact[1] == result.task.referrer_fetch.likeness else loose
-            known.add(mark)
-            catalog.rows("INSERT INTO soft_404s VALUES (?, ?)", mark)
-            _drop_repeats(catalog, crawl_id, writer, mark)
-    if not known:
-        return results
-    checked = []
-    kept: set[tuple[str, str]] = set()
-    for result in results:
-        marks = known.intersection(_marks(result))
-        if marks and kept.isdisjoint(marks) and _is_only_copy(catalog, crawl_id, result):
-            kept |= marks
-        elif result.decision.soft_404 or (marks and not _is_original(result)):
-            writer.unused_paths += [record.path for record in result.records]
-            result = PageResult(result.task).decided(Outcome.TRAP, _DETAIL)
-        elif marks and not result.task.previous:  # it takes the place of the copy that was kept
-            _drop_repeats(catalog, crawl_id, writer, marks.pop(), keep_first=False)
-        checked.append(result)
-    return checked
+        hrefs = {row[0] for row in won}
+        rows = self.catalog.among(
+            "SELECT mark, url, words FROM first_copies WHERE crawl_id = ? AND mark IN ({each})",
+            list({page.mark for page in pages if page.url.href not in hrefs}),
+            [self.crawl_id],
+        )
+        return {mark: Reply(url, words or "") for mark, url, words in rows}
+
+    def _decide(self, result: PageResult, page: Lookalike, first: Reply) -> Decision | None:
+        """None for a real page."""
+        url, place, suspect = page.url, place_of(page.url), page.reply()
+        here = self.catalog.rows(
+            "SELECT url, words, answered FROM probes "
+            "WHERE crawl_id = ? AND origin = ? AND place = ? ORDER BY url",
+            [self.crawl_id, url.origin, place],
+        )
+        served = [Reply(href, words) for href, words, _ in here if words is not None]
+        for probes in [served] if served else [] if here else self._served_elsewhere(url):
+            if not is_same_page(suspect, probes):
+                continue
+            # With numbers left out of the mark, the first copy may have been another page.
+            if page.is_loose and not is_same_page(first, probes) and self._is_first(url, probes):
+                return None
+            detail = f"the host gives this same page for the made-up {probes[0].href}"
+            if result.task.previous is Outcome.STORED:
+                return Decision(Outcome.HTTP_ERROR, detail, missing=True)
+            return Decision(Outcome.TRAP, detail, closed_by=Guess.SOFT_404)
+        if all(answered for *_, answered in here):
+            needs_second = len(here) == len(served) == 1 and is_same_page(suspect, served) is None
+            if here and not needs_second:
+                return None
+            self._ask(url, place)
+        return Decision(Outcome.TRAP, _WAITING, closed_by=Guess.PROBE.of(url.origin + place))
+
+    def _served_elsewhere(self, url: Url) -> list[list[Reply]]:
+        """Most hosts have one not-found page, so one that is known spares further probes."""
+        by_place: dict[str, list[Reply]] = {}
+        for place, href, words in self.catalog.rows(
+            "SELECT place, url, words FROM probes WHERE crawl_id = ? AND origin = ? "
+            "AND words IS NOT NULL ORDER BY place, url LIMIT ?",
+            [self.crawl_id, url.origin, _MOST_PLACES],
+        ):
+            by_place.setdefault(place, []).append(Reply(href, words))
+        return list(by_place.values())
+
+    def _is_first(self, url: Url, probes: Sequence[Reply]) -> bool:
+        """Of the pages that match these probes."""
+        mark = digest(f"probe {url.origin}{place_of(stored_url(probes[0].href))}".encode())
+        first = self.catalog.value(
+            "INSERT INTO first_copies VALUES (?, ?, ?, NULL) ON CONFLICT (crawl_id, mark) "
+            "DO UPDATE SET url = first_copies.url RETURNING url",
+            [self.crawl_id, mark, url.href],
+        )
+        return bool(first == url.href)
+
+    def _ask(self, beside: Url, place: str) -> None:
+        url = made_up(beside)
+        self.catalog.rows(
+            "INSERT INTO probes (crawl_id, origin, place, url) VALUES (?, ?, ?, ?)",
+            [self.crawl_id, url.origin, place, url.href],
+        )
+        link = Link(url, Role.STEP, priority=MAX_PRIORITY, data=TaskData(probe=place))
+        self.entries += add_links(self.catalog, self.crawl_id, [Found(link, None)], RequeuePolicy())
 
 
-def _marks(result: PageResult) -> list[tuple[str, str]]:
-    memory, host = result.last_fetch, result.url.host
-    return [(host, memory.likeness), (host, memory.shape[:SHAPE_LENGTH])] if memory else []
-
-
-def _is_only_copy(catalog: Catalog, crawl_id: int, result: PageResult) -> bool:
-    """True if no copy of this page is stored yet. One is always kept, since a real article about
-    404 errors can look like the host's not-found page."""
-    host, likeness = _marks(result)[0]
-    if result.decision.soft_404 or not likeness.startswith(MISSING):
+def _is_suspect(result: PageResult, page: Lookalike, first: Reply) -> bool:
+    """Often the not-found page is the home page or a seed, and those stay what they are."""
+    task, url, other = result.task, page.url, stored_url(first.href)
+    if url.key == other.key or task.role is Role.SEED or url.href == f"{url.origin}/":
         return False
-    return not catalog.rows(_COPIES, [crawl_id, host, f'%"{likeness}%'])
-
-
-def _is_original(result: PageResult) -> bool:
-    """Often the not-found page is the home page, which stays what it is."""
-    task = result.task
-    return task.role is Role.SEED or _is_home(task.url.href) or task.previous in READ
-
-
-def _is_home(href: str) -> bool:
-    return href.count("/") == 3 and href.endswith("/")
-
-
-def _drop_repeats(
-    catalog: Catalog,
-    crawl_id: int,
-    writer: FileInfoWriter,
-    mark: tuple[str, str],
-    keep_first: bool = True,
-) -> None:
-    """Copies that were read before the page could be known for what it is, and their links."""
-    host, sign = mark
-    copies = catalog.rows(_COPIES, [crawl_id, host, f'%"{sign}%'])
-    repeats = [row for row in copies if row[3] != Role.SEED and not _is_home(row[2])]
-    if keep_first and len(repeats) == len(copies):
-        repeats = repeats[1:]
-    keys = [row[1] for row in repeats]
-    for existing in writer.find(keys).values():
-        writer.delete(existing)
-    catalog.among("DELETE FROM links WHERE key IN ({each})", keys)
-    _close(catalog, [row[0] for row in repeats], _DETAIL)
-    # With ten relative links a page, each level of made-up folders is ten times the last.
-    urls = {row[0]: row[2] for row in copies}
-    made_up = {
-        id_: folder(url)
-        for id_, _, url, _, parent in repeats
-        if parent in urls and len(folder(url)) > len(folder(urls[parent]))
-    }
-    queued = catalog.among(
-        "SELECT id, url, parent_id FROM visited "
-        "WHERE crawl_id = ? AND outcome = 'queued' AND role = 'link' AND parent_id IN ({each})",
-        list(made_up),
-        [crawl_id],
-    )
-    _close(catalog, [id_ for id_, url, up in queued if url.startswith(made_up[up])], _INVENTED)
-
-
-def _close(catalog: Catalog, ids: list[int], detail: str) -> None:
-    catalog.among(
-        "UPDATE visited SET outcome = 'trap', detail = ?, previous = NULL, memory = NULL "
-        "WHERE id IN ({each})",
-        ids,
-        [detail],
-    )
+    checksum = result.last_fetch and result.last_fetch.checksum
+    if task.previous in READ and task.last_fetch.checksum in ("", checksum):
+        return False  # an earlier pass took it, and it is not known to have changed
+    return page.is_loose or not is_alias(url, other)

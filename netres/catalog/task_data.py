@@ -40,6 +40,10 @@ class TaskData(NamedTuple):
     sitemap: bool = False  # robots.txt or a sitemap index named it
     remember: Json | None = None  # where the next pass takes up an API's list
     patience: int | None = None  # the off-topic pages that `focused` may still cross
+    probe: str = ""  # it is a made-up URL in this place: see netres.catalog.soft404
+    guessed: bool = False  # a script or a form may lead here, so a 404 is no error
+    shape: Sequence[Any] | None = None  # the fields of a netres.rules.shapes.Shape
+    overruled: bool = False  # `retry` let it in against a guess
 
     @classmethod
     def load(cls, text: str | None) -> "TaskData":

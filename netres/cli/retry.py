@@ -6,7 +6,10 @@ from netres.catalog import open_catalog
 from netres.config import Config
 from netres.crawl.admin import RETRIED, retry
 
-_CHOICES = (*map(str, RETRIED), "robots", "too_large", "trap", "wrong_type", "gone", "dropped")
+_CHOICES = (
+    *map(str, RETRIED),
+    *("robots", "too_large", "too_deep", "trap", "redundant", "wrong_type", "gone", "dropped"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from netres.catalog import Catalog, crawls, documents, fileinfo, visited, workers
+from netres.catalog import Catalog, crawls, documents, fileinfo, guesses, visited, workers
 from netres.catalog.hosts import expire_robots, pardon_hosts
 from netres.config import Config
 from netres.crawl.arguments import read_crawl_name
@@ -33,7 +33,8 @@ def retry(catalog: Catalog, name: str | None, outcomes: Sequence[str] = RETRIED)
     reopened = {}
     with catalog.transaction():
         for crawl in [crawls.named_crawl(catalog, name)] if name else crawls.all_crawls(catalog):
-            reopened[crawl.name] = visited.reopen_outcomes(catalog, crawl.id, outcomes)
+            reopened[crawl.name] = guesses.overrule(catalog, crawl.id, outcomes)
+            reopened[crawl.name] += visited.reopen_outcomes(catalog, crawl.id, outcomes)
             if Outcome.FAILED in outcomes:
                 reopened[crawl.name] += documents.reopen_unread(catalog, crawl.id)
             pardon_hosts(catalog, crawl.id)

@@ -35,8 +35,13 @@ def admit(
     if host.verdict:
         return result.decided(Outcome(host.verdict), f"not requested; its host: {host.detail}")
     # The rules may have changed since the row was queued.
-    if verdict := rules.check(url, fetch_role(task), task.depth):
-        return result.decided(*verdict)
+    verdict = rules.check(url, fetch_role(task), task.depth)
+    if not (verdict or task.previous or task.role in (Role.SEED, Role.STEP)):
+        verdict = rules.over_host_limit(url)
+    if verdict:
+        return PageResult(
+            task, Decision(verdict.outcome, verdict.detail, closed_by=verdict.closed_by)
+        )
     if max(task.wait, host.rest) > _CLOCK_SLACK or task.lease.host != url.host:
         return NotNow(max(task.wait, 0.0), max(host.rest, 0.0))
     robots = cache.look_up(url.origin, token) if config.obey_robots else Robots()

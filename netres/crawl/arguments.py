@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 
 from netres.config import read_flag, read_number
 from netres.errors import NetresError
-from netres.lists import read_seeds, read_words
+from netres.lists import iter_seeds, read_words
 from netres.outcomes import PAGE_TYPES
 from netres.rules.rules import Rules
-from netres.rules.scope import SCOPES, Seed
+from netres.rules.scope import SCOPES, Seed, SeedList
 
 
 class Argument(NamedTuple):
@@ -72,7 +72,7 @@ class CrawlOptions:
 
     spec: SpiderSpec
     name: str
-    seeds: tuple[Seed, ...] = ()
+    seeds: Sequence[Seed] = ()
     rules: Rules | None = None  # None: no rule was given, so the crawl's own hold
     limit: int | None = None
     wait: bool = False
@@ -101,7 +101,10 @@ def read_options(
             close = get_close_matches(name, list(ARGUMENTS), 1)
             hint = f"did you mean {close[0]}?" if close else f"use {', '.join(ARGUMENTS)}"
             raise NetresError(f"unknown argument -a {name}: {hint}")
-    seeds = tuple(Seed.of(url, spec.scope) for url in read_seeds(given.get("seeds", "")))
+    urls = iter_seeds(given.get("seeds", ""))
+    if given.get("render", "").lower() in ("", "never"):  # only a browser tells hash routes apart
+        urls = (url.without_route for url in urls)
+    seeds = SeedList(urls, spec.scope)
     if "seeds" in given and not seeds:
         raise NetresError("-a seeds is empty: give URLs, or a file of them")
     if seeds and given.get("sites"):

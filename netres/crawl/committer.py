@@ -90,6 +90,7 @@ class Committer:
             self._maybe_committed, self.no_orphans = True, False
             raise
         self._maybe_committed, self.token = False, done.token
+        self.commit.link_rules.full_hosts |= done.full_hosts
         for path in done.unused_paths:
             try:
                 self.store.delete(path)

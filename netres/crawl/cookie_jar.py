@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
-from netres.rules.scope import _domain as site_of
+from netres.rules.scope import site_of
 from netres.web.dates import http_date
 from netres.web.urls import Url
 

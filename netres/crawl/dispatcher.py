@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from netres.catalog import Catalog, hosts, queue, workers
-from netres.catalog.crawls import CrawlState, load_seeds, read_state
+from netres.catalog.crawls import CrawlState, read_state
 from netres.catalog.records import PageResult, Task
 from netres.config import Config
 from netres.crawl.admission import NotNow, admit
 from netres.crawl.joining import Joined
 from netres.crawl.priority_floor import PriorityFloor
 from netres.crawl.robots import RobotsCache, RobotsFetch
+from netres.crawl.steering import catch_up
 from netres.errors import Unavailable
 from netres.frontier.base import (
     MAX_PRIORITY,
@@ -280,8 +281,7 @@ class Dispatcher:
 
     def _take(self, crawl_state: CrawlState) -> None:
         if crawl_state.seeds != self.crawl_state.seeds:
-            for seed in load_seeds(self._catalog, self._crawl_id, after=self.crawl_state.seeds):
-                self._link_rules.scope.add(seed)
+            catch_up(self._catalog, self._crawl_id, self._link_rules, self.crawl_state.seeds)
         if crawl_state.epoch != self.crawl_state.epoch:
             self._robots.forget()
             self._start_reconciling()

@@ -1,9 +1,10 @@
 """A worker's start: creates, joins or resumes its crawl, or opens a new pass over it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from netres.catalog import Catalog, crawls, runs, workers
+from netres.catalog import Catalog, crawls, guesses, runs, workers
 from netres.catalog.crawls import Crawl
 from netres.catalog.hosts import pardon_hosts
 from netres.catalog.links import Found, RequeuePolicy, add_links, add_seeds
@@ -11,12 +12,14 @@ from netres.catalog.queue import has_open_rows
 from netres.catalog.records import Link
 from netres.config import Config
 from netres.crawl.arguments import CrawlOptions
+from netres.crawl.steering import only_steers, steer
 from netres.errors import NetresError
 from netres.rules.link_rules import Role
 from netres.rules.rules import Rules
 from netres.rules.scope import Seed
 
 SEED_PRIORITY = 1000
+_SEEDS_AT_ONCE = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,14 +58,15 @@ def join(catalog: Catalog, options: CrawlOptions, config: Config) -> Joined:
             verb = _take_up(catalog, options, crawl, first)
             crawl = crawls.named_crawl(catalog, options.name)
         requeue = RequeuePolicy(crawl.rules.depth is not None, spec.best_first, crawl.opened_at)
-        seeds = _seeds(catalog, options, crawl, verb)
-        # Where a built-in site may redirect to is in scope, but no place to start from.
-        starts = [Found(seed_link(seed), None) for seed in seeds if seed.kind != "redirect"]
-        add_seeds(catalog, crawl.id, seeds, starts, requeue)
+        for seeds in _parts(_seeds(catalog, options, crawl, verb)):
+            # Where a built-in site may redirect to is in scope, but no place to start from.
+            starts = [Found(seed_link(seed), None) for seed in seeds if seed.kind != "redirect"]
+            add_seeds(catalog, crawl.id, seeds, starts, requeue)
         if verb == "Updating" and not spec.own_start:
             _restore_seeds(catalog, crawl, requeue)
         if first:
             pardon_hosts(catalog, crawl.id)
+            guesses.note_limits(catalog, crawl.id, config)
             runs.begin_run(catalog, crawl.id)
         if first or options.limit:
             crawls.set_limit(catalog, crawl.id, options.limit, keep=not first)
@@ -85,8 +89,12 @@ def _take_up(catalog: Catalog, options: CrawlOptions, crawl: Crawl, first: bool)
         )
     finished = first and not has_open_rows(catalog, crawl.id)
     rules = options.rules_over(crawl.rules)
-    if changed := crawl.rules.differences(rules):
-        has_begun = not first or bool(crawls.load_seeds(catalog, crawl.id))
+    changed = crawl.rules.differences(rules)
+    if changed and first:
+        steer(catalog, crawl, rules)
+        changed = [] if only_steers(crawl.rules, rules) else changed
+    if changed:
+        has_begun = not first or any(crawls.iter_seeds(catalog, crawl.id))
         if has_begun and (options.wait or not finished):
             state = "would need a new pass" if finished else "is unfinished"
             raise NetresError(
@@ -99,6 +107,7 @@ def _take_up(catalog: Catalog, options: CrawlOptions, crawl: Crawl, first: bool)
         return "Resuming" if first else "Joining"
     elif options.wait or options.refresh == "none":
         return "Resuming"
+    guesses.forget_probes(catalog, crawl.id)
     crawls.open_pass(catalog, crawl.id, everything=bool(changed) or options.refresh == "all")
     return "Updating"
 
@@ -108,22 +117,30 @@ def _seeds(catalog: Catalog, options: CrawlOptions, crawl: Crawl, verb: str) -> 
     built_in, rules = options.spec.built_in, crawl.rules
     if built_in is None or verb not in ("Starting", "Updating"):
         return options.seeds
-    stored = crawls.load_seeds(catalog, crawl.id)
-    old = [seed for seed in stored if seed.kind == "built_in"]
-    by_default = old or not (stored or options.wait)
+    old = list(crawls.iter_seeds(catalog, crawl.id, kind="built_in"))
+    by_default = old or not (options.wait or any(crawls.iter_seeds(catalog, crawl.id)))
     wanted = built_in(rules) if not options.seeds and (rules.sites or by_default) else ()
-    keys = {seed.url.key for seed in (*wanted, *options.seeds)}
-    if dropped := [seed for seed in old if seed.url.key not in keys]:
+    unwanted = {seed.url.key: seed for seed in old}
+    for seed in (options.seeds or wanted) if old else ():
+        unwanted.pop(seed.url.key, None)
+    if dropped := list(unwanted.values()):
         # With them goes where they redirected to; the seeds that stay will redirect again.
-        dropped += [seed for seed in stored if seed.kind == "redirect"]
+        dropped += crawls.iter_seeds(catalog, crawl.id, kind="redirect")
         crawls.drop_seeds(catalog, crawl.id, dropped)
     return options.seeds or wanted
 
 
 def _restore_seeds(catalog: Catalog, crawl: Crawl, requeue: RequeuePolicy) -> None:
     """No link need lead to a seed that `forget` has removed."""
-    seeds = (seed for seed in crawls.load_seeds(catalog, crawl.id) if seed.kind != "redirect")
-    add_links(catalog, crawl.id, (Found(seed_link(seed), None) for seed in seeds), requeue)
+    for seeds in _parts(crawls.iter_seeds(catalog, crawl.id)):
+        starts = (Found(seed_link(seed), None) for seed in seeds if seed.kind != "redirect")
+        add_links(catalog, crawl.id, starts, requeue)
+
+
+def _parts(seeds: Iterable[Seed]) -> Iterator[list[Seed]]:
+    remaining = iter(seeds)
+    while part := list(islice(remaining, _SEEDS_AT_ONCE)):
+        yield part
 
 
 def _check_rules(options: CrawlOptions, rules: Rules) -> None:

@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 from netres.catalog.records import Link, Task
 from netres.catalog.task_data import NO_DATA, TaskData
-from netres.outcomes import DOCUMENT_TYPES, Outcome
+from netres.outcomes import DOCUMENT_TYPES, Guess, Outcome
 from netres.rules.link_rules import LinkRules, Role, Verdict
-from netres.rules.suffixes import promises, type_in_url
+from netres.rules.suffixes import may_be_document, promises, type_in_url
 from netres.web.page import Page
 from netres.web.sharing import direct_url
 from netres.web.urls import Url
 
 _MOST_REJECTED = 50_000
-_OFF_TOPIC = Verdict(Outcome.TOO_DEEP, "it is too many pages past the last one on the topic")
+_OFF_TOPIC = Verdict(
+    Outcome.TOO_DEEP, "it is too many pages past the last one on the topic", Guess.OFF_TOPIC
+)
 
 
 class Links(NamedTuple):
@@ -69,12 +71,15 @@ class LinkFilter:
         priority = links.rank(url, anchor) if links.rank else 0
         if priority is None:
             return self._refused(url, depth, _OFF_TOPIC)
-        return Link(url, role, depth, priority, anchor, links.data)
+        data = links.data
+        if page and self._documents and may_be_document(url, anchor, self._documents):
+            data = data._replace(context=page.link_context(found))
+        return Link(url, role, depth, priority, anchor, data)
 
     def _refused(self, url: Url, depth: int, verdict: Verdict) -> Link | None:
         if url.key in self._rejected:
             return None
-        return Link(url, depth=depth, outcome=verdict.outcome, detail=verdict.detail)
+        return Link(url, depth=depth, **verdict._asdict())
 
     def _file_behind(self, url: Url) -> Url:
         """A sharing site's page about a wanted document gives way to the document's own URL."""

@@ -98,7 +98,7 @@ def open_parts(options: CrawlOptions, config: Config, setup: Setup) -> Parts:
         reader = stack.enter_context(open_catalog(config))
         dispatcher = Dispatcher(reader, frontier, joined, link_rules, config, setup.agent)
         committer = Committer(
-            Commit(catalog, crawl.id, joined.requeue, config),
+            Commit(catalog, crawl.id, joined.requeue, config, link_rules),
             store,
             setup.dupefilter(bloom) if setup.dupefilter else None,
             nullcontext if client is None else partial(reaching, client),

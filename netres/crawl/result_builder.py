@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from netres.catalog.records import Decision, LastFetch, LeftOut, Link, PageResult, Record, Task
-from netres.outcomes import DOCUMENT_TYPES, MEDIA_TYPES, Outcome
+from netres.outcomes import DOCUMENT_TYPES, MEANINGS, MEDIA_TYPES, Outcome
+from netres.rules.soft404 import Lookalike
 from netres.web.urls import Url
 
 
@@ -11,6 +12,7 @@ class ResultBuilder:
     def __init__(self, task: Task) -> None:
         self.has_passed = False  # some item came through all the pipelines
         self.other_drop: Decision | None = None  # of an item that is no FileInfo
+        self.lookalike: Lookalike | None = None
         self._task = task
         self._decision = Decision()
         self._own_drop: Decision | None = None  # of an item under the page's own URL
@@ -70,6 +72,8 @@ class ResultBuilder:
         if decision.outcome is None and self._last_fetch is not None:
             outcome, detail = self._by_its_items(records)[:2]
             decision = decision._replace(outcome=outcome, detail=detail)
+        elif self._task.data.guessed and not self._task.previous:
+            decision = _unless_bad_guess(decision)
         used = {record.path for record in records}
         return PageResult(
             self._task,
@@ -80,6 +84,7 @@ class ResultBuilder:
             records,
             self._left_out,
             [path for path in self._paths if path not in used],
+            self.lookalike,
         )
 
     def _by_its_items(self, records: list[Record]) -> Decision:
@@ -87,3 +92,11 @@ class ResultBuilder:
             return Decision(Outcome.STORED)
         other_drop = None if self.has_passed else self.other_drop
         return self._own_drop or other_drop or Decision(Outcome.FOLLOWED)
+
+
+def _unless_bad_guess(decision: Decision) -> Decision:
+    """An error status for a URL that netres made up is no fault of the site's."""
+    is_refusal = decision.outcome is Outcome.BLOCKED and decision.detail.startswith("status 403")
+    if decision.outcome is Outcome.HTTP_ERROR or is_refusal:
+        return Decision(Outcome.BAD_GUESS, f"{MEANINGS[Outcome.BAD_GUESS]} ({decision.detail})")
+    return decision

@@ -1,9 +1,8 @@
 """Notices that a fetched page is part of a trap, by comparing it with pages read before."""
 
 from netres.catalog.records import Decision, LastFetch, Task
-from netres.outcomes import MEDIA_TYPES, READ, Outcome
-from netres.rules import traps
-from netres.rules.calendars import pages_between
+from netres.outcomes import MEDIA_TYPES, READ, Guess, Outcome
+from netres.rules import calendars, traps
 from netres.rules.link_rules import Role
 from netres.rules.sessions import session_mark
 from netres.web.page import Page
@@ -21,39 +20,41 @@ class TrapWatch:
         self._max_lookalikes = max_lookalikes
         self._firsts: dict[bytes, bytes] = {}  # the key of the first URL that had each mark
 
-    def check(self, task: Task, page: Page) -> tuple[LastFetch, Decision | None]:
-        """What the page's links will be compared to, and a decision if it is a trap."""
-        before, url, decision = task.referrer_fetch, page.url, None
-        text = traps.without_own_path(page.text, url) or page.html
-        data = text.encode()
-        likeness = checksum = traps.digest(data).hex()
-        if missing := traps.says_not_found(page):
-            data = traps.without_particulars(text, url).encode()
-            likeness = traps.MISSING + traps.digest(data).hex()
-        shape, streak = traps.text_shape(data, url), 0
-        alike = task.referrer and before.shape.startswith(shape)
-        referrer = parse(task.referrer) if task.referrer and alike else None
-        if referrer and traps.pattern(referrer) == traps.pattern(url):
-            media = page.media() if self._wants_media else []
-            shape += traps.links_shape(url, [*page.links, *media])
-            if shape == before.shape:
-                streak = before.streak + _jump(referrer, page, self._max_lookalikes)
-        facts = LastFetch(checksum=checksum[:16], likeness=likeness, shape=shape, streak=streak)
-        deeper = referrer and referrer.path.count("/") < url.path.count("/")
-        same = likeness == before.likeness
-        if (missing and self._repeats(task, url, f"{url.origin} {likeness}".encode())) or (
-            deeper and traps.is_soft_404(url, page.text, page.links, same)
-        ):
-            decision = Decision(Outcome.TRAP, soft_404=True)
-        elif streak >= self._max_lookalikes:
-            decision = Decision(
-                Outcome.TRAP, f"the last {streak} pages on its path differ only in numbers"
-            )
-        elif url.query or task.role is Role.SEED:
+    def check(self, task: Task, page: Page) -> LastFetch | Decision:
+        """A decision if it is a trap, or else what the pages that it links to are compared with."""
+        text = (traps.without_own_path(page.text, page.url) or page.html).encode()
+        likeness = traps.digest(text).hex()
+        facts = LastFetch(checksum=likeness[:16], shape=traps.text_shape(text, page.url))
+        if task.data.overruled:
+            return facts
+        facts = self._with_streak(task, page, facts)
+        if facts.streak >= self._max_lookalikes:
+            detail = "it ends a long run of pages that differ only in dates or in a number or two"
+            return Decision(Outcome.TRAP, detail, closed_by=Guess.CALENDAR)
+        if page.url.query or task.role is Role.SEED:
             mark = session_mark(page, likeness, is_seed=task.role is Role.SEED)
-            if mark and self._repeats(task, url, mark):
-                decision = Decision(Outcome.TRAP, "it was read already, under another session id")
-        return facts, decision
+            if mark and self._repeats(task, page.url, mark):
+                detail = "it was read already, under another session id"
+                return Decision(Outcome.TRAP, detail, closed_by=Guess.SESSION_ID)
+        return facts
+
+    def _with_streak(self, task: Task, page: Page, facts: LastFetch) -> LastFetch:
+        """A streak is a chain of pages with one URL pattern, one wording and the same links."""
+        before, url = task.referrer_fetch, page.url
+        alike = task.referrer and before.shape.startswith(facts.shape)
+        referrer = parse(task.referrer) if task.referrer and alike else None
+        if not referrer or traps.pattern(referrer) != traps.pattern(url):
+            return facts
+        media = page.media() if self._wants_media else []
+        shape = facts.shape + traps.links_shape(url, [*page.links, *media])
+        numbers = calendars.read_numbers(page.text, url)
+        facts = facts._replace(shape=shape, numbers=numbers.sketch)
+        if shape != before.shape:
+            return facts
+        weight = calendars.emptiness(numbers, before.numbers, url)
+        if weight == 1:
+            weight = _jump(referrer, page, self._max_lookalikes)
+        return facts._replace(streak=round(before.streak + weight, 3) if weight else 0)
 
     def _repeats(self, task: Task, url: Url, mark: bytes) -> bool:
         """Did another URL have this mark first? A seed, or a page of an earlier pass, stays."""
@@ -67,4 +68,5 @@ class TrapWatch:
 def _jump(referrer: Url, page: Page, most: int) -> int:
     own = traps.pattern(page.url)
     neighbours = (link for link in page.links if traps.pattern(link) == own)
-    return min(pages_between(referrer, page.url, neighbours), max(1, most // _LEAST_JUMPS))
+    pages = calendars.pages_between(referrer, page.url, neighbours)
+    return min(pages, max(1, most // _LEAST_JUMPS))

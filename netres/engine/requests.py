@@ -109,6 +109,8 @@ def to_request(
             headers["If-Modified-Since"] = task.last_fetch.modified
     if data.redirects.via:
         meta |= {"redirect_times": data.redirects.hops, "redirect_urls": [*data.redirects.via]}
+    if data.probe:
+        meta["dont_retry"] = True
     if task.attempts:
         meta["retry_times"] = task.attempts
     own = data.callback

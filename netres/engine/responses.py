@@ -10,8 +10,9 @@ from scrapy.http import HtmlResponse, Response
 from netres.web.dates import http_date, retry_after
 from netres.web.filenames import original_name
 from netres.web.filetypes import guess_kind, looks_like_page
+from netres.web.page import Page, read_page
 from netres.web.signatures import is_word_html
-from netres.web.urls import parse
+from netres.web.urls import Url, parse
 
 HEAD_BYTES = 2048  # enough to tell a body's type
 LOGGED_IN = "logged_in"  # the flag of a response from a host that NETRES_COOKIES_FILE covers
@@ -61,6 +62,17 @@ def is_page(response: Response) -> bool:
     url = parse(response.url) if is_word_html(head) else None
     disposition = response.headers.get(b"Content-Disposition") or b""
     return looks_like_page(head, label, original_name(disposition, url) if url else "")
+
+
+def page_of(response: Response, asked: Url) -> Page:
+    """A middleware may have given the response another URL than was `asked` for."""
+    url = asked if response.url == asked.href else parse(response.url) or asked
+    link, robots = (
+        b"\n".join(response.headers.getlist(name)).decode("latin-1")
+        for name in (b"Link", b"X-Robots-Tag")
+    )
+    refresh = url_header(response, b"Refresh")
+    return read_page(response.body, url, content_type(response), refresh, link, robots)
 
 
 def is_file(response: Response) -> bool:

@@ -36,6 +36,7 @@ from netres.errors import NetresError, StoreError
 from netres.items import FileInfo
 from netres.outcomes import Outcome
 from netres.rules.link_rules import Role
+from netres.rules.soft404 import Lookalike
 from netres.web.sharing import direct_url
 from netres.web.urls import Url, parse, resolve
 
@@ -106,6 +107,8 @@ class CommitMiddleware:
                     builder.set_out_links(output.page.links)
             elif isinstance(output, LastFetch):
                 builder.add_facts(output)
+            elif isinstance(output, Lookalike):
+                builder.lookalike = output
             elif isinstance(output, Decision):
                 builder.decide(output)
             elif isinstance(output, LeftOut):

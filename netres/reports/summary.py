@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from netres.catalog import Catalog
-from netres.catalog.crawls import Crawl, load_seeds
-from netres.outcomes import MEANINGS, READ, Outcome
+from netres.catalog.crawls import Crawl, iter_seeds
+from netres.catalog.guesses import count_kept_out
+from netres.outcomes import MEANINGS, READ, SHELL, Guess, Outcome
 from netres.reports.documents import missed_documents
 from netres.reports.status import blocked_hosts, counts, outcomes
 from netres.reports.why import end_of_redirects
@@ -18,6 +19,18 @@ _REMEDIES = {
     Outcome.BLOCKED: "ask the site for access, or choose other seeds",
     Outcome.PRIVATE_ADDRESS: "add that host to the seeds",
     Outcome.IMPORTED: "run `netres forget URL`",
+}
+_GUESSES = {
+    Guess.SOFT_404: "a host's not-found page (soft 404); `netres retry --outcome trap` asks again",
+    Guess.PROBE: "possible soft 404s, until the crawl has asked their host",
+    Guess.CALENDAR: "a calendar's end; to go on, raise NETRES_MAX_LOOKALIKES",
+    Guess.SESSION_ID: "a page under a new session id; `netres retry --outcome trap` takes them",
+    Guess.REPEATING_PATH: "a path that repeats itself; `netres retry --outcome trap` takes them",
+    Guess.OFF_TOPIC: "too far from the topic; `netres retry --outcome too_deep` takes them",
+    Guess.NO_CONTENT: "read, and with no content of their own; -a redundant=keep takes them",
+    Guess.SHAPE: "not requested, as their like gave nothing; -a redundant=keep takes them",
+    Guess.HOST_LIMIT: "on a host that reached its limit; to go on, raise -a host_limit",
+    Guess.TRIAL: "on a host that was explored and gave no item; to go on, make it a seed",
 }
 _RAISED = re.compile(r"\w*(?:Error|Exception): ")  # the detail of a URL whose callback raised
 
@@ -42,6 +55,14 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
         lines += [
             f"  {n:>9,}  {name:<15}  {MEANINGS[Outcome(name)]}" for name, n in left_out.items()
         ]
+    if kept_out := count_kept_out(catalog, crawl.id):
+        lines.append("Of those, kept out by a guess or a limit:")
+        lines += [f"  {n:>9,}  {_GUESSES[guess]}" for guess, n in kept_out.items()]
+    if shells := count_shells(catalog, crawl):
+        lines.append(
+            f"{shells:,} page(s) are empty until their scripts run: "
+            "-a render=auto reads them in a browser."
+        )
     lines += missed_documents(catalog, crawl)
     if hosts := blocked_hosts(catalog, crawl.id, _MOST_HOSTS):
         lines.append("Hosts in trouble:")
@@ -49,11 +70,17 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
     return lines
 
 
+def count_shells(catalog: Catalog, crawl: Crawl) -> int:
+    if crawl.rules.render != "never":
+        return 0
+    sql = "SELECT count(*) FROM visited WHERE crawl_id = ? AND detail LIKE ?"
+    return int(catalog.value(sql, [crawl.id, f"{SHELL}%"]))
+
+
 def unread_seeds(catalog: Catalog, crawl: Crawl, seeds: Sequence[Seed]) -> str | None:
     """The cause and the remedy, if none of these seeds (or of the crawl's) could be read."""
-    seeds = seeds or [seed for seed in load_seeds(catalog, crawl.id) if seed.kind != "redirect"]
     first = None
-    for seed in seeds:
+    for seed in seeds or (one for one in iter_seeds(catalog, crawl.id) if one.kind != "redirect"):
         url, outcome, detail, failed_tries = end_of_redirects(catalog, crawl.id, seed.url.key)
         if outcome == Outcome.QUEUED or (outcome in READ and not failed_tries):
             return None

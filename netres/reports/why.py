@@ -1,7 +1,7 @@
 """What became of a URL, and why."""
 
 from netres.catalog import Catalog
-from netres.catalog.crawls import Crawl, all_crawls, load_seeds, named_crawl
+from netres.catalog.crawls import Crawl, all_crawls, iter_seeds, named_crawl
 from netres.catalog.records import Json
 from netres.config import Config
 from netres.lists import read_url
@@ -99,7 +99,7 @@ def _by_the_rules(catalog: Catalog, config: Config, url: Url, crawls: list[Crawl
     answer = _answer(Outcome.UNKNOWN)
     for crawl in crawls:
         scope = Scope(crawl.rules.scope)
-        for seed in load_seeds(catalog, crawl.id):
+        for seed in iter_seeds(catalog, crawl.id):
             scope.add(seed)
         link_rules = LinkRules(crawl.rules, scope, config.allow_private, config.max_url_bytes)
         verdict = link_rules.rejects(url, depth=0)

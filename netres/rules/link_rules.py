@@ -1,9 +1,11 @@
 """Applies a crawl's rules to a link."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from netres.outcomes import DOCUMENT_TYPES, MEDIA_TYPES, Outcome
+from netres.outcomes import DOCUMENT_TYPES, MEDIA_TYPES, Guess, Outcome
 from netres.rules.addresses import is_private_host
 from netres.rules.rules import Rules
 from netres.rules.scope import Scope
@@ -27,11 +29,17 @@ class Role(StrEnum):
 class Verdict(NamedTuple):
     outcome: Outcome
     detail: str
+    closed_by: str = ""  # the guess or limit behind it
 
 
 PRIVATE = Verdict(
     Outcome.PRIVATE_ADDRESS, "no seed names this private host (NETRES_ALLOW_PRIVATE=1 allows it)"
 )
+
+
+def host_is_full(limit: int) -> Verdict:
+    detail = f"its host has given {limit:,} item(s), which is -a host_limit"
+    return Verdict(Outcome.DENIED, detail, Guess.HOST_LIMIT)
 
 
 class LinkRules:
@@ -47,6 +55,12 @@ class LinkRules:
         self._long_skip = tuple(f".{suffix}" for suffix in rules.skip if "." in suffix)  # tar.gz
         self._allow_private = allow_private
         self._max_url_bytes = max_url_bytes
+        self.full_hosts: set[str] = set()  # by host_limit, as far as this worker's commits show
+        self.set_patterns(rules)
+
+    def set_patterns(self, rules: Rules) -> None:
+        self._allow = re.compile(rules.allow) if rules.allow else None
+        self._deny = re.compile(rules.deny) if rules.deny else None
 
     def may_be_private(self, host: str) -> bool:
         return self._allow_private or self.scope.names(host)
@@ -54,7 +68,9 @@ class LinkRules:
     def check(self, url: Url, role: Role, depth: int) -> Verdict | None:
         if role in (Role.LINK, Role.LEAF):
             return self.rejects(url, depth, is_file=role is Role.LEAF)
-        return (role is Role.FREE and self._too_deep(depth)) or self.refuses(url)
+        # `allow` narrows the scope, so it does not bind a sitemap or the like.
+        verdict = role is Role.FREE and (self._too_deep(depth) or self._denied(url))
+        return verdict or self.refuses(url)
 
     def refuses(self, url: Url) -> Verdict | None:
         """The rules that bind every URL, a seed too."""
@@ -71,13 +87,34 @@ class LinkRules:
         skipped = url.suffix in self._skip or url.path.lower().endswith(self._long_skip)
         if skipped and not promises(url, "", self.file_types):
             return Verdict(Outcome.SKIPPED_SUFFIX, f"links to .{url.suffix} are not followed")
-        if verdict := self._too_deep(depth):
+        if verdict := self._denied(url) or self.not_allowed(url) or self._too_deep(depth):
             return verdict
         if repeats_itself(url) and type_by_suffix(url) not in self.file_types:
-            return Verdict(Outcome.TRAP, "its path repeats itself")
+            return Verdict(Outcome.TRAP, "its path repeats itself", Guess.REPEATING_PATH)
         return self.refuses(url)
+
+    def not_allowed(self, url: Url) -> Verdict | None:
+        if self._allow and not _is_in(self._allow, url):
+            return Verdict(
+                Outcome.DENIED, f"it does not match -a allow={self._allow.pattern[:200]}"
+            )
+        return None
+
+    def over_host_limit(self, url: Url) -> Verdict | None:
+        return host_is_full(self.rules.host_limit or 0) if url.host in self.full_hosts else None
+
+    def _denied(self, url: Url) -> Verdict | None:
+        if self._deny and _is_in(self._deny, url):
+            return Verdict(Outcome.DENIED, f"it matches -a deny={self._deny.pattern[:200]}")
+        return None
 
     def _too_deep(self, depth: int) -> Verdict | None:
         if self.rules.depth is not None and depth > self.rules.depth:
             return Verdict(Outcome.TOO_DEEP, f"it is {depth} links from a seed")
         return None
+
+
+def _is_in(pattern: re.Pattern[str], url: Url) -> bool:
+    """As it is sent, or as a browser shows it, so that a pattern may be Chinese."""
+    href = url.href
+    return bool(pattern.search(href) or ("%" in href and pattern.search(unquote(href))))

@@ -1,7 +1,9 @@
 """Is a URL within reach of the seeds?"""
 
-from collections.abc import Callable, Iterable
+from array import array
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import Any, NamedTuple, Self
 from urllib.parse import unquote
 
@@ -20,12 +22,34 @@ class Seed(NamedTuple):
     def of(cls, url: Url, scope: str, kind: str = "given") -> Self:
         """From a URL that may hold a login."""
         authority = url.href.split("/", 3)[2]
-        return cls(without_login(url), scope, kind, authority.rpartition("@")[0])
+        bare = without_login(url) if "@" in authority else url
+        return cls(bare, scope, kind, authority.rpartition("@")[0])
 
     @property
     def href(self) -> str:
         """With its login, for the seed's own row alone."""
         return self.url.href.replace("//", f"//{self.login}@", 1) if self.login else self.url.href
+
+
+class SeedList(Sequence[Seed]):
+    """The seeds that a user gave, kept as text: a million parsed URLs would take a gigabyte."""
+
+    def __init__(self, urls: Iterable[Url], scope: str) -> None:
+        self._scope = scope
+        self._text = bytearray()
+        self._ends = array("Q", [0])
+        for url in urls:
+            self._text += url.href.encode()
+            self._ends.append(len(self._text))
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def __getitem__(self, index: int) -> Seed:  # type: ignore[override]
+        index = range(len(self))[index]
+        url = parse(self._text[self._ends[index] : self._ends[index + 1]].decode())
+        assert url
+        return Seed.of(url, self._scope)
 
 
 class Scope:
@@ -37,35 +61,43 @@ class Scope:
         self._any = False
         self._hosts: set[str] = set()
         self._domains: set[str] = set()
-        self._prefixes: dict[str, tuple[str, ...]] = {}
+        self._prefixes: set[str] = set()  # each a site and a folder
         self._named: set[str] = set()
         self._logins: dict[str, str] = {}
+        self.explored: set[str] = set()  # hosts that `-a explore` let in, without "www."
 
     def add(self, seed: Seed) -> None:
         url, scope = seed.url, self._override or seed.scope
         site = without_www(url.authority)
         if seed.kind != "redirect":
-            self._named.add(without_www(url.host))
+            host = without_www(url.host)
+            self._named.add(site if site == host else host)  # one string for both sets
         if seed.login:  # it may go on from http to https, and never the other way
             self._logins[url.origin] = self._logins[f"https://{url.authority}"] = seed.login
         if scope == "any":
             self._any = True
         elif scope == "domain":
-            self._domains.add(_domain(url.host))
+            self._domains.add(site_of(url.host))
         elif scope == "host":
             self._hosts.add(site)
         else:
-            self._prefixes[site] = (*self._prefixes.get(site, ()), _folder(url))
+            self._prefixes.add(site + _folder(url))
 
     def __contains__(self, url: Url) -> bool:
         site = without_www(url.authority)
         return (
             self._any
             or site in self._hosts
-            or (site in self._prefixes and f"{unquote(url.path)}/".startswith(self._prefixes[site]))
-            or (bool(self._domains) and _domain(url.host) in self._domains)
+            or (bool(self._prefixes) and self._has_prefix(site, url))
+            or (bool(self._domains) and site_of(url.host) in self._domains)
             or f".{url.host}".endswith(self._endings)
+            or (bool(self.explored) and without_www(url.host) in self.explored)
         )
+
+    def _has_prefix(self, site: str, url: Url) -> bool:
+        """One lookup for each of the URL's folders, however many seeds there are."""
+        folders = accumulate(f"{name}/" for name in unquote(url.path).split("/"))
+        return any(site + folder in self._prefixes for folder in folders)
 
     def names(self, host: str) -> bool:
         """Did the user name this host, so that it may be a private one?"""
@@ -92,7 +124,7 @@ def _folder(url: Url) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def _domain(host: str) -> str:
+def site_of(host: str) -> str:
     """cs.pku.edu.cn gives pku.edu.cn, and a.github.io itself."""
     parts = _suffix_list()(host)
     if parts.suffix or parts.ipv4 or ":" in host:

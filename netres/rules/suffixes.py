@@ -56,3 +56,9 @@ def promises(url: Url, text: str, types: Collection[str]) -> bool:
         return any(kind in types for kind in named)
     is_page = url.suffix in ("html", "htm") or (url.path.endswith("/") and not url.query)
     return not is_page and any(k in types for k in _IN_TEXT) and bool(_ANY_DOCUMENT.search(text))
+
+
+def may_be_document(url: Url, text: str, types: Collection[str]) -> bool:
+    """A script such as download.php?id=7 may send one with no word of it in the link."""
+    is_page = url.suffix in ("html", "htm") or url.path.endswith("/")
+    return bool(url.query) or not (is_page or type_by_suffix(url)) or promises(url, text, types)

@@ -1,8 +1,8 @@
-"""Scope, suffixes and traps, as the judge applies them."""
+"""Scope, suffixes and traps, as LinkRules applies them."""
 
 import pytest
 
-from netres.rules import traps
+from netres.rules import soft404, traps
 from netres.rules.calendars import pages_between
 from netres.rules.link_rules import LinkRules, Role
 from netres.rules.rules import Rules
@@ -151,4 +151,4 @@ def test_rules_survive_the_catalog_and_name_their_differences():
 )
 def test_among_menus_only_plain_words_say_not_found(words, says):
     body = f"<title>Example</title>{'Menu ' * 100}{words}".encode()
-    assert traps.says_not_found(read_page(body, parse("http://a.edu/x"))) is says
+    assert soft404.says_not_found(read_page(body, parse("http://a.edu/x"))) is says

@@ -1,0 +1,105 @@
+"""The URLs that a guess or a limit keeps out: counting them, and letting them in again."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+
+from netres.catalog.base import Catalog
+from netres.catalog.crawls import REOPEN
+from netres.catalog.task_data import TaskData
+from netres.config import Config
+from netres.frontier.base import Entry
+from netres.outcomes import Guess, Outcome
+
+# A rejected row is no link of the crawl's yet. As one, the rules judge it again when it is leased.
+READMIT = f"{REOPEN}, detail = NULL, role = CASE role WHEN 'rejected' THEN 'link' ELSE role END"
+_ALL = 2**62
+
+_SIZE_LIMITS = (
+    *("max_url_bytes", "max_bytes", "max_page_bytes", "max_document_bytes", "max_links"),
+    *("max_page_tags", "max_sitemap_bytes", "max_zip_members", "max_unpacked_bytes"),
+)
+
+
+def count_kept_out(catalog: Catalog, crawl_id: int) -> dict[Guess, int]:
+    counts = Counter[str]()
+    for closed_by, n in catalog.rows(
+        "SELECT closed_by, count(*) FROM visited WHERE crawl_id = ? AND closed_by IS NOT NULL "
+        "GROUP BY closed_by",
+        [crawl_id],
+    ):
+        counts[closed_by.partition(":")[0]] += n
+    return {guess: counts[guess] for guess in Guess if counts[guess]}
+
+
+def release(catalog: Catalog, crawl_id: int, closed_by: str, most: int = _ALL) -> list[Entry]:
+    """Queue the oldest rows that this one guess closed. Inside a transaction, as all below."""
+    rows = catalog.rows(
+        f"UPDATE visited SET {READMIT} WHERE id IN (SELECT id FROM visited WHERE crawl_id = ? "
+        "AND closed_by = ? ORDER BY id LIMIT ?) RETURNING id, host, priority",
+        [crawl_id, str(closed_by), most],
+    )
+    return [Entry(*row) for row in rows]
+
+
+def readmit(catalog: Catalog, crawl_id: int, outcome: Outcome) -> int:
+    """Queue every row with this outcome, to be judged and read afresh."""
+    # An item that came out of another response, such as a zip, is had again through that.
+    parents = catalog.rows(
+        f"UPDATE visited SET {REOPEN}, memory = NULL WHERE role <> 'derived' AND id IN (SELECT "
+        "parent_id FROM visited WHERE crawl_id = ? AND outcome = ? AND role = 'derived') "
+        "RETURNING 1",
+        [crawl_id, outcome.value],
+    )
+    rows = catalog.rows(
+        f"UPDATE visited SET {READMIT}, memory = NULL "
+        "WHERE crawl_id = ? AND outcome = ? AND role <> 'derived' RETURNING 1",
+        [crawl_id, outcome.value],
+    )
+    return len(parents) + len(rows)
+
+
+def overrule(catalog: Catalog, crawl_id: int, outcomes: Sequence[str]) -> int:
+    """Queue what guesses closed with these outcomes, so that the same guess lets it through.
+
+    A soft 404 is decided by evidence, so the host is asked afresh instead.
+    """
+    rows = catalog.among(
+        "SELECT id, data, role, closed_by FROM visited WHERE crawl_id = ? "
+        "AND closed_by IS NOT NULL AND outcome IN ({each})",
+        [str(outcome) for outcome in outcomes],
+        [crawl_id],
+    )
+    roles = {Guess.REPEATING_PATH.value: "free"}  # which that rule does not bind
+    catalog.batch(
+        f"UPDATE visited SET {REOPEN}, memory = NULL, data = v.column2, role = v.column3 "
+        "FROM (VALUES {each}) AS v WHERE id = v.column1",
+        [
+            (
+                id_,
+                TaskData.load(data)._replace(overruled=True, shape=None, patience=None).dump(),
+                roles.get(closed_by, "link" if role == "rejected" else role),
+            )
+            for id_, data, role, closed_by in rows
+        ],
+    )
+    if Outcome.TRAP in outcomes:
+        forget_probes(catalog, crawl_id)
+    return len(rows)
+
+
+def forget_probes(catalog: Catalog, crawl_id: int) -> None:
+    catalog.rows("DELETE FROM probes WHERE crawl_id = ? AND answered = 1", [crawl_id])
+
+
+def note_limits(catalog: Catalog, crawl_id: int, config: Config) -> int:
+    """Reopen what was closed by a limit that is higher than in the last run."""
+    names = [name for name in (*_SIZE_LIMITS, "max_lookalikes") if hasattr(config, name)]
+    stored = json.loads(catalog.value("SELECT limits FROM crawls WHERE id = ?", [crawl_id]) or "{}")
+    limits = {name: getattr(config, name) or _ALL for name in names}  # 0 turns one off
+    raised = {n for n in names if limits[n] > stored.get(n, getattr(Config(), n) or _ALL)}
+    catalog.rows("UPDATE crawls SET limits = ? WHERE id = ?", [json.dumps(limits), crawl_id])
+    reopened = len(release(catalog, crawl_id, Guess.CALENDAR)) if "max_lookalikes" in raised else 0
+    if not raised.isdisjoint(_SIZE_LIMITS):
+        reopened += readmit(catalog, crawl_id, Outcome.TOO_LARGE)
+    return reopened

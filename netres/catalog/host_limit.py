@@ -1,0 +1,59 @@
+"""`-a host_limit`: at most so many items of one host in a crawl, exact over all workers."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from netres.catalog.base import Catalog
+from netres.catalog.records import Decision, LeftOut, PageResult
+from netres.outcomes import Outcome
+from netres.rules.link_rules import host_is_full
+
+
+def apply_host_limit(
+    catalog: Catalog, crawl_id: int, limit: int, results: Sequence[PageResult]
+) -> tuple[list[PageResult], set[str]]:
+    """Inside a transaction. The results less the items past the limit, and the hosts now full."""
+    records = [record for result in results for record in result.records]
+    counts = _count_items(catalog, crawl_id, list({record.url.host for record in records}))
+    held = {
+        key
+        for (key,) in catalog.among(
+            "SELECT key FROM visited WHERE key IN ({each}) AND crawl_id + 0 = ? "
+            "AND (outcome = 'stored' OR previous = 'stored')",
+            [record.url.key for record in records],
+            [crawl_id],
+        )
+    }
+    verdict, limited = host_is_full(limit), []
+    for result in results:
+        over = []
+        for record in result.records:
+            if record.url.key in held:
+                continue
+            if counts[record.url.host] >= limit:
+                over.append(record)
+            else:
+                counts[record.url.host] += 1
+                held.add(record.url.key)
+        for record in over:
+            result = result.without(record)
+            if record.url.key == result.url.key:
+                denied = Decision(verdict.outcome, verdict.detail, closed_by=verdict.closed_by)
+                result = result._replace(decision=denied)
+            else:
+                left = LeftOut(record.url, Outcome.DENIED, verdict.detail)
+                result = result._replace(left_out=[*result.left_out, left])
+        limited.append(result)
+    return limited, {host for host, count in counts.items() if count >= limit}
+
+
+def _count_items(catalog: Catalog, crawl_id: int, hosts: Sequence[str]) -> Counter[str]:
+    counts = Counter[str]()
+    for sql in (
+        "SELECT host, n FROM tallies WHERE crawl_id = ? AND outcome = 'stored' "
+        "AND host IN ({each})",
+        "SELECT host, count(*) FROM visited WHERE crawl_id = ? AND outcome = 'queued' "
+        "AND previous = 'stored' AND host IN ({each}) GROUP BY host",
+    ):
+        counts.update(dict(catalog.among(sql, hosts, [crawl_id])))
+    return counts

@@ -1,0 +1,52 @@
+"""The rules that may change while a crawl is unfinished, since they only keep URLs out."""
+
+from dataclasses import replace
+
+from netres.catalog import Catalog, crawls, guesses
+from netres.catalog.crawls import Crawl
+from netres.crawl.arguments import read_rule
+from netres.outcomes import Outcome
+from netres.rules.link_rules import LinkRules
+from netres.rules.rules import Rules
+
+
+def only_steers(old: Rules, new: Rules) -> bool:
+    """Whether what was read under the old rules would be read alike under the new."""
+    steered = replace(
+        old,
+        allow=new.allow,
+        deny=new.deny,
+        host_limit=new.host_limit,
+        redundant=new.redundant,
+        # Links are rated for exploring as their pages are read.
+        explore=new.explore if old.explore else 0,
+    )
+    return not steered.differences(new)
+
+
+def steer(catalog: Catalog, crawl: Crawl, rules: Rules) -> None:
+    """Inside a transaction. What the old rules kept out is judged again."""
+    old = crawl.rules
+    crawls.save_rules(catalog, crawl.id, rules)
+    if (old.allow, old.deny, old.host_limit) != (rules.allow, rules.deny, rules.host_limit):
+        guesses.readmit(catalog, crawl.id, Outcome.DENIED)
+    if old.redundant != rules.redundant:
+        guesses.readmit(catalog, crawl.id, Outcome.REDUNDANT)
+
+
+def add_deny(catalog: Catalog, name: str, pattern: str) -> Rules:
+    """Safe while the crawl's workers run: they obey within a second."""
+    with catalog.transaction():
+        crawl = crawls.named_crawl(catalog, name)
+        patterns = dict.fromkeys([crawl.rules.deny, read_rule("deny", pattern, crawl.rules)])
+        deny = read_rule("deny", "|".join(filter(None, patterns)), crawl.rules)
+        rules = replace(crawl.rules, deny=deny)
+        crawls.save_rules(catalog, crawl.id, rules)
+    return rules
+
+
+def catch_up(catalog: Catalog, crawl_id: int, link_rules: LinkRules, version: int) -> None:
+    """Give a worker the seeds and patterns that came after this `crawls.seeds`."""
+    for seed in crawls.iter_seeds(catalog, crawl_id, after=version):
+        link_rules.scope.add(seed)
+    link_rules.set_patterns(crawls.load_rules(catalog, crawl_id))
