@@ -42,8 +42,9 @@ def once_read(fifo):
     raise AssertionError("no child opened the file")
 
 
-def pids(extractor):
-    return [child.pid for child in extractor._children.values()]
+def busy(extractor):
+    (child,) = extractor._processes._busy
+    return child.process
 
 
 def run(scenario, **options):
@@ -52,32 +53,27 @@ def run(scenario, **options):
         try:
             await scenario(extractor)
         finally:
-            started = pids(extractor)
             await extractor.close()
-        for pid in started:
-            with pytest.raises(ChildProcessError):
-                os.waitpid(pid, os.WNOHANG)
 
     asyncio.run(main())
 
 
-def test_processes_start_when_needed_last_and_ignore_ctrl_c(good):
+def test_a_process_lasts_and_is_out_of_reach_of_ctrl_c(good):
     async def scenario(extractor):
-        assert pids(extractor) == []
         await extractor.read(good, PDF)
-        [pid] = pids(extractor)
-        os.kill(pid, signal.SIGINT)
+        child = extractor._processes._idle[-1]
+        assert os.getpgid(child.process.pid) != os.getpgrp()
         documents = await asyncio.gather(*(extractor.read(good, PDF) for _ in range(20)))
         assert {document.title for document in documents} == {"图论"}
-        assert pid in pids(extractor)
+        assert extractor._processes._idle[-1] is child
 
-    run(scenario)
+    run(scenario, processes=1)
 
 
 def test_a_hung_reader_is_replaced(good, endless):
     async def scenario(extractor):
         assert (await extractor.read(endless, PDF)).flag == "timeout"
-        extractor._seconds = 60
+        extractor._processes._seconds = 60
         assert (await extractor.read(good, PDF)).title == "图论"
 
     run(scenario, processes=1, seconds=0.2)
@@ -86,11 +82,13 @@ def test_a_hung_reader_is_replaced(good, endless):
 def test_a_crash_costs_only_its_own_document(good, endless):
     async def scenario(extractor):
         reading = asyncio.ensure_future(extractor.read(endless, PDF))
-        with await asyncio.to_thread(once_read, endless):
-            os.kill(pids(extractor)[0], signal.SIGSEGV)
-            assert (await reading).flag == "broken"
+        for _ in range(2):  # one death may be no fault of the file's
+            with await asyncio.to_thread(once_read, endless):
+                (process := busy(extractor)).send_signal(signal.SIGSEGV)
+                await asyncio.to_thread(process.wait)
+        assert (await reading).flag == "broken"
         assert (await extractor.read(good, PDF)).title == "图论"
-        [idle] = extractor._children.values()
+        idle = extractor._processes._idle[-1].process
         idle.kill()
         idle.wait()
         assert (await extractor.read(good, PDF)).title == "图论"
@@ -149,7 +147,7 @@ def test_children_start_from_a_zipped_egg(good, tmp_path):
 
 
 def test_a_child_loads_nothing_of_the_crawler():
-    code = "import sys, netres.files.extractor_child; print(*sys.modules)"
+    code = "import sys, netres.files.processes_child, netres.web.documents; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert not {"scrapy", "asyncio", "boto3"} & set(loaded)
 
