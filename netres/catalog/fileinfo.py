@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from netres.catalog.base import Catalog
 from netres.catalog.records import Record, Task
 from netres.catalog.texts import save_texts
+from netres.web.documents import UNREAD
 from netres.web.qa.older import only_rewritten
 
 # What netres.derive reads from a row's file. It is unknown again once that file is replaced.
@@ -31,6 +32,7 @@ class Existing(NamedTuple):
     context: str | None
     fetched_at: datetime
     archived_at: datetime | None
+    flag: str | None
 
     def is_newer_than(self, record: Record) -> bool:
         """An archive's copy never replaces a later one, unless that one's file is damaged."""
@@ -42,6 +44,8 @@ class Existing(NamedTuple):
     def keeps_its_file(self, record: Record) -> bool:
         if self.is_newer_than(record) or (self.pagetype, record.pagetype) == ("quiz", "webpage"):
             return True
+        if self.flag in UNREAD and record.flag != self.flag:
+            return False  # read at last: the same bytes, but a new title, text and duplicates
         return (self.sha256, self.pagetype, self.damaged) == (record.sha256, record.pagetype, 0)
 
 
