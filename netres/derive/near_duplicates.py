@@ -14,14 +14,14 @@ from netres.web.minhash import bands, similarity
 _ALIKE = 0.7
 # Bands are scattered over their whole table, so a large batch writes far less for each item.
 # But a batch holds the lock that a crawl commits under.
-_LARGE_BATCH, _SMALL_BATCH = 5000, 500
+LARGE_BATCH, _SMALL_BATCH = 5000, 500
 
 
 def link_near_duplicates(catalog: Catalog) -> None:
     """Compare the items that are new or changed. Any number of callers may run at once."""
     while signatures.uncompared(catalog, 1):
         crawling, began = bool(workers.living(catalog)), time.monotonic()
-        if compare_some(catalog, _SMALL_BATCH if crawling else _LARGE_BATCH) < _SMALL_BATCH:
+        if compare_some(catalog, _SMALL_BATCH if crawling else LARGE_BATCH) < _SMALL_BATCH:
             continue
         # SQLite's lock is not fair: another writer gets it only if we stay away for a while.
         time.sleep((time.monotonic() - began) * (1.0 if crawling else 0.1))
