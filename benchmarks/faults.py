@@ -16,7 +16,7 @@ from tests.support.crawls import Netres, wait_until
 from tests.support.servers import Postgres, Redis
 from tests.support.web import Site
 
-SCENARIOS = ("none", "kills", "outages", "network", "politeness", "slow-host")
+SCENARIOS = ("none", "kills", "outages", "evictions", "network", "politeness", "slow-host")
 
 
 class Bench:
@@ -32,6 +32,8 @@ class Bench:
         return Tree([self.site() for _ in range(hosts)], self._size, self._seed)
 
     def collection(self):
+        with self.redis.client() as client:
+            client.flushall()
         folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory()))
         servers = {"NETRES_DATABASE_URL": self.postgres.new_database(), "REDIS_URL": self.redis.url}
         return self._stack.enter_context(closing(Netres(folder, **servers)))
@@ -46,6 +48,8 @@ class Bench:
             return scenarios.kills(netres, self.tree(), 10, self._seed)
         if name == "outages":
             return scenarios.outages(netres, self.tree(), self.postgres, self.redis, seconds=5)
+        if name == "evictions":
+            return scenarios.evictions(netres, self.tree(), self.redis, 60, self._seed)
         if name == "network":
             return scenarios.network_outage(netres, self.tree(hosts=20), 3, seconds=20)
         return scenarios.politeness(netres, self.site, 3, pages=8, crawl_delay=2, retry_after=10)
@@ -57,7 +61,7 @@ class Bench:
         return {
             "URLs/s alone": round(alone),
             "beside a host that takes 5 s a reply": round(beside),
-            "kept (target 80%)": f"{beside / alone:.0%}",
+            "kept": f"{beside / alone:.0%}",
         }
 
     def rate(self, with_slow_host):

@@ -4,6 +4,7 @@ Each scenario raises if a promise is broken, and returns its figures.
 """
 
 import random
+import re
 import signal
 import threading
 import time
@@ -99,6 +100,29 @@ def outages(netres, tree, postgres, redis, seconds):
     again = [url for url, n in finished.items() if fetched[url] > n]
     assert finished and not again, f"finished, and fetched again: {again[:5]}"
     return {"stored": len(tree.urls), **figures}
+
+
+def evictions(netres, tree, redis, count, seed=1):
+    """Redis loses keys during a crawl. Each kind of key is as likely to go as another."""
+    rng, lost = random.Random(seed), []
+
+    def evict():
+        with redis.client() as client:
+            kinds = {}
+            for key in sorted(client.scan_iter()):
+                kind = re.sub(rb"^netres:[^:]+:(crawl:\d+:)?", b"", key).partition(b":")[0]
+                kinds.setdefault(kind, []).append(key)
+            kind = rng.choice(sorted(kinds))
+            client.delete(rng.choice(kinds[kind]))
+            lost.append(kind.decode())
+
+    for number in range(1, count + 1):
+        tree.at(number * len(tree.urls) // count, evict)
+    for worker in start_together(netres, tree.open, spider="combined", seeds=tree.seeds):
+        worker.wait()
+    check_complete(netres, tree.urls)
+    kinds = " ".join(sorted(set(lost)))
+    return {"keys lost": len(lost), "kinds": kinds, "repeated fetches": tree.repeats()}
 
 
 def network_outage(netres, tree, workers, seconds=0, outage=unplugged, **settings):
