@@ -1,9 +1,11 @@
 """Deploys the project to a real scrapyd, and schedules, cancels and resumes a crawl."""
 
+import ensurepip
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import requests
 
@@ -63,6 +65,13 @@ def marked_copy(folder, url):
     return folder
 
 
+def plain_setuptools(folder):
+    """The old one that this Python puts in a new virtual environment, if it still brings one."""
+    for wheel in Path(ensurepip.__file__).parent.glob("_bundled/setuptools-*.whl"):
+        shutil.unpack_archive(wheel, folder / "setuptools", "zip")
+        yield str(folder / "setuptools")
+
+
 def test_a_deployed_crawl_is_scheduled_cancelled_and_resumed(cluster, site, tmp_path, monkeypatch):
     tree = Tree([site], 80, documents=0.3)
     held = tree.hold_at(40)
@@ -73,7 +82,8 @@ def test_a_deployed_crawl_is_scheduled_cancelled_and_resumed(cluster, site, tmp_
     with Scrapyd() as scrapyd:
         project = marked_copy(tmp_path / "project", scrapyd.url)
         command = [sys.executable, "-c", "from scrapyd_client.deploy import main; main()"]
-        done = subprocess.run(command, cwd=project, capture_output=True, text=True)
+        env = os.environ | {"PYTHONPATH": os.pathsep.join([*plain_setuptools(tmp_path), *others])}
+        done = subprocess.run(command, cwd=project, env=env, capture_output=True, text=True)
         assert '"status": "ok"' in done.stdout, done.stdout + done.stderr
 
         arguments = {"spider": "combined", "seeds": site.url(), "crawl": "egg"}
