@@ -26,7 +26,7 @@ from netres.errors import Unavailable
 from netres.middlewares.cookies import SCRIPT_COOKIES
 from netres.outcomes import Outcome
 from netres.rules.link_rules import PRIVATE, Role
-from netres.rules.scope import _domain as site_of
+from netres.rules.scope import site_of
 from netres.web.robots import Robots
 from netres.web.urls import Url
 
