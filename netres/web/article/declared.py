@@ -21,6 +21,7 @@ Thing = dict[str, Any]
 @dataclass(frozen=True, slots=True)
 class Declared:
     title: str
+    url: str  # where it says that its original is
     metas: dict[str, str]  # by lower-case name; the first of each
     things: list[Thing]  # JSON-LD objects, articles and posts first
 
@@ -35,6 +36,9 @@ class Declared:
     def works(self) -> Iterator[Thing]:
         """The things that stand for the page's own content."""
         return (thing for thing in self.things if _rank(thing) < 2)
+
+    def articles(self) -> Iterator[Thing]:
+        return (thing for thing in self.things if _rank(thing) == 0)
 
     def names(self, value: object) -> list[str]:
         """The names in a property such as `author`, which may refer to a thing by its id."""
@@ -60,7 +64,9 @@ def read_declared(tree: Document) -> Declared:
             things += _things(json.loads(script.text[:_MAX_JSON_CHARS], strict=False))
         except (ValueError, RecursionError):
             continue
-    return Declared(read_title(tree), metas, sorted(things[:500], key=_rank))
+    links = (one for one in tree.iter_elements("link") if one.attr("rel") == "canonical")
+    url = next((plain(link.attr("href")) for link in links), "") or metas.get("og:url", "")
+    return Declared(read_title(tree), url, metas, sorted(things[:500], key=_rank))
 
 
 def read_title(tree: Document) -> str:

@@ -65,8 +65,29 @@ def find_headline(layout: Layout, start: int, declared: Declared, url: str = "")
         score -= 2 * (element.closest("footer, aside, dialog") is not None)
         if score > best:
             best, found = score, Headline(text, blocks)
-    named = (title for title in bare if not _UNTITLED.fullmatch(_key(title)))
-    return found or Headline(next(named, None) or None, range(0))
+    named = next((title for title in bare if not _UNTITLED.fullmatch(_key(title))), "")
+    if found and found.text and not (named and _is_slogan(found.text, bare, declared, sites)):
+        return found._replace(text=_without_labels(layout, found.blocks, whole) or found.text)
+    return Headline(named or None, found.blocks if found else range(0))
+
+
+def _is_slogan(heading: str, titles: list[str], declared: Declared, sites: set[str]) -> bool:
+    """Whether a page that is no article has named itself for sharing, in quite other words."""
+    if "og:title" not in declared.metas or _key(titles[0]) in sites or any(declared.articles()):
+        return False
+    words = set(_NOT_WORD.split(heading.lower()))
+    if heading.count(" ") < 3 or any(map(str.isdigit, words)):  # "Syllabus", "Lecture 3: Sorting"
+        return False
+    others = [set(_NOT_WORD.split(title.lower())) for title in titles]
+    return all(4 * len(words & other) < len(words) + len(other) for other in others)
+
+
+def _without_labels(layout: Layout, blocks: range, titles: set[str]) -> str | None:
+    """A heading may also hold a tag, a date or a button. The piece that is the title, if one is."""
+    pieces = [node.data for at in blocks for node in layout.blocks[at].nodes]
+    if _key("".join(pieces)) in titles:
+        return None
+    return next((plain(one) for one in pieces if len(one) > 8 and _key(one) in titles), None)
 
 
 def _candidates(layout: Layout, start: int) -> Iterator[tuple[str, range, Element]]:

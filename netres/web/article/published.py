@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date, datetime
+from itertools import islice, pairwise
 
 from turbohtml import Document, Element
 
@@ -46,7 +47,7 @@ _ISO_TIME = re.compile(
 )
 _IN_URL = re.compile(rf"[/t]{_YEAR}[-/]?(?P<month>\d\d)[-/]?(?P<day>\d\d)[/_]")
 _PUBLISHED = re.compile(
-    r"publi(?:shed|é|cado)|posted|asked|veröffentlicht|[发發][布表佈]|(?<!\w)(?:日期|时间)[:：]",
+    r"publi(?:shed|é|cado)|posted|asked|started|veröffentlicht|[发發][布表佈]|(?<!\w)(?:日期|时间)[:：]",
     re.I,
 )
 _OTHER_EVENT = re.compile(
@@ -54,15 +55,19 @@ _OTHER_EVENT = re.compile(
     r"|更新|修改|编辑于|注册|截止|今天|[座告议试动课]时间",
     re.IGNORECASE,
 )
-_MAX_OTHER_CHARS = 60  # in a line with a date: more is a sentence that happens to name a day
+_UPDATED = re.compile(r"\bupdated\b|更新(?:时间|日期|于)", re.IGNORECASE)
+_META_NAME = re.compile(r"publish(?:ed|ing)?[-_.]?(?:date|time|at|on)")
+_IN_SCRIPT = re.compile(r"datePublished(?:\\*\"|&quot;): ?(?:\\*\"|&quot;)(\d{4}-\d\d-\d\d)")
+_HAS_YEAR = re.compile(r"\d{4}")
+_MAX_LINE_CHARS = 80  # in a line with a date: more is a sentence that happens to name a day
 _YEARS = range(1970, 2100)
 
 
-def find_published(tree: Document, declared: Declared, byline: Byline, url: str) -> str | None:
+def find_published(
+    html: str, tree: Document, declared: Declared, byline: Byline, url: str
+) -> str | None:
     """An ISO 8601 date, with the time and zone if the page gives them to machines."""
-    claims = _claims(tree, declared, byline)
-    in_url = _IN_URL.search(url)
-    return next(filter(None, map(read_date, claims)), None) or (in_url and _day(in_url))
+    return next(filter(None, map(read_date, _claims(html, tree, declared, byline, url))), None)
 
 
 def read_date(text: str) -> str | None:
@@ -78,30 +83,51 @@ def read_date(text: str) -> str | None:
     return min(dates)[1] if dates else None
 
 
-def _claims(tree: Document, declared: Declared, byline: Byline) -> Iterator[str]:
+def _claims(
+    html: str, tree: Document, declared: Declared, byline: Byline, url: str
+) -> Iterator[str]:
     for work in declared.works():
         yield plain(work.get("datePublished") or work.get("dateCreated"))
     yield from declared.meta(_METAS)
     marked = tree.select("[itemprop~=datePublished], time[pubdate], time.published")
     if len(marked) == 1 or (marked and marked[0] in byline.elements):
         yield _stamp(marked[0])
-    lines = [line for line in byline.lines if re.search(r"\d{4}", line)]
-    yield from _labelled(lines)
+    yield from _labelled(byline.lines, _PUBLISHED)
     for element in byline.elements:
         if element.tag in ("time", "relative-time") and not _is_other_event(element):
             yield _stamp(element)
-    for line in lines:
-        if len(line) < _MAX_OTHER_CHARS + 20 and line[-1] not in "。.":
+    for line in byline.lines:
+        if len(line) < _MAX_LINE_CHARS and _HAS_YEAR.search(line) and line[-1] not in "。.":
             yield _OTHER_EVENT.split(line)[0]
-    yield from _labelled(byline.closing)
+    yield from (value for name, value in declared.metas.items() if _META_NAME.search(name))
+    yield from _labelled(byline.closing, _PUBLISHED)
     # A Chinese notice is signed with its date, on a line of its own.
     yield from (line for line in byline.closing if re.fullmatch(r"[\d 年月]{7,12}日", line))
+    # Scripts that build the page hold its metadata, in JSON that may be escaped once more.
+    if len(days := {found[1] for found in _IN_SCRIPT.finditer(html)}) == 1:
+        yield from days
+    if found := _IN_URL.search(url):
+        yield "-".join(found.groups())
+    if len(days := {read_date(_stamp(time)) for time in _own_times(tree)}) == 1:
+        yield days.pop() or ""
+    # An article that shows only when it was updated: this text of it was published then.
+    yield from _labelled(byline.lines, _UPDATED)
+    yield from (plain(work.get("dateModified")) for work in declared.articles())
 
 
-def _labelled(lines: list[str]) -> Iterator[str]:
-    for line in lines:
-        if found := _PUBLISHED.search(line):
-            yield _OTHER_EVENT.split(line[found.end() :][:50])[0]
+def _labelled(lines: list[str], label: re.Pattern[str]) -> Iterator[str]:
+    """What follows the label, on its line or the next."""
+    for line, following in pairwise([*lines, ""]):
+        if found := label.search(line):
+            rest = line[found.end() :]
+            yield _OTHER_EVENT.split(rest[:60] if len(rest) > len(" date:") else following[:30])[0]
+
+
+def _own_times(tree: Document) -> Iterator[Element]:
+    """The <time>s in the header and footer of the page's one <article>."""
+    if len(articles := list(islice(tree.iter_elements("article"), 2))) == 1:
+        times = articles[0].select("header time, footer time")[:5]
+        yield from (time for time in times if not _is_other_event(time))
 
 
 def _stamp(element: Element) -> str:
