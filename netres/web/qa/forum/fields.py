@@ -6,6 +6,7 @@ from netres.web.page import Page
 from netres.web.qa.body import body_of, text_of
 from netres.web.qa.dates import iso_date
 from netres.web.qa.forum.layout import BYLINE, Layout, Post
+from netres.web.qa.forum.marks import Mark
 from netres.web.qa.forum.names import Role
 from netres.web.qa.forum.outline import Element
 from netres.web.qa.question import Answer
@@ -22,12 +23,13 @@ _HOME = re.compile(r"(?:https?://[^/]+)?\.?/?(?:index\.\w+(?:\?s(?:id)?=\w+)?)?"
 _TAG_LINKS = 'a[rel~=tag], a[href*="/tag/"], a[href*="/tags/"], a[href*="/tagged/"], a.tag'
 
 
-def read_post(layout: Layout, post: Post, page: Page, signs: list[Element]) -> Answer:
+def read_post(layout: Layout, post: Post, page: Page, signs: list[Mark]) -> Answer:
     """`signs` are the marks that make it the accepted answer."""
     inside = layout.elements[post.body.start + 1 : post.body.end]
     has_own_block = bool(layout.byline_around(post))
     frames = [e for e in inside if _is_frame(e) or (not has_own_block and _is_byline(e, post))]
-    labels = [sign for sign in signs if sign.prose < post.body.prose and sign.size < 5]
+    shown = (mark.element for mark in signs)
+    labels = [label for label in shown if label.prose < post.body.prose and label.size < 5]
     base = base_of(page)
     body = body_of(post.body.node, base, {e.node.mem_id for e in (*frames, *labels)})
     name = author(layout, post)

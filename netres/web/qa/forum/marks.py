@@ -20,6 +20,9 @@ class Mark(NamedTuple):
     sign: Sign
 
 
+Signs = dict[int, list[Mark]]  # the marks that count, by the index of their reply
+
+
 def find_marks(layout: Layout) -> list[Mark]:
     shown = (e for e in layout.elements[1:] if not e.within & (Role.HIDDEN | Role.QUOTED))
     return [mark for element in shown for mark in _marks(element)]
@@ -27,16 +30,15 @@ def find_marks(layout: Layout) -> list[Mark]:
 
 def accepted(
     layout: Layout, marks: Sequence[Mark], opening: Post | None, replies: Sequence[Post]
-) -> dict[int, list[Element]]:
-    """The marks that count, by the index of their reply."""
-    owners: dict[tuple[str, Sign], dict[int, list[Element]]] = defaultdict(dict)
+) -> Signs:
+    owners: dict[tuple[str, Sign], Signs] = defaultdict(dict)
     on_opening = {mark.name for mark in marks if opening and opening.holds(mark.element)}
     for mark in marks:
         index = _owner(layout, mark, replies)
         if mark.sign >= Sign.WEAK and index is not None and not _is_written(mark, replies[index]):
-            owners[mark.name, mark.sign].setdefault(index, []).append(mark.element)
+            owners[mark.name, mark.sign].setdefault(index, []).append(mark)
     texts = ["".join(post.body.node.text().split())[:80] for post in replies]
-    found: dict[int, list[Element]] = defaultdict(list)
+    found: Signs = defaultdict(list)
     for (name, sign), owned in owners.items():
         # The accepted answer may be shown twice.
         marked = len({texts[index] for index in owned})
@@ -46,8 +48,8 @@ def accepted(
             counts = marked == 1 and name not in on_opening
         else:
             counts = marked <= _MOST_ACCEPTED
-        for index, elements in owned.items() if counts else ():
-            found[index] += elements
+        for index, own in owned.items() if counts else ():
+            found[index] += own
     return dict(found)
 
 

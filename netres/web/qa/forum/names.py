@@ -116,7 +116,7 @@ def _role(name: str) -> Role:
         Role.DATE: last in _DATE,
         Role.VOTES: not _VOTES.isdisjoint(words),
         Role.TAG: last in ("tag", "tags", "taglist"),
-        Role.QUOTED: not _QUOTED.isdisjoint((words[0], last)) and "to" not in words,
+        Role.QUOTED: not _QUOTED.isdisjoint((words[0], last)) and "select" not in words,
         Role.ASIDE: not _ASIDE.isdisjoint((words[0], last)) and not is_post,
         Role.QUESTION: not _QUESTION.isdisjoint(words) or variant == "question",
         Role.ANSWER: "answer" in words or variant == "answer",

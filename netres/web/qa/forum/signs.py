@@ -22,7 +22,7 @@ _LONGEST_LABEL = 90
 _STRONG_LABEL = r"""
       (?:(?:this\ (?:is|was)\ )?(?:the\ )?
          (?:accepted|best|chosen|selected|verified|approved|marked)\ (?:answer|solution|reply)
-        |(?:answer|solution)\ (?:accepted|verified|selected)|correct\ answer
+        |(?:answer|solution)\ (?:accepted|verified|selected)
         |question\ marked\ as\ (?:solved|best\ (?:reply|answer))
         |(?:this\ (?:post|answer|reply)\ (?:is|was|has\ been)\ )?
          (?:marked|accepted|selected|chosen)\ as\ (?:the\ |an?\ )?(?:best\ |accepted\ )?
@@ -46,7 +46,7 @@ _LABELS = {
     Sign.STRONG: re.compile(_STRONG_LABEL, re.X),
     Sign.WEAK: re.compile(
         r"solution|solved|accepted|answer ✓|已解[决決]|解决方案"
-        r"|(?:this )?(?:topic|thread|post) (?:is )?solved|resolved"
+        r"|(?:this )?(?:topic|thread|post) (?:is )?solved|resolved|correct answer"
         r"|lösung|solución|solução|soluzione|решение"
     ),
     Sign.THREAD: re.compile(

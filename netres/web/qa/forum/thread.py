@@ -1,5 +1,6 @@
 """Tells a solved thread from any other page, and which of its posts is which."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from netres.web.page import Page
 from netres.web.qa.forum import copies, fields, pages
 from netres.web.qa.forum.layout import BYLINE, Layout, Post
-from netres.web.qa.forum.marks import Mark, accepted, find_marks
+from netres.web.qa.forum.marks import Mark, Signs, accepted, find_marks
 from netres.web.qa.forum.names import Role
 from netres.web.qa.forum.outline import Element, outline
 from netres.web.qa.forum.signs import Sign, may_have_sign
@@ -15,6 +16,7 @@ from netres.web.qa.question import Answer, Question
 
 _MOST_TRIES = 4
 _NOTICE = 80  # characters
+_POST = re.compile(r"answer|reply|post|comment|m(?:essage|sg)|best", re.I)
 
 
 class _Thread(NamedTuple):
@@ -36,13 +38,13 @@ def read_question(page: Page) -> Question | None:
         return None
     series = _threads(layout, page)
     for posts in _readings(layout, series, marks):
-        thread = _thread(layout, page, posts, marks)
+        thread = _thread(layout, page, posts)
         if thread and (signs := accepted(layout, marks, thread.opening, thread.replies)):
             question = _question(layout, page, thread, signs)
-            if question.solved:
+            if question.solved and _is_talk(layout, thread, signs):
                 return question
-    thread = _thread(layout, page, series[0], []) if series and pages.following(page) else None
-    if thread and thread.heading:
+    thread = _thread(layout, page, series[0]) if series and pages.following(page) else None
+    if thread and thread.heading and _is_talk(layout, thread, {}):
         top = range(thread.heading.start - 10, thread.replies[0].start)
         if any(mark.element.start in top for mark in marks):
             return _question(layout, page, thread, {})
@@ -89,24 +91,46 @@ def _lone_post(layout: Layout, after: int = 0) -> list[Post]:
     return sorted(signed, key=lambda post: -post.body.prose)[:1]
 
 
-def _thread(layout: Layout, page: Page, posts: list[Post], marks: list[Mark]) -> _Thread | None:
+def _thread(layout: Layout, page: Page, posts: list[Post]) -> _Thread | None:
     heading, title = fields.heading(layout, page, posts[0].body)
     if not title or _is_list(layout, title, posts):
         return None
     opening = _set_apart(layout, heading, posts) if heading else None
     if opening is None and not (heading and _starts_with_an_answer(layout, posts)):
         opening, *posts = posts
-    signed = (layout.byline(post.start, post.end) for post in (opening, *posts) if post)
-    is_sure = any(mark.sign is Sign.STRONG for mark in marks)
-    return (
-        _Thread(heading, title, opening, posts) if posts and (is_sure or BYLINE in signed) else None
-    )
+    return _Thread(heading, title, opening, posts) if posts else None
+
+
+def _is_talk(layout: Layout, thread: _Thread, signs: Signs) -> bool:
+    """An article has sections, and an exam has answers. In a thread, people sign their posts."""
+    posts = [post for post in (thread.opening, *thread.replies) if post]
+    signed = [post for post in posts if _is_signed(layout, post)]
+    best = [thread.replies[index] for index in signs] or thread.replies
+    is_mostly_signed = len(signed) >= max(2, len(posts) / 2)
+    if not any(mark.sign is Sign.STRONG for marks in signs.values() for mark in marks):
+        return is_mostly_signed and any(post in signed for post in best)
+    # An author or a date will do for a text that its template calls an answer or a post.
+    called = (post for post in best if any(_POST.search(e.kind) for e in _own(post)[:3]))
+    return is_mostly_signed or any(map(layout.byline_around, called))
+
+
+def _is_signed(layout: Layout, post: Post) -> bool:
+    """It has an author and a date, beside its text or at the top level of it."""
+    found = layout.byline_around(post)
+    for child in post.body.children:
+        if child.tag != "p" and child.prose < _NOTICE:
+            found |= layout.byline(child.start, child.end)
+    return found == BYLINE
+
+
+def _own(post: Post) -> list[Element]:
+    """Its text, and the elements around that which are the post's alone."""
+    return [element for element in post.body.upwards() if post.holds(element)]
 
 
 def _starts_with_an_answer(layout: Layout, posts: Sequence[Post]) -> bool:
     """Some forums call every post a reply, so only the word "answer" counts."""
-    first = posts[0]
-    own = [e for e in first.body.upwards() if first.holds(e)]
+    own = _own(posts[0])
     return any(Role.ANSWER in e.role for e in own) and not any(Role.QUESTION in e.role for e in own)
 
 
@@ -153,9 +177,7 @@ def _own_title(layout: Layout, post: Post, title: str) -> tuple[str, bool] | Non
     return None
 
 
-def _question(
-    layout: Layout, page: Page, thread: _Thread, signs: dict[int, list[Element]]
-) -> Question:
+def _question(layout: Layout, page: Page, thread: _Thread, signs: Signs) -> Question:
     heading, title, opening, replies = thread
     asked = fields.read_post(layout, opening, page, []) if opening else Answer("")
     start = heading.start if heading else (opening or replies[0]).start
@@ -163,8 +185,6 @@ def _question(
     return Question.opened_by(asked, title, tags, _answers(layout, page, replies, signs))
 
 
-def _answers(
-    layout: Layout, page: Page, posts: Sequence[Post], signs: dict[int, list[Element]]
-) -> tuple[Answer, ...]:
+def _answers(layout: Layout, page: Page, posts: Sequence[Post], signs: Signs) -> tuple[Answer, ...]:
     read = (fields.read_post(layout, post, page, signs.get(i, [])) for i, post in enumerate(posts))
     return copies.once([answer for answer in read if answer.text])
