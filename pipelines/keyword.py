@@ -12,6 +12,8 @@ from pipelines.base import LeaveOut, Pipeline
 
 class KeywordPipeline(Pipeline):
     async def process(self, item: FileInfo, origin: Origin) -> None:
+        if item.flag == "scanned" and self.worker.config.keep_scans:
+            return  # its words are unknown until `netres extract --ocr` has read it
         # An image or a video has no text but its name and the words that link to it.
         text = item.title if item.pagetype in MEDIA_TYPES else item.text or ""
         match = self._filter.judge(text)

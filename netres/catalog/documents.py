@@ -13,6 +13,8 @@ FROM visited WHERE crawl_id = ? AND (
 )
 """
 _UNREAD_VALUES = (*UNREAD, *(f"%(the file is {flag})%" for flag in UNREAD))
+_MISSED_SCANS = "FROM visited WHERE crawl_id = ? AND outcome = 'keyword_miss' AND detail LIKE ?"
+_SCAN = "%(the file is scanned)%"
 
 
 def count_unread(catalog: Catalog, crawl_id: int) -> dict[str, int]:
@@ -21,15 +23,26 @@ def count_unread(catalog: Catalog, crawl_id: int) -> dict[str, int]:
     return dict(catalog.rows(sql, [crawl_id, *_UNREAD_VALUES]))
 
 
+def count_missed_scans(catalog: Catalog, crawl_id: int) -> int:
+    return int(catalog.value(f"SELECT count(*) {_MISSED_SCANS}", [crawl_id, _SCAN]))
+
+
 def reopen_unread(catalog: Catalog, crawl_id: int) -> int:
+    return _reopen(catalog, _UNREAD_ROWS, [crawl_id, *_UNREAD_VALUES])
+
+
+def reopen_missed_scans(catalog: Catalog, crawl_id: int) -> int:
+    return _reopen(catalog, _MISSED_SCANS, [crawl_id, _SCAN])
+
+
+def _reopen(catalog: Catalog, rows: str, values: list[object]) -> int:
     """Inside a transaction. A zip's member is had again through its zip."""
-    rows = catalog.rows(
+    sql = (
         f"UPDATE visited SET {REOPEN}, memory = NULL "
         "WHERE outcome <> 'queued' AND role <> 'derived' AND id IN "
-        f"(SELECT CASE role WHEN 'derived' THEN parent_id ELSE id END {_UNREAD_ROWS}) RETURNING 1",
-        [crawl_id, *_UNREAD_VALUES],
+        f"(SELECT CASE role WHEN 'derived' THEN parent_id ELSE id END {rows}) RETURNING 1"
     )
-    return len(rows)
+    return len(catalog.rows(sql, values))
 
 
 def count_zips_passed_by(catalog: Catalog, crawl_id: int, offsite: bool) -> int:

@@ -18,11 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--outcome", action="append", choices=_CHOICES, help=f"default: {', '.join(RETRIED)}"
     )
+    parser.add_argument("--scans", action="store_true", help="also scans that missed the keywords")
 
 
 def run(args: argparse.Namespace, config: Config) -> int:
     with open_catalog(config) as catalog:
-        reopened = retry(catalog, args.name or args.crawl, args.outcome or RETRIED)
+        reopened = retry(catalog, args.name or args.crawl, args.outcome or RETRIED, args.scans)
     for name, count in reopened.items():
         if count:
             print(f"{count:,} queued again in the crawl {name}, for its workers or its next run.")

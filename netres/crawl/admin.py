@@ -25,10 +25,13 @@ def set_state(catalog: Catalog, name: str, state: str) -> None:
         crawls.set_state(catalog, crawls.named_crawl(catalog, name).id, state)
 
 
-def retry(catalog: Catalog, name: str | None, outcomes: Sequence[str] = RETRIED) -> dict[str, int]:
+def retry(
+    catalog: Catalog, name: str | None, outcomes: Sequence[str] = RETRIED, scans: bool = False
+) -> dict[str, int]:
     """Queue the URLs with these outcomes again. Returns how many, for each crawl.
 
-    With `failed` go the documents whose text could not be read.
+    With `failed` go the documents whose text could not be read. `scans` adds the scans that
+    missed the keywords.
     """
     reopened = {}
     with catalog.transaction():
@@ -37,6 +40,8 @@ def retry(catalog: Catalog, name: str | None, outcomes: Sequence[str] = RETRIED)
             reopened[crawl.name] += visited.reopen_outcomes(catalog, crawl.id, outcomes)
             if Outcome.FAILED in outcomes:
                 reopened[crawl.name] += documents.reopen_unread(catalog, crawl.id)
+            if scans:
+                reopened[crawl.name] += documents.reopen_missed_scans(catalog, crawl.id)
             pardon_hosts(catalog, crawl.id)
             crawls.raise_epoch(catalog, crawl.id)
         if Outcome.ROBOTS in outcomes:

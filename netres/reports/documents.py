@@ -18,6 +18,11 @@ def missed_documents(catalog: Catalog, crawl: Crawl) -> list[str]:
             + f", so {missed:,} missed the keywords" * bool(missed)
             + ": `netres retry` tries again (see NETRES_EXTRACT_SECONDS)."
         )
+    if rules.keywords and (scans := documents.count_missed_scans(catalog, crawl.id)):
+        lines.append(
+            f"{scans:,} scan(s) have no text, and so missed the keywords: to keep them for OCR, "
+            "run `netres retry --scans` and crawl with NETRES_KEEP_SCANS=1."
+        )
     if not rules.unpack:
         if zips := documents.count_zips_passed_by(catalog, crawl.id, rules.offsite != "none"):
             lines.append(f"{zips:,} zip file(s) passed by: -a unpack=zip takes their documents.")

@@ -1,8 +1,13 @@
-"""A document whose reading failed in the crawl is not lost for that."""
+"""A document that gave the crawl no text is not lost for that."""
 
+import io
 import json
+import zipfile
 
-from netres.demo.documents import make_docx
+import pytest
+
+from netres.demo.documents import make_docx, make_pdf, make_png
+from tests.support.collections import Builder
 
 # Enough words to take any machine over a millisecond.
 TEXT = "Shortest paths in a graph.\n" * 3000
@@ -29,3 +34,36 @@ def test_retry_reads_it_again_whether_it_was_stored_or_missed_the_keywords(netre
     records = map(json.loads, netres.run("export").out.splitlines())
     assert [TEXT.strip() in record["text"] for record in records] == [True, True]
     netres.verify()
+
+
+def test_a_scan_that_missed_the_keywords_is_counted_and_can_be_kept(local, site):
+    file = io.BytesIO(make_docx("", ""))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("word/media/image1.png", make_png())
+    site.add("/scan.docx", file.getvalue(), etag=True)
+    site.add("/other.docx", make_docx("Poems", "Odes"))
+    site.page("/", links=["/scan.docx", "/other.docx"])
+    rules = {"seeds": site.url(), "keywords": "graph"}
+    assert "1 scan(s)" in local.crawl("doc", **rules).text and not local.stored()
+    assert local.run("retry", "--scans").out.startswith("1 queued")
+    local.crawl("doc", NETRES_KEEP_SCANS=1, **rules)
+    assert local.sql("SELECT url, flag FROM fileinfo") == [(site.url("/scan.docx"), "scanned")]
+
+
+def test_ocr_gives_a_scan_its_text_for_search_and_for_a_cursor(local):
+    pytest.importorskip("rapidocr", reason="the extra netres[ocr] is not installed")
+    import pypdfium2
+
+    def news():
+        lines = local.run("export", "--cursor", "cursor").out.splitlines()
+        return [(r["text"], r["flag"], r["ocr_pages"]) for r in map(json.loads, lines)]
+
+    page = pypdfium2.PdfDocument(make_pdf("Graphs", "Shortest paths"))[0]
+    file = io.BytesIO()
+    page.render(3, crop=(40, 740, 300, 20)).to_pil().save(file, "PDF")
+    with Builder(local.config.home) as builder:
+        builder.add("http://site.example/scan.pdf", pagetype="pdf", body=file.getvalue())
+    assert news() == [("", "scanned", None)]
+    assert local.json("extract", "--ocr")["scans_read"] == 1
+    assert news() == [("Graphs\nShortest paths", None, 1)]
+    assert [found["headline"] for found in local.json("search", "shortest")] == ["Graphs"]

@@ -21,7 +21,9 @@ _LONGEST_SIDE = 2000  # in pixels: about 170 dpi for A4, and the most that the m
 
 def require_ocr() -> None:
     if not (find_spec("rapidocr") and find_spec("onnxruntime")):
-        raise NetresError("reading scans needs rapidocr: pip install 'netres[ocr]'")
+        raise NetresError(
+            "reading scans needs the extra netres[ocr]: pip install '.[ocr]' in netres' folder"
+        )
 
 
 def read_scan(path: Path, max_pages: int) -> str:
