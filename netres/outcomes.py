@@ -30,6 +30,7 @@ class Outcome(StrEnum):
     BAD_GUESS = "bad_guess"
     FAILED = "failed"
     GONE = "gone"
+    NOT_ARCHIVED = "not_archived"
     IMPORTED = "imported"
     UNKNOWN = "unknown"
 
@@ -47,6 +48,7 @@ class Guess(StrEnum):
     SHAPE = "shape"
     HOST_LIMIT = "host_limit"
     TRIAL = "trial"
+    PARKED = "parked"
 
     def of(self, subject: str) -> str:
         return f"{self}:{subject}"
@@ -75,6 +77,7 @@ MEANINGS = {
     Outcome.BAD_GUESS: "a script or a form seemed to lead here, and there is no such page",
     Outcome.FAILED: "could not be fetched or read",
     Outcome.GONE: "collected once, now removed from its site",
+    Outcome.NOT_ARCHIVED: "the archive has no good capture of it",
     Outcome.IMPORTED: "listed as never to be fetched",
     Outcome.UNKNOWN: "no crawl has met it",
 }

@@ -39,6 +39,7 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
     "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
     "netres.middlewares.status.StatusMiddleware": 550,
+    "netres.middlewares.wayback.WaybackMiddleware": 560,
     "netres.middlewares.cookies.CookiesMiddleware": 700,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
     "netres.middlewares.handlers.OtherHandlersMiddleware": 990,

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from netres.catalog import wayback
 from netres.catalog.base import Catalog, Row
 from netres.catalog.crawls import REOPEN, save_seeds
 from netres.catalog.records import Link
@@ -14,6 +15,7 @@ from netres.rules.scope import Seed, without_www
 
 # Enough of an overlong URL to recognise it by.
 _LONGEST_KEPT = 8000
+_MAY_CHANGE_A_ROW = (Outcome.QUEUED, Outcome.NOT_ARCHIVED)
 
 
 class Found(NamedTuple):
@@ -82,7 +84,7 @@ def add_links(
         link = links.pop(key).link
         if link.outcome is Outcome.QUEUED:
             entries.append(Entry(id_, link.url.host, link.priority))
-    lost = [key for key, one in links.items() if one.link.outcome is Outcome.QUEUED]
+    lost = [key for key, one in links.items() if one.link.outcome in _MAY_CHANGE_A_ROW]
     for *row, owner in catalog.among(
         f"SELECT {', '.join(_Known._fields)}, crawl_id FROM visited WHERE key IN ({{each}})", lost
     ):
@@ -170,6 +172,9 @@ def _meet_again(
     catalog: Catalog, known: _Known, found: Found, requeue: RequeuePolicy
 ) -> list[Entry]:
     link, is_open = found.link, known.outcome == Outcome.QUEUED
+    if link.data.captures or link.outcome is Outcome.NOT_ARCHIVED:
+        is_news = link.data.captures or (is_open and link.anchor)
+        return wayback.meet_again(catalog, known.id, link, found.parent_id) if is_news else []
     entry = Entry(known.id, link.url.host, link.priority)
 
     def update(changes: str, *values: object) -> None:

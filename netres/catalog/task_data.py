@@ -34,6 +34,7 @@ class TaskData(NamedTuple):
     state: Json | None = None  # what the earlier pages or API replies gave
     cut: str = ""  # the SHA-256 of a download that looked cut short
     resend: Json | None = None  # a downloader middleware's request: a Callback, with "headers"
+    capture: int = 0  # which of `captures` is being tried, from 1
     # For good:
     file: bool = False  # an item's `file_urls` named it
     context: str = ""  # of a document: what stands around the link to it
@@ -44,6 +45,7 @@ class TaskData(NamedTuple):
     guessed: bool = False  # a script or a form may lead here, so a 404 is no error
     shape: Sequence[Any] | None = None  # the fields of a netres.rules.shapes.Shape
     overruled: bool = False  # `retry` let it in against a guess
+    captures: Sequence[Sequence[str]] = ()  # in an archive: each a timestamp and a URL
 
     @classmethod
     def load(cls, text: str | None) -> "TaskData":
@@ -73,7 +75,7 @@ class TaskData(NamedTuple):
         if self is NO_DATA:
             return self
         redirects = Redirects(gate=self.redirects.gate)
-        return self._replace(redirects=redirects, at="", state=None, cut="", resend=None)
+        return self._replace(redirects=redirects, at="", state=None, cut="", resend=None, capture=0)
 
 
 NO_DATA = TaskData()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,8 +21,10 @@ from netres.errors import StoreError
 from netres.files import FileStore
 from netres.frontier.base import Frontier, Politeness
 from netres.rules.link_rules import LinkRules
+from netres.rules.rules import Rules
 from netres.rules.scope import Scope
 from netres.seen.bloom import Bloom, LocalBloom, check_size
+from netres.web.urls import parse
 
 _SHORTEST_STALL = 3.0  # reading a huge page can keep the commit thread waiting for a while
 
@@ -36,6 +38,7 @@ class Setup:
     dupefilter: Callable[[Bloom], DupeFilter] | None
     inbox_key: str = "%(name)s:start_urls"
     redis_params: Mapping[str, Any] = field(default_factory=dict)
+    check_rules: Callable[[Rules], None] = lambda rules: None  # raises if they cannot be kept
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,8 @@ class Parts:
 
 def open_parts(options: CrawlOptions, config: Config, setup: Setup) -> Parts:
     check_size(config.bloom_capacity, config.bloom_error_rate)
+    if options.rules:  # before anything is created
+        setup.check_rules(options.rules)
     with ExitStack() as stack:
         client = None
         if config.redis_url:
@@ -70,6 +75,7 @@ def open_parts(options: CrawlOptions, config: Config, setup: Setup) -> Parts:
         stack.enter_context(catalog.exclusive(shared=client is not None))
         store = store_for_writing(config, catalog)
         joined = join(catalog, options, config)
+        setup.check_rules(joined.crawl.rules)
         if client is not None:
             catalog.limit_stalls(max(config.lease_seconds, _SHORTEST_STALL))
         crawl, collection = joined.crawl, collection_id(catalog)
@@ -96,6 +102,10 @@ def open_parts(options: CrawlOptions, config: Config, setup: Setup) -> Parts:
         scope = Scope(crawl.rules.scope, options.spec.domains)
         link_rules = LinkRules(crawl.rules, scope, config.allow_private, config.max_url_bytes)
         reader = stack.enter_context(open_catalog(config))
+        if crawl.rules.archive:  # the sites are never asked, not even for their robots.txt
+            config = replace(config, obey_robots=False)
+            if archive := parse(config.wayback_url):
+                scope.name(archive.host)
         dispatcher = Dispatcher(reader, frontier, joined, link_rules, config, setup.agent)
         committer = Committer(
             Commit(catalog, crawl.id, joined.requeue, config, link_rules),

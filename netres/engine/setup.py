@@ -1,5 +1,6 @@
 """Reads from Scrapy's settings what a worker needs beyond its config."""
 
+from functools import partial
 from typing import Any
 
 from scrapy import Spider
@@ -17,6 +18,7 @@ from netres.frontier.base import Pace, Politeness
 from netres.rules.rules import Rules
 from netres.seen.dupefilter import BloomDupeFilter
 from netres.settings import DOWNLOADER
+from netres.sources.cdx import Archive
 
 # The components that keep netres' promises, by the setting that lists them.
 _REQUIRED = (
@@ -24,6 +26,7 @@ _REQUIRED = (
     ("DOWNLOADER_MIDDLEWARES", "status.StatusMiddleware", "error pages would be stored"),
     ("SPIDER_MIDDLEWARES", "commit.CommitMiddleware", "no result would be saved"),
 )
+_WAYBACK = "netres.middlewares.wayback.WaybackMiddleware"
 _PIPELINES = (
     "pipelines.download.DownloadPipeline",
     "pipelines.keyword.KeywordPipeline",
@@ -46,6 +49,7 @@ def read_setup(settings: BaseSettings, config: Config, spider: Spider) -> Setup:
         agent=settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"],
         dupefilter=dupefilter if hasattr(dupefilter, "sift") else None,
         inbox_key=settings.get("REDIS_START_URLS_KEY", "%(name)s:start_urls"),
+        check_rules=partial(_check_archive, settings, config),
         redis_params=settings.getdict("REDIS_PARAMS"),
     )
 
@@ -62,6 +66,17 @@ def check_browser(settings: BaseSettings, rules: Rules | None) -> None:
                 "leave out one of it and DOWNLOAD_HANDLERS"
             )
     check_installed()
+
+
+def _check_archive(settings: BaseSettings, config: Config, rules: Rules) -> None:
+    """Refuses whatever would make a crawl of an archive ask the live sites."""
+    if not rules.archive:
+        return
+    Archive(config.wayback_url)
+    if rules.render != "never":
+        raise NetresError("a browser would load the live site: give -a render or -a archive")
+    if _place(settings, "DOWNLOADER_MIDDLEWARES", _WAYBACK) is None:
+        raise NetresError(f"-a archive needs {_WAYBACK}: add it to DOWNLOADER_MIDDLEWARES, at 560")
 
 
 def own_dupefilter(crawler: Crawler) -> Any:

@@ -37,6 +37,8 @@ from netres.items import FileInfo
 from netres.outcomes import Outcome
 from netres.rules.link_rules import Role
 from netres.rules.soft404 import Lookalike
+from netres.sources import wayback
+from netres.sources.cdx import Archive
 from netres.web.sharing import direct_url
 from netres.web.urls import Url, parse, resolve
 
@@ -100,6 +102,8 @@ class CommitMiddleware:
         async for output in result:
             if isinstance(output, FileInfo):
                 output.origin = Origin(task, response)
+                if self._archive:
+                    wayback.date_item(output, task, self._archive)
                 yield output
             elif isinstance(output, Links):
                 builder.add_links(self._worker.link_filter.check_batch(task, output))
@@ -125,6 +129,11 @@ class CommitMiddleware:
     @cached_property
     def _worker(self) -> Worker:
         return worker_of(self._crawler)
+
+    @cached_property
+    def _archive(self) -> Archive | None:
+        worker = self._worker
+        return Archive(worker.config.wayback_url) if worker.parts.link_rules.rules.archive else None
 
     @cached_property
     def _own_dupefilter(self) -> Any:
@@ -237,6 +246,8 @@ class CommitMiddleware:
             worker.request_done(self._robots.pop(task.id), fetch)
             return
         result = builder.build(abandoned=worker.failure is not None)
+        if self._archive:
+            result = wayback.settle(result, worker.parts.link_rules)
         if self._own_dupefilter:
             result = result._replace(links=[self._unless_seen(link) for link in result.links])
         worker.request_done(result, fetch)

@@ -18,6 +18,7 @@ _REMEDIES = {
     Outcome.ROBOTS: "choose seeds that the site allows",
     Outcome.BLOCKED: "ask the site for access, or choose other seeds",
     Outcome.PRIVATE_ADDRESS: "add that host to the seeds",
+    Outcome.NOT_ARCHIVED: "check its address, or widen -a scope",
     Outcome.IMPORTED: "run `netres forget URL`",
 }
 _GUESSES = {
@@ -31,6 +32,7 @@ _GUESSES = {
     Guess.SHAPE: "not requested, as their like gave nothing; -a redundant=keep takes them",
     Guess.HOST_LIMIT: "on a host that reached its limit; to go on, raise -a host_limit",
     Guess.TRIAL: "on a host that was explored and gave no item; to go on, make it a seed",
+    Guess.PARKED: "captures of a parked domain; `netres retry --outcome trap` takes them",
 }
 _RAISED = re.compile(r"\w*(?:Error|Exception): ")  # the detail of a URL whose callback raised
 

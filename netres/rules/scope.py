@@ -81,7 +81,7 @@ class Scope:
         elif scope == "host":
             self._hosts.add(site)
         else:
-            self._prefixes.add(site + _folder(url))
+            self._prefixes.add(site + folder_of(url))
 
     def __contains__(self, url: Url) -> bool:
         site = without_www(url.authority)
@@ -98,6 +98,10 @@ class Scope:
         """One lookup for each of the URL's folders, however many seeds there are."""
         folders = accumulate(f"{name}/" for name in unquote(url.path).split("/"))
         return any(site + folder in self._prefixes for folder in folders)
+
+    def name(self, host: str) -> None:
+        """For a host that a setting names."""
+        self._named.add(without_www(host))
 
     def names(self, host: str) -> bool:
         """Did the user name this host, so that it may be a private one?"""
@@ -116,7 +120,7 @@ def without_www(host: str) -> str:
     return host.removeprefix("www.")
 
 
-def _folder(url: Url) -> str:
+def folder_of(url: Url) -> str:
     """/cs101/index.html, /cs101/ and /cs101 all give /cs101/; /v3.11 is a folder too."""
     path = unquote(url.path)
     is_file = url.suffix[:1].isalpha()
