@@ -1,0 +1,164 @@
+"""`netres import`, as a user runs it."""
+
+import gzip
+import hashlib
+import json
+import shutil
+import subprocess
+from contextlib import closing
+
+import brotli
+import psutil
+import pytest
+
+from netres.catalog.base import NoCollection
+from netres.demo.documents import make_pdf, make_png
+from tests.support.crawls import Netres, wait_until
+from tests.support.qa_forums import Question2Answer
+from tests.support.sources import USERS, answer, question, record, reply, table, zipped
+from tests.support.web import html_page
+
+SITE, FORUM = "http://a.test", "http://forum.test"
+PDF = make_pdf("Lecture", "Indexes make a database quick")
+ROWS = (
+    "SELECT url, pagetype, sha256, title, CAST(question AS TEXT), flag FROM fileinfo ORDER BY url"
+)
+
+
+def dump(folder, numbers, **fields):
+    (folder := folder / "superuser.com").mkdir(parents=True, exist_ok=True)
+    rows = [question(n, n + 10_000, **fields) for n in numbers]
+    rows += [answer(n + 10_000, n) for n in numbers]
+    (folder / "Posts.xml").write_bytes(table("posts", rows))
+    (folder / "Users.xml").write_bytes(USERS)
+    return folder
+
+
+def asked(n):
+    return f"https://superuser.com/questions/{n}/question-{n}"
+
+
+def page(path, text, *headers, year=2020, status=200):
+    body = html_page(text, ["/linked"], title=text)
+    return record(SITE + path, reply(body, *headers, status=status), year=year)
+
+
+def forum_page(target):
+    return record(FORUM + target, reply(Question2Answer("/{}").answer("", target)[2]))
+
+
+def test_a_mixed_import_its_repeat_and_the_round_trip_of_an_export(netres, tmp_path):
+    packed = html_page("Packed twice").encode()
+    records = [
+        *(page("/a", f"Version {year}", year=year) for year in (2018, 2021, 2019)),
+        page("/a", "Gone", year=2022, status=404),
+        page("/gate", "", "Location: /login", status=302),
+        page("/gate", "Past the gate"),
+        page("/missing", "No", status=404),
+        page("/huge", "word " * 5000),
+        record(f"{SITE}/br", reply(brotli.compress(packed), "Content-Encoding: br")),
+        record(
+            f"{SITE}/bomb", reply(gzip.compress(packed + b" " * 10**6), "Content-Encoding: gzip")
+        ),
+        record(f"{SITE}/cut", reply(gzip.compress(packed)[:-9], "Content-Encoding: gzip")),
+        record(f"{SITE}/get?id=1", reply(PDF), WARC_Payload_Digest="sha1:PDF"),
+        record(f"{SITE}/copy.pdf", reply(""), "revisit", WARC_Payload_Digest="sha1:PDF"),
+        record(f"{SITE}/logo.png", reply(make_png(), label="image/png")),
+        *map(forum_page, ["/3/why?start=10", "/3/why", "/6/why", "/4/why"]),
+    ]
+    (warc := tmp_path / "crawl.dat").write_bytes(zipped(records))
+    command = "import", warc, dump(tmp_path, [1, 2]), "-s", "NETRES_MAX_PAGE_BYTES=20000"
+    netres.run(*command, "-O", "items.jsonl")
+    stored = {SITE + path for path in ("/a", "/gate", "/br", "/get?id=1", "/copy.pdf")}
+    questions = {asked(1), asked(2), f"{FORUM}/3/why", f"{FORUM}/6/why"}
+    assert netres.stored("quiz") == questions
+    assert netres.stored() == stored | questions | {f"{FORUM}/3/why?start=10"}
+    assert netres.stored() == {json.loads(x)["url"] for x in (netres.folder / "items.jsonl").open()}
+    assert netres.item(f"{SITE}/a")["title"] == "Version 2021"
+    assert (
+        netres.sql("SELECT archived_at FROM fileinfo WHERE url = ?", f"{SITE}/a")[0][0].year == 2021
+    )
+    assert (netres.content(f"{SITE}/br"), netres.content(f"{SITE}/copy.pdf")) == (packed, PDF)
+    for number, count in [(3, 13), (6, 10)]:  # the second page of 6 is not in the file
+        assert len(json.loads(netres.item(f"{FORUM}/{number}/why")["question"])["answers"]) == count
+    outcomes = {"/missing": "http_error", "/huge": "too_large", "/bomb": "too_large"}
+    outcomes |= {"/cut": "failed", "/logo.png": "wrong_type", "/linked": "unknown", "/a": "stored"}
+    assert {path: netres.outcome(SITE + path) for path in outcomes} == outcomes
+    assert "lack its further page" in netres.why(f"{FORUM}/4/why")["detail"]
+    assert netres.sql("SELECT url FROM visited WHERE outcome = 'queued' OR due_at > -1") == []
+
+    before = netres.sql("SELECT * FROM fileinfo ORDER BY id")
+    assert "Stored by this worker: nothing" in netres.run(*command).out
+    assert netres.sql("SELECT * FROM fileinfo ORDER BY id") == before
+    netres.verify()
+    assert [*netres.files.glob(".spool/*"), *netres.files.parent.glob(".import/*")] == []
+
+    if netres.config.redis_url:
+        return
+    netres.run("export", "--format", "warc", "-o", tmp_path / "export.warc.gz")
+    with closing(Netres(tmp_path / "other")) as other:
+        other.run("import", tmp_path / "export.warc.gz")
+        mine, theirs = (
+            sorted((*row[:4], json.loads(row[4] or "null"), row[5]) for row in one.sql(ROWS))
+            for one in (netres, other)
+        )
+    assert mine == theirs
+
+
+def test_an_older_copy_never_replaces_a_newer_and_damage_exits_non_zero(local, site, tmp_path):
+    live = site.page("/", "Live today")
+    local.crawl("webpage", seeds=live)
+    old = dump(tmp_path / "old", [1, 2, 3], Body="Old beer", LastActivityDate="2021-01-01")
+    new = dump(tmp_path / "new", [1], Body="New beer", LastActivityDate="2022-01-01")
+    last = dump(tmp_path / "last", [2], Body="Last beer", LastActivityDate="2023-01-01")
+    whole = [record(live, reply(html_page("Old beer"))), page("/beer", "Beer"), page("/tea", "Tea")]
+    (warc := tmp_path / "cut.warc.gz").write_bytes(zipped([*whole, page("/cut", "Beer")])[:-40])
+    ran = local.run("import", new, old, last, warc, "-a", "keywords=beer", ok=False)
+    assert f"cut.warc.gz, at byte {len(zipped(whole)):,}: it ends" in ran.refusal()
+    assert local.stored() == {live, f"{SITE}/beer", asked(1), asked(2), asked(3)}
+    assert b"Live today" in local.content(live) and local.outcome(f"{SITE}/tea") == "keyword_miss"
+    # Another crawl knows nothing of what this one took, so the rows alone must keep it out.
+    local.run("import", old, "-a", "crawl=again")
+    texts = [json.loads(local.item(asked(n))["question"])["text"] for n in (1, 2, 3)]
+    assert texts == ["New beer", "Last beer", "Old beer"]
+    local.run("import", warc, ok=False)  # the keywords are not inherited
+    assert local.outcome(f"{SITE}/tea") == "stored"
+    local.verify()
+
+
+def test_a_limit_and_a_kill_lose_nothing(cluster, tmp_path):
+    folder, everything = dump(tmp_path, range(1, 1101)), {asked(n) for n in range(1, 1101)}
+    assert "at its limit" in cluster.run("import", folder, "-a", "limit=7").out
+    assert len(cluster.stored()) == 7
+    running = cluster.spawn("import", folder)
+    process = psutil.Process(running.process.pid)
+    children = wait_until(process.children)
+    running.kill()
+    assert 7 < len(cluster.stored()) < 1100
+    wait_until(lambda: not any(c.is_running() and c.status() != "zombie" for c in children))
+    cluster.run("import", folder)
+    assert cluster.stored() == everything
+    cluster.verify()
+
+
+def test_a_refusal_leaves_nothing_behind(local, tmp_path):
+    (tmp_path / "page.warc").write_text("<html>Log in first</html>")
+    assert (
+        "page.warc is no Stack" in local.run("import", tmp_path / "page.warc", ok=False).refusal()
+    )
+    with pytest.raises(NoCollection):
+        local.stored()
+
+
+def test_files_of_wget_common_crawl_and_webrecorder(local, site, tmp_path, shared_data):
+    if not shutil.which("wget"):
+        pytest.skip("wget is not installed")
+    urls = {site.page("/", "Home", ["/a.pdf"]), site.add("/a.pdf", PDF)}
+    wget = ["wget", "-qr", "--no-proxy", "--warc-file=mirror", site.url()]
+    subprocess.run(wget, cwd=tmp_path, check=True)
+    local.run("import", tmp_path / "mirror.warc.gz", shared_data / "sources" / "warc")
+    hashes = dict(local.sql("SELECT url, substr(sha256, 1, 12) FROM fileinfo"))
+    assert hashes.pop("https://an.wikipedia.org/wiki/Escopete") == "44cc04811a9e"
+    assert hashes.pop("http://www.example.com/") == "ea8fac7c65fb"
+    assert hashes.keys() == urls
+    assert hashes[site.url("/a.pdf")] == hashlib.sha256(PDF).hexdigest()[:12]
