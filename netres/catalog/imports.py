@@ -11,11 +11,14 @@ from netres.catalog import workers
 from netres.catalog.base import Catalog
 from netres.catalog.queue import read_tasks
 from netres.catalog.records import Decision, Task
+from netres.catalog.task_data import TaskData
 from netres.frontier.base import Lease
 from netres.outcomes import READ, Outcome
 from netres.web.urls import Url
 
 _LONGEST_KEPT = 8000
+# All that a row's data may keep from one import to the next: `netres retry` has overruled a guess.
+_OVERRULED = TaskData(overruled=True).dump()
 
 
 def open_rows(
@@ -44,9 +47,10 @@ def open_rows(
         rows = catalog.batch(
             "INSERT INTO visited (crawl_id, key, url, host, outcome, role, lastmod) VALUES {each} "
             "ON CONFLICT (key, crawl_id) DO UPDATE SET outcome = 'queued', role = 'derived', "
-            "lastmod = excluded.lastmod, data = NULL, generation = visited.generation + 1 "
-            "RETURNING id, host",
+            "lastmod = excluded.lastmod, generation = visited.generation + 1, closed_by = NULL, "
+            "data = CASE WHEN visited.data = ? THEN visited.data END RETURNING id, host",
             new,
+            [_OVERRULED],
         )
     return {task.url.key: task for task in _tasks(catalog, crawl_id, rows)}
 
@@ -62,7 +66,9 @@ def drop_open_rows(catalog: Catalog, crawl_id: int) -> None:
     with catalog.transaction():
         if sum(row.crawl_id == crawl_id for row in workers.unended(catalog)) == 1:
             catalog.rows(
-                "DELETE FROM visited WHERE crawl_id = ? AND outcome = 'queued'", [crawl_id]
+                "DELETE FROM visited WHERE crawl_id = ? AND outcome = 'queued' "
+                "AND coalesce(data, '') <> ?",
+                [crawl_id, _OVERRULED],
             )
 
 

@@ -29,8 +29,6 @@ from netres.terminal import plain
 
 _MOST_HELD, _MOST_HELD_BYTES = 768, 32 << 20
 _MOST_CONTINUED = 32
-# The rules that are no guess about a link's worth, and so bind a dump or an export too.
-_FIRM = (Outcome.DENIED, Outcome.SKIPPED_SUFFIX, Outcome.TOO_LARGE)
 
 
 class Feeder:
@@ -139,8 +137,8 @@ class Feeder:
         if copy.url not in rules.scope:  # whatever the files hold is in scope
             rules.scope.add(Seed(copy.url, "any"))
         verdict = rules.rejects(copy.url, 0)
-        is_judged = copy.row or isinstance(copy.content, Posts)
-        return None if verdict and is_judged and verdict.outcome not in _FIRM else verdict
+        # A guess about a link spares requests, and an import makes none.
+        return rules.refuses(copy.url) if verdict and verdict.closed_by else verdict
 
     async def _take_further_pages(self) -> None:
         worker = self._worker

@@ -126,6 +126,17 @@ def test_an_older_copy_never_replaces_a_newer_and_damage_exits_non_zero(local, s
     local.verify()
 
 
+def test_a_guess_is_undone_by_retry_and_none_is_made_of_a_url(local, tmp_path):
+    visit = "?visit={}a81f3c9e07b54d26a81f3c9e07b54d2".format
+    bodies = {f"/p{visit(n)}": html_page("One page", [f"/q{visit(n + 2)}"]) for n in range(2)}
+    records = [record(SITE + path, reply(body)) for path, body in bodies.items()]
+    (warc := tmp_path / "a.warc").write_bytes(b"".join([*records, page("/a/b" * 6 + "/", "Deep")]))
+    assert "a new session id" in local.run("import", warc).out and len(local.stored()) == 2
+    local.run("retry", "--outcome", "trap")
+    local.run("import", warc)
+    assert len(local.stored()) == 3
+
+
 def test_a_limit_and_a_kill_lose_nothing(cluster, tmp_path):
     folder, everything = dump(tmp_path, range(1, 1101)), {asked(n) for n in range(1, 1101)}
     assert "at its limit" in cluster.run("import", folder, "-a", "limit=7").out

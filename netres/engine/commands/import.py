@@ -1,6 +1,7 @@
 """`netres import`, which takes Scrapy's options as `netres crawl` does."""
 
 import argparse
+from pathlib import Path
 from typing import Any
 
 from scrapy import Spider
@@ -48,6 +49,8 @@ def _spider(names: list[str], arguments: dict[str, Any]) -> type[Spider]:
     """Adds the files to the spider's arguments."""
     if not names:
         raise NetresError("no file is named: give a Stack Exchange dump, a WARC or a WACZ")
+    if option := next((n for n in names if n.startswith("-") and not Path(n).exists()), None):
+        raise NetresError(f"there is no option {option}: see `netres import --help`")
     spider: Any = load_object("spiders.importer.ImportSpider")
     inputs = arguments[INPUTS] = identify(names, arguments.pop("sites", ""))
     # With one rule always given, an import never inherits the keywords of an earlier one.
