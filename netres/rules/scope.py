@@ -1,15 +1,17 @@
 """Is a URL within reach of the seeds?"""
 
-from array import array
-from collections.abc import Callable, Iterable, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any, NamedTuple, Self
 from urllib.parse import unquote
 
+from netres.rules.packed_set import PackedSet
 from netres.web.urls import Url, parse
 
 SCOPES = ("prefix", "host", "domain", "any")
+_BLOCK = 1000
 
 
 class Seed(NamedTuple):
@@ -32,22 +34,30 @@ class Seed(NamedTuple):
 
 
 class SeedList(Sequence[Seed]):
-    """The seeds that a user gave, kept as text: a million parsed URLs would take a gigabyte."""
+    """The seeds that a user gave, as compressed text: a million parsed URLs take a gigabyte."""
 
     def __init__(self, urls: Iterable[Url], scope: str) -> None:
         self._scope = scope
-        self._text = bytearray()
-        self._ends = array("Q", [0])
-        for url in urls:
-            self._text += url.href.encode()
-            self._ends.append(len(self._text))
+        self._blocks: list[bytes] = []
+        self._count = 0
+        hrefs = (url.href for url in urls)
+        while block := list(islice(hrefs, _BLOCK)):
+            self._blocks.append(zlib.compress("\n".join(block).encode(), 1))
+            self._count += len(block)
 
     def __len__(self) -> int:
-        return len(self._ends) - 1
+        return self._count
+
+    def __iter__(self) -> Iterator[Seed]:
+        for block in self._blocks:
+            yield from map(self._seed, zlib.decompress(block).splitlines())
 
     def __getitem__(self, index: int) -> Seed:  # type: ignore[override]
-        index = range(len(self))[index]
-        url = parse(self._text[self._ends[index] : self._ends[index + 1]].decode())
+        block, line = divmod(range(self._count)[index], _BLOCK)
+        return self._seed(zlib.decompress(self._blocks[block]).splitlines()[line])
+
+    def _seed(self, href: bytes) -> Seed:
+        url = parse(href.decode())
         assert url
         return Seed.of(url, self._scope)
 
@@ -59,10 +69,10 @@ class Scope:
         self._override = override
         self._endings = tuple(f".{domain.lower()}" for domain in domains)
         self._any = False
-        self._hosts: set[str] = set()
-        self._domains: set[str] = set()
-        self._prefixes: set[str] = set()  # each a site and a folder
-        self._named: set[str] = set()
+        self._hosts = PackedSet()
+        self._domains = PackedSet()
+        self._prefixes = PackedSet()  # each a site and a folder
+        self._named = PackedSet()
         self._logins: dict[str, str] = {}
         self.explored: set[str] = set()  # hosts that `-a explore` let in, without "www."
 
@@ -70,8 +80,7 @@ class Scope:
         url, scope = seed.url, self._override or seed.scope
         site = without_www(url.authority)
         if seed.kind != "redirect":
-            host = without_www(url.host)
-            self._named.add(site if site == host else host)  # one string for both sets
+            self._named.add(without_www(url.host))
         if seed.login:  # it may go on from http to https, and never the other way
             self._logins[url.origin] = self._logins[f"https://{url.authority}"] = seed.login
         if scope == "any":
