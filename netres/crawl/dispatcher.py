@@ -93,6 +93,7 @@ class Dispatcher:
         self._own = Outbox()
         self._joined = False
         self._reconciling = False
+        self._frontier_is_full = False
         self._cursor: Entry | None = None
         self._open_rows = 0
         self._set_aside: set[str] = set()
@@ -179,13 +180,14 @@ class Dispatcher:
         if grant.lost:
             self._joined = False
             return Dispatch(wake_in=0.0)
+        self._frontier_is_full = grant.full
         if grant.reaped:
             self._start_reconciling()
         dispatch = Dispatch(*self._admit(grant.leases, held), grant.wake_in, grant.drain)
         dispatch.lent = grant.lent
         if not (held or grant.leases or self._own or self._reconciling):
             dispatch.finished = self._is_finished(grant)
-        if self._own or self._reconciling:
+        if self._own or (self._reconciling and not grant.full):
             dispatch.wake_in = 0.0
         return dispatch
 
@@ -200,7 +202,7 @@ class Dispatcher:
         if not self._reconciling and now - self._reconciled_at > _RECONCILE_SECONDS:
             self._joined = False  # also sheds leases that a Redis restored from an old copy recalls
             self._start_reconciling()
-        if self._reconciling and len(self._own.added) < _MOST_ADDED:
+        if self._reconciling and not self._frontier_is_full and len(self._own.added) < _MOST_ADDED:
             self._reconcile_some()
         if not (self._floor and want):
             return -MAX_PRIORITY

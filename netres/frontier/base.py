@@ -109,6 +109,7 @@ class Grant:
     # A dead worker's leases were just taken back. It may have won rows and never queued them.
     reaped: bool = False
     lent: Sequence[Lent] = ()
+    full: bool = False  # it has work for a long time, so further open rows may stay in the catalog
     # The frontier does not know this worker: it has not joined, its leases ran out, or the data
     # is gone. Nothing else in the exchange was applied; join() and reconcile.
     lost: bool = False

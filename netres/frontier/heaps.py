@@ -77,6 +77,9 @@ class ScoreHeap(Generic[Key]):
         self._scores: dict[Key, float] = {}
         self._heap: list[tuple[float, Key]] = []
 
+    def __len__(self) -> int:
+        return len(self._scores)
+
     def set(self, key: Key, score: float) -> None:
         if self._scores.get(key) != score:
             self._scores[key] = score

@@ -24,6 +24,7 @@ from netres.frontier.journal import Journal, Losses
 _SUSPECT = MAX_PRIORITY + 1
 _BATCH = 1000  # hosts or entries that one exchange wakes
 _NO_LOSSES = Losses()
+_ENOUGH_HOSTS = 50_000  # each takes some 350 bytes, and a list of seeds may name millions
 
 
 class LocalFrontier(Frontier):
@@ -32,6 +33,7 @@ class LocalFrontier(Frontier):
         self._journal = Journal(journal)
         self._joined = False
         self._hosts: dict[str, Host] = {}  # only those that have had a turn or a rest
+        self._most_hosts = _ENOUGH_HOSTS
         self._start_empty()
         losses = self._journal.recover()
         self._losses = losses or {}
@@ -100,7 +102,10 @@ class LocalFrontier(Frontier):
         dues = [first[0] for first in (self._timers.first(), self._waits.first()) if first]
         wake_in = max(0.0, min(dues) - now) if dues else None
         empty = not (self._queues or self._waiting or self._leases)
-        return Grant(leases, wake_in, drain, empty, lent=lent)
+        full = len(self._ready) >= _ENOUGH_HOSTS and self._best_host(False)[1] >= exchange.floor
+        if len(self._hosts) > self._most_hosts:
+            self._forget_idle_hosts(now)
+        return Grant(leases, wake_in, drain, empty, lent=lent, full=full)
 
     def expire(self, workers: Sequence[str]) -> None:
         """There is no other worker, and the journal has told of the last one's leases."""
@@ -139,6 +144,19 @@ class LocalFrontier(Frontier):
         if name not in self._hosts:
             self._hosts[name] = self._new_host(name)
         return self._hosts[name]
+
+    def _forget_idle_hosts(self, now: float) -> None:
+        """Those with no URL left and no gap or rest to keep."""
+        in_use = {entry.host for entry in (*self._leases.values(), *self._waiting.values())}
+        self._hosts = {
+            name: host
+            for name, host in self._hosts.items()
+            if name in in_use
+            or host.turns
+            or host.next_turn() > now
+            or self._queues.head(name) is not None
+        }
+        self._most_hosts = len(self._hosts) + max(len(self._hosts) // 2, _ENOUGH_HOSTS)
 
     def _new_host(self, name: str) -> Host:
         pace = self._politeness.hosts.get(name, self._politeness.default)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from netres.errors import StoreError
-from netres.frontier.base import Entry, Pace, Politeness
+from netres.frontier.base import Entry, Pace, Politeness, Turn
 from netres.frontier.local import LocalFrontier
 from tests.support.frontiers import HOUR, entries, ids, say, take
 from tests.support.process import ROOT
@@ -94,3 +94,26 @@ def test_a_queued_url_takes_under_100_bytes(journal):
         assert tracemalloc.get_traced_memory()[0] < 100 * 30_000
     finally:
         tracemalloc.stop()
+
+
+def test_idle_hosts_are_forgotten_but_no_rest_and_no_failure_of_a_host_with_urls(
+    journal, monkeypatch
+):
+    monkeypatch.setattr("netres.frontier.local._ENOUGH_HOSTS", 5)
+    frontier = start(journal)
+    failed = [Turn(0, host, "failed", 1e-9) for host in ("idle", "retrying")]
+    say(
+        frontier,
+        turns=[*failed, Turn(0, "resting", "ok", HOUR)],
+        added=[Entry(1, "retrying", 0, HOUR)],
+    )
+    say(frontier, turns=[Turn(0, f"h{n}", "ok") for n in range(9)])
+    assert {host.host for host in frontier.troubled_hosts()} == {"retrying", "resting"}
+
+
+def test_it_is_full_only_of_hosts_that_it_may_deal(journal, monkeypatch):
+    monkeypatch.setattr("netres.frontier.local._ENOUGH_HOSTS", 5)
+    frontier = start(journal)
+    assert say(frontier, added=[Entry(n, f"h{n}") for n in range(1, 7)]).full
+    assert not say(frontier, floor=1).full
+    assert not say(frontier, want=2).full
