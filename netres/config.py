@@ -49,6 +49,7 @@ class Config:
     longest_wait: float = _setting("NETRES_LONGEST_WAIT_SECONDS", 900.0)
     refresh_seconds: float = _setting("NETRES_REFRESH_SECONDS", 86_400.0)
 
+    max_seeds: int = _setting("NETRES_MAX_SEEDS", 5_000_000, least=1)
     max_url_bytes: int = _setting("NETRES_MAX_URL_BYTES", 2083, least=16)
     max_bytes: int = _setting("DOWNLOAD_MAXSIZE", 0)
     max_page_bytes: int = _setting("NETRES_MAX_PAGE_BYTES", 32 << 20, least=1)

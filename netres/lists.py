@@ -9,12 +9,13 @@ from itertools import accumulate, zip_longest
 from math import isclose
 from pathlib import Path
 
+from netres.config import Config
 from netres.errors import NetresError
 from netres.tables import Row, read_rows
 from netres.terminal import without_password
 from netres.web.urls import Url, parse
 
-MAX_SEEDS = 5_000_000
+MAX_SEEDS = Config().max_seeds
 
 _FILE_SUFFIX = re.compile(r"\.(?:txt|csv|tsv|lst|list|dat|json|xlsx?|seeds|urls)\Z", re.IGNORECASE)
 _PATH_START = re.compile(r"(?:\.{1,2}|~)[/\\]|/[^/]|[A-Za-z]:[/\\]")
@@ -59,7 +60,10 @@ def iter_seeds(value: str, limit: int = MAX_SEEDS) -> Iterator[Url]:
     """As `read_seeds`, but one at a time and with repeats, so in memory that does not grow."""
     path = _named_file(value, "seeds")
     urls = iter_url_file(path) if path else (_url(text, "seeds") for text in _split_urls(value))
-    too_many = NetresError(f"{path or 'seeds'} has over {limit:,} seeds: split them among crawls")
+    too_many = NetresError(
+        f"{path or 'seeds'} has over {limit:,} seeds: "
+        "split them among crawls, or raise NETRES_MAX_SEEDS"
+    )
     # Counting lines takes a second where parsing them takes minutes. Headers and comments are
     # lines too, so only a file far over the limit is refused this way.
     if path and path.is_file() and os.access(path, os.R_OK) and _has_lines(path, limit + 1000):

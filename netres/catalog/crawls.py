@@ -96,10 +96,6 @@ def save_seeds(catalog: Catalog, crawl_id: int, seeds: Sequence[Seed]) -> None:
     )
 
 
-def load_seeds(catalog: Catalog, crawl_id: int, after: int = -1) -> list[Seed]:
-    return list(iter_seeds(catalog, crawl_id, after))
-
-
 def iter_seeds(catalog: Catalog, crawl_id: int, after: int = -1, kind: str = "%") -> Iterator[Seed]:
     """Those added after this version, some thousands at a time: there may be millions."""
     last = (after + 1, b"")

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from netres.config import read_flag, read_number
 from netres.errors import NetresError
-from netres.lists import iter_seeds, read_words
+from netres.lists import MAX_SEEDS, iter_seeds, read_words
 from netres.outcomes import PAGE_TYPES
 from netres.rules.rules import Rules
 from netres.rules.scope import SCOPES, Seed, SeedList
@@ -91,7 +91,7 @@ class CrawlOptions:
 
 
 def read_options(
-    spec: SpiderSpec, arguments: Mapping[str, Any], depth_limit: int = 0
+    spec: SpiderSpec, arguments: Mapping[str, Any], depth_limit: int = 0, max_seeds: int = MAX_SEEDS
 ) -> CrawlOptions:
     given = {name: _text(name, value) for name, value in arguments.items() if name[:1] != "_"}
     for name in given:
@@ -101,7 +101,7 @@ def read_options(
             close = get_close_matches(name, list(ARGUMENTS), 1)
             hint = f"did you mean {close[0]}?" if close else f"use {', '.join(ARGUMENTS)}"
             raise NetresError(f"unknown argument -a {name}: {hint}")
-    urls = iter_seeds(given.get("seeds", ""))
+    urls = iter_seeds(given.get("seeds", ""), max_seeds)
     if given.get("render", "").lower() in ("", "never"):  # only a browser tells hash routes apart
         urls = (url.without_route for url in urls)
     seeds = SeedList(urls, spec.scope)

@@ -24,6 +24,7 @@ from netres.terminal import plain
 
 _LIVE_SECONDS, _LINE_SECONDS = 0.5, 10.0
 _RATE_SECONDS = 10.0
+_MANY_SEEDS = 100_000
 _ENDINGS = {
     "finished": "finished",
     "unsuccessful": "failed",
@@ -42,6 +43,10 @@ class Progress:
         self._began = time.monotonic()
         self._marks = deque([(self._began, 0)])
         self._task: asyncio.Task[None] | None = None
+
+    def announce_seeds(self, count: int) -> None:
+        if count >= _MANY_SEEDS:
+            self._say(f"Adding {count:,} seeds to the catalog, which takes a while", sys.stderr)
 
     def start(self, worker: Worker) -> None:
         parts, joined = worker.parts, worker.parts.joined

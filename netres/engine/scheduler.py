@@ -84,8 +84,9 @@ class Scheduler(BaseScheduler):
             config = Config.read(crawler.settings)
             depth_limit = int(read_number("DEPTH_LIMIT", str(crawler.settings["DEPTH_LIMIT"])))
             options = await asyncio.to_thread(
-                lambda: read_options(*describe(spider, config), depth_limit)
+                lambda: read_options(*describe(spider, config), depth_limit, config.max_seeds)
             )
+            self._progress.announce_seeds(len(options.seeds))
             setup = read_setup(crawler.settings, config, spider)
             parts = await asyncio.to_thread(open_parts, options, config, setup)
         except NetresError as error:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from netres.catalog import Catalog
-from netres.catalog.crawls import Crawl, load_seeds
+from netres.catalog.crawls import Crawl, iter_seeds
 from netres.reports.summary import unread_seeds
 from netres.reports.why import end_of_redirects
 from netres.rules.scope import Seed
@@ -97,8 +97,8 @@ _CHECKS: tuple[Callable[[Run], str | None], ...] = (
 
 def _empty_sites(catalog: Catalog, crawl: Crawl) -> tuple[list[str], bool]:
     """A line for each host of built-in seeds that led to no item, and whether that is all seeds."""
-    seeds = [seed for seed in load_seeds(catalog, crawl.id) if seed.kind != "redirect"]
-    empty = {seed.url.host: seed for seed in seeds if seed.kind == "built_in"}
+    built_in = {seed.url.host: seed for seed in iter_seeds(catalog, crawl.id, kind="built_in")}
+    empty = dict(built_in)
     counted = f"SELECT host FROM tallies WHERE crawl_id = ? AND outcome IN {_YIELDED} AND n > 0"
     for sql in (counted, _HOSTS_THAT_LED_TO_ITEMS):
         for (host,) in catalog.rows(sql, [crawl.id]) if empty else ():
@@ -110,4 +110,5 @@ def _empty_sites(catalog: Catalog, crawl: Crawl) -> tuple[list[str], bool]:
             lines.append(f"{host}: its pages led to no {' or '.join(crawl.rules.types)} item")
         else:
             lines.append(f"{host}: {url or seed.url}: {detail}")
-    return lines, bool(empty) and all(seed.url.host in empty for seed in seeds)
+    given = iter_seeds(catalog, crawl.id, kind="given")
+    return lines, bool(empty) and empty == built_in and all(one.url.host in empty for one in given)
