@@ -37,23 +37,23 @@ def read_article(html: str, url: str = "") -> Article:
     tree = parse(html)
     layout, declared = _layout(tree), read_declared(tree)
     selection = select(layout, declared)
-    address = f"{url} {declared.url}"
     headline = find_headline(layout, selection.start, declared, declared.url or url)
     byline = find_byline(layout, headline.blocks, selection.start, selection.end)
     author = find_author(tree, declared, byline)
-    published = find_published(html, tree, declared, byline, address)
+    published = find_published(html, tree, declared, byline, url)
     text = _text(layout, selection.kept, selection.tables)
-    kept = [is_kept or at in headline.blocks for at, is_kept in enumerate(selection.kept)]
+    kept = selection.kept_with(headline.blocks)
     markdown = to_markdown(layout, kept, selection.tables, tree.base_url(url))
     return Article(text, markdown, headline.text, author, published, language_of(text))
 
 
 def main_text(html: str) -> str:
-    """The same as `read_article(html).text`, for less work."""
+    """`read_article(html).text` under the page's own heading, for less work."""
     tree = parse(html)
-    layout = _layout(tree)
-    selection = select(layout, read_declared(tree))
-    return _text(layout, selection.kept, selection.tables)
+    layout, declared = _layout(tree), read_declared(tree)
+    selection = select(layout, declared)
+    headline = find_headline(layout, selection.start, declared, declared.url)
+    return _text(layout, selection.kept_with(headline.blocks), selection.tables)
 
 
 def _layout(tree: Document) -> Layout:

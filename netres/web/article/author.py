@@ -32,11 +32,14 @@ _END = re.compile(
 )
 _NOBODY = re.compile(
     r"admin(?:istrator)?|unknown|anonymous|authors?|by|null|none|undefined|user|guest|follow|share"
-    r"|no author|comments?|post|佚名|未知|不详|管理员|.*该作者|[倒正]序.*|[\W\d]*|.*(?://|www\.|\w@\w|[{}<>]).*"
+    r"|no author|comments?|post|佚名|未知|不详|管理员|[\W\d]*|.*(?://|www\.|\w@\w|[{}<>]).*"
     r"|(?:about|view|see|more|log|sign|get|register|join|my|create) .*",
     re.IGNORECASE,
 )
 _DATE = re.compile(r"\s*(?:[A-Z][a-z]{2,8}\.?,? ){1,2}\d\d?\b")  # "May 3", "Sat, 20 Dec"
+# A link beside a name that does something to the thread: "only this author", "newest first".
+_ACTION = re.compile(r"^javascript|viewthread|viewtopic|showthread|login|register", re.IGNORECASE)
+_SENTENCE = re.compile(r" [a-z]+ [a-z]+[.!?]$")  # "By Friday, hand in your answers."
 _MARKED = "[rel~=author], [itemprop~=author]"
 _NAMED = (
     "[class*=author i], [class*=byline i], [class*=username i], [class*=user-name i], .creator, "
@@ -56,8 +59,10 @@ def find_author(tree: Document, declared: Declared, byline: Byline) -> str | Non
 
 
 def _claims(tree: Document, declared: Declared, byline: Byline) -> Iterator[str]:
-    sites = {name.lower() for name in declared.meta("og:site_name application-name generator")}
-    metas = list(declared.meta(_METAS))
+    sites = {name.lower() for name in declared.meta("og:site_name application-name")}
+    # Site software puts its own makers in <meta name="author">.
+    software = next(declared.meta("generator"), "").split()[:1]
+    metas = [name for name in declared.meta(_METAS) if name.split()[:1] != software]
     shown = " ".join(byline.lines)
     yield from (name for name in metas if name in shown and name.lower() not in sites)
     yield from _credited(byline.lines, _BY_LINE)
@@ -87,7 +92,7 @@ def _credited(lines: list[str], credit: re.Pattern[str]) -> Iterator[str]:
     for line, following in pairwise([*lines, ""]):
         if found := _CHINESE_LINE.search(line):
             yield found[1]
-        elif found := credit.search(line):
+        elif (found := credit.search(line)) and not _SENTENCE.search(line):
             name = found[1] or following
             if name[:1].isupper() or " " not in _END.split(name)[0]:
                 yield name
@@ -95,6 +100,8 @@ def _credited(lines: list[str], credit: re.Pattern[str]) -> Iterator[str]:
 
 def _inner_names(element: Element) -> Iterator[str]:
     for inner in element.select(_NAME_INSIDE)[:4]:
+        if _ACTION.search(inner.attr("href") or ""):
+            continue
         yield inner.attr("content") or next(inner.stripped_strings, "")
     if len(element.text.strip()) < _MAX_CHARS:
         pieces = list(element.stripped_strings)

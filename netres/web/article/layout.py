@@ -8,6 +8,8 @@ from turbohtml import Element, Text
 
 # What a piece of text can be inside of: bits of `marks`. A jump is a link within the page.
 LINK, JUMP, BOLD, ITALIC = MARKS = (1, 2, 4, 8)
+FILE = 16  # a link to a document. The model does not see this one
+FILE_SUFFIXES = (".pdf", ".doc", ".docx", ".ppt", ".pptx", ".xls", ".xlsx")
 _BOX, _SKIPPED, _BREAK, _IMAGE, _UNKNOWN = range(-5, 0)
 # For inline elements, the marks that they set.
 _KINDS = {
@@ -32,6 +34,8 @@ _KINDS = {
 SKIPPED = frozenset(tag for tag, kind in _KINDS.items() if kind == _SKIPPED)
 # Deeper elements still part their text into blocks, but share their ancestor's box.
 _MAX_DEPTH = 150
+# Of those with another inside, whose text is then measured a second time.
+_MAX_NAVS_READ = 5
 # Stands for a <br> while a block is read. The parser lets no NUL through.
 _NEWLINE = "\0"
 
@@ -89,6 +93,7 @@ _CODE_LINES = ("div", "p", "li", "tr")
 class _Reader:
     def __init__(self) -> None:
         self.layout = Layout([], [], [], [], [])
+        self._navs_read = 0
         self._parts: list[str] = []
         self._nodes: list[Text] = []
         self._marks: list[int] = []
@@ -134,7 +139,7 @@ class _Reader:
                 if kind == _BOX:
                     if parts:
                         self._end_block(box)
-                    if tag == "nav" and _is_menu(node):
+                    if tag == "nav" and self._is_menu(node):
                         self.layout.unread.append(node)
                     else:
                         self.read_box(node, tag, box, marks, depth + 1)
@@ -150,6 +155,17 @@ class _Reader:
                     else:
                         parts.append(_NEWLINE)
         return None
+
+    def _is_menu(self, nav: Element) -> bool:
+        """Menus are a quarter of all blocks, so they are not read. But a <nav> may be unclosed."""
+        if self._navs_read >= _MAX_NAVS_READ:
+            return False
+        if not next(nav.iter_elements(("main", "article", "h1", "pre")), None):
+            linked = "".join([link.text for link in islice(nav.iter_elements("a"), 2000)])
+            if 2 * len("".join(linked.split())) > len("".join(nav.text.split())):
+                return True
+        self._navs_read += bool(next(nav.iter_elements("nav"), None))
+        return False
 
     def _read_flat(self, element: Element, box: int) -> None:
         for node in element.descendants:
@@ -171,19 +187,13 @@ class _Reader:
         self._nodes, self._marks, self._sizes = [], [], []
 
 
-def _is_menu(nav: Element) -> bool:
-    """Menus are a quarter of all blocks, so they are not read. But a <nav> may be left unclosed."""
-    if next(nav.iter_elements(("main", "article", "h1", "pre")), None):
-        return False
-    linked = "".join([link.text for link in islice(nav.iter_elements("a"), 2000)])
-    return 2 * len("".join(linked.split())) > len("".join(nav.text.split()))
-
-
 def _link_marks(link: Element) -> int:
     href = link.attr("href")
     if href is None:
         return 0
-    return LINK | JUMP if href.startswith(("#", "javascript")) else LINK
+    if href.startswith(("#", "javascript")):
+        return LINK | JUMP
+    return LINK | FILE if href[-5:].lower().endswith(FILE_SUFFIXES) else LINK
 
 
 def _is_seen(text: Text) -> bool:

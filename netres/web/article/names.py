@@ -47,6 +47,11 @@ _GROUPS = {
     "unshown": "unshown",  # by the `hidden` attribute or a style
 }
 GROUPS = {name: 1 << at for at, name in enumerate(_GROUPS)}
+# What stands around a page's content.
+AROUND = sum(
+    GROUPS[name]
+    for name in ("menu", "trail", "footer", "side", "popup", "related", "advert", "share")
+)
 _BITS = {word: GROUPS[name] for name, words in _GROUPS.items() for word in words.split()}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _UNSHOWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)

@@ -7,6 +7,8 @@ from html import escape
 import turbohtml
 from turbohtml import Document, Element, Text
 
+from netres.web.nesting import flatten, is_tangled
+
 # XHTML closes these with "/>". An HTML parser leaves them open, and they swallow what follows.
 _SELF_CLOSED = re.compile(
     r"<(a|audio|b|button|canvas|code|em|i|iframe|nav|noscript|object|pre|script|select|strong"
@@ -26,6 +28,8 @@ def parse(html: str) -> Document:
         html.encode()
     except UnicodeEncodeError:
         html = _SURROGATE.sub("\ufffd", html)
+    if is_tangled(html):
+        html = flatten(html.encode()).decode()
     tree = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
     _show_preloaded_posts(tree)
     tree.remove(_NOT_TEXT)

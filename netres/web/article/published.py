@@ -58,8 +58,9 @@ _OTHER_EVENT = re.compile(
 _UPDATED = re.compile(r"\bupdated\b|更新(?:时间|日期|于)", re.IGNORECASE)
 _META_NAME = re.compile(r"publish(?:ed|ing)?[-_.]?(?:date|time|at|on)")
 _IN_SCRIPT = re.compile(r"datePublished(?:\\*\"|&quot;): ?(?:\\*\"|&quot;)(\d{4}-\d\d-\d\d)")
-_HAS_YEAR = re.compile(r"\d{4}")
+_HAS_YEAR = re.compile(r"(?:19|20)\d\d")
 _MAX_LINE_CHARS = 80  # in a line with a date: more is a sentence that happens to name a day
+_ROW_LINES = 4
 _YEARS = range(1970, 2100)
 
 
@@ -93,12 +94,7 @@ def _claims(
     if len(marked) == 1 or (marked and marked[0] in byline.elements):
         yield _stamp(marked[0])
     yield from _labelled(byline.lines, _PUBLISHED)
-    for element in byline.elements:
-        if element.tag in ("time", "relative-time") and not _is_other_event(element):
-            yield _stamp(element)
-    for line in byline.lines:
-        if len(line) < _MAX_LINE_CHARS and _HAS_YEAR.search(line) and line[-1] not in "。.":
-            yield _OTHER_EVENT.split(line)[0]
+    yield from _unlabelled(byline)
     yield from (value for name, value in declared.metas.items() if _META_NAME.search(name))
     yield from _labelled(byline.closing, _PUBLISHED)
     # A Chinese notice is signed with its date, on a line of its own.
@@ -106,13 +102,27 @@ def _claims(
     # Scripts that build the page hold its metadata, in JSON that may be escaped once more.
     if len(days := {found[1] for found in _IN_SCRIPT.finditer(html)}) == 1:
         yield from days
-    if found := _IN_URL.search(url):
+    if found := _IN_URL.search(url) or _IN_URL.search(declared.url):
         yield "-".join(found.groups())
     if len(days := {read_date(_stamp(time)) for time in _own_times(tree)}) == 1:
         yield days.pop() or ""
     # An article that shows only when it was updated: this text of it was published then.
     yield from _labelled(byline.lines, _UPDATED)
     yield from (plain(work.get("dateModified")) for work in declared.articles())
+
+
+def _unlabelled(byline: Byline) -> Iterator[str]:
+    dated = [
+        at for at, line in enumerate(byline.lines) if _HAS_YEAR.search(line) and read_date(line)
+    ]
+    if len(dated) > 3 and dated[3] - dated[0] <= 3 * _ROW_LINES:  # a list of news, or a timetable
+        return
+    for element in byline.elements:
+        if element.tag in ("time", "relative-time") and not _is_other_event(element):
+            yield _stamp(element)
+    for line in (byline.lines[at] for at in dated):
+        if len(line) < _MAX_LINE_CHARS and line[-1] not in "。.":
+            yield _OTHER_EVENT.split(line)[0]
 
 
 def _labelled(lines: list[str], label: re.Pattern[str]) -> Iterator[str]:

@@ -6,9 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netres.web.article.declared import Declared
-from netres.web.article.layout import Layout
+from netres.web.article.features import inherited
+from netres.web.article.layout import FILE, FILE_SUFFIXES, Layout
 from netres.web.article.model import score_blocks
-from netres.web.article.outline import outline_of
+from netres.web.article.names import AROUND
+from netres.web.article.outline import Outline, count_words, outline_of
+from netres.web.article.plain import is_plain, plain_content
 from netres.web.article.wording import Floats
 
 Mask = NDArray[np.bool_]
@@ -16,6 +19,8 @@ Mask = NDArray[np.bool_]
 # The model takes about 8 kB a block. A longer page is a book or a listing, and is kept whole.
 _MAX_BLOCKS = 20_000
 _PROSE_WORDS = 10
+_MAX_DOCUMENT_GAP = 12  # blocks from the text to an attachment, or from one to the next
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _MAX_CELL_BLOCKS = 4
 _NOT_IN_DATA = ("table", "pre", "h1", "h2", "blockquote")
 
@@ -27,31 +32,56 @@ class Selection:
     end: int  # the block after the last that is kept
     tables: set[int]  # the boxes of the tables that hold data, and do not lay out the page
 
+    def kept_with(self, blocks: range) -> list[bool]:
+        return [is_kept or at in blocks for at, is_kept in enumerate(self.kept)]
+
 
 def select(layout: Layout, declared: Declared) -> Selection:
     count, tables = len(layout.blocks), _data_tables(layout)
     if not 0 < count <= _MAX_BLOCKS:
         return Selection([True] * count, 0, count, tables)
-    outline = outline_of(layout)
-    words = outline.words
-    kept = likeliest(score_blocks(outline, declared.title, declared.description), words)
-    _complete(layout, kept, words, tables)
-    places = np.flatnonzero(kept)
+    if is_plain(layout):
+        kept = np.array(plain_content(layout))
+    else:
+        outline = outline_of(layout)
+        kept = choose(outline, score_blocks(outline, declared.title, declared.description), tables)
+    places = np.flatnonzero(kept).tolist()
     prose = (
         at
-        for at in places[:20].tolist()
-        if words[at] >= _PROSE_WORDS and _tag(layout, at)[0] != "h"
+        for at in places[:20]
+        if count_words(layout.blocks[at].text) >= _PROSE_WORDS and _tag(layout, at) not in _HEADINGS
     )
-    return Selection(kept.tolist(), next(prose, int(places[0])), int(places[-1]) + 1, tables)
+    return Selection(kept.tolist(), next(prose, places[0]), places[-1] + 1, tables)
 
 
-def likeliest(chances: Floats, words: Floats) -> Mask:
+def choose(outline: Outline, chances: Floats, tables: set[int]) -> Mask:
+    kept = _likeliest(chances, outline.words)
+    _add_documents(outline, kept)
+    _complete(outline.layout, kept, outline.words, tables)
+    return kept
+
+
+def _likeliest(chances: Floats, words: Floats) -> Mask:
     """The blocks, from the likeliest down, that together have the best expected F1."""
     order = np.argsort(-chances, kind="stable")
     right = np.cumsum((chances * words)[order])
     last = order[np.argmax(right / (np.cumsum(words[order]) + right[-1]))]
     kept: Mask = chances >= chances[last]
     return kept
+
+
+def _add_documents(outline: Outline, kept: Mask) -> None:
+    """A notice's attachments and a course's handouts are content, though they are only links."""
+    blocks, last = outline.layout.blocks, int(np.flatnonzero(kept)[-1])
+    is_small = outline.totals(outline.words) < outline.words.sum() / 2
+    is_around = inherited(outline, (is_small & (outline.groups & AROUND > 0)) * 1.0) > 0
+    for at in np.flatnonzero(~kept & (outline.marked[0] > 0)).tolist():
+        if at > last + _MAX_DOCUMENT_GAP:
+            break
+        _, text, _, marks, _ = blocks[at]
+        is_document = text.endswith(FILE_SUFFIXES) or any(mark & FILE for mark in marks)
+        if is_document and not is_around[outline.around[0, at]] and kept[:at].any():
+            kept[at], last = True, max(at, last)
 
 
 def _complete(layout: Layout, kept: Mask, words: Floats, tables: set[int]) -> None:
