@@ -73,7 +73,7 @@ def link_context(file: Path, linking: LinkingPage) -> str | None:
     links = (
         link for link in page.links if target and target.key in (link.key, direct_url(link).key)
     )
-    return _field(" | ".join([page.title, next(map(page.context, links), "")]).strip(" |"))
+    return _field(next(map(page.link_context, links), page.title))
 
 
 def _page(job: Job) -> Extract:

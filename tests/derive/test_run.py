@@ -79,8 +79,7 @@ def test_a_context_is_found_in_the_stored_page_even_behind_a_redirect(builder):
         builder.add(f"{SITE}/{name}.pdf", pagetype="pdf", referrer=f"{SITE}/{referrer}")
     extracted(builder)
     first, second, unlinked, orphan = (get_item(builder.catalog, n).context for n in range(2, 6))
-    assert "Algorithms" in first and "Week 1" in first and "Week 2" not in first
-    assert "Algorithms" in second and "Week 2" in second and "Week 1" not in second
+    assert (first, second) == ("Algorithms > Week 1 notes", "Algorithms > Week 2 notes")
     assert (unlinked, orphan) == ("Algorithms", None)
 
 
