@@ -164,6 +164,11 @@ def test_real_documents_give_their_fields(read, shared_data):
         assert (found.headline, found.author, found.published[:10], found.pages) == fields, name
 
 
+def test_a_slide_masters_words_are_not_the_authors(read, shared_data):
+    found = read((shared_data / "documents/files/bug64693.pptx").read_bytes())
+    assert found.text == "Gdfafsdafafa\n嘿嘿\n哈哈哈哈哈\n呵呵呵"
+
+
 def test_ocr_names_its_extra_when_that_is_absent(monkeypatch):
     monkeypatch.setattr(ocr, "find_spec", lambda name: None)
     with pytest.raises(NetresError, match=r"netres\[ocr\]"):

@@ -24,6 +24,7 @@ _LAYOUT_CHARACTERS = 300_000
 _OPENING_PARAGRAPHS = 15
 # office-oxide's own marks, which are not the author's words.
 _MARKS = re.compile(r"^(?:---|\[Notes\]|\[Embedded [^\]\n]{0,100}\])$", re.M)
+_WORDS = re.compile(rb"(?<=<a:t>)[^<]+")
 _PICTURE = r"\.(?:png|jpe?g|tiff?|bmp|gif|webp)"
 # Unless the author describes a picture, PowerPoint fills in its file's name, path or URL.
 _PICTURE_NAME = re.compile(
@@ -50,6 +51,8 @@ def read_ooxml(path: Path, suffix: str) -> Reading:
                 slides = len(re.findall(rb"<(?:\w+:)?sldId\s[^<>]*:id=", data))
             elif name.startswith("ppt/slides/"):
                 data = _PICTURE_NAME.sub(b"", data)
+            elif name.startswith(("ppt/slideMasters/", "ppt/slideLayouts/")):
+                data = _WORDS.sub(b"", data)  # the template's: its maker's name, its palette
             target.writestr(name, data)
     stated = xml_properties(properties.decode(errors="replace"))
     found = _read(copy.getvalue(), suffix, replace(stated, pages=slides or stated.pages))
