@@ -6,6 +6,7 @@ With --pages FOLDER (see docs/main-text.md) it uses real pages instead, and time
 
 import argparse
 import html
+import json
 import random
 import re
 import resource
@@ -17,7 +18,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from unittest import mock
 
@@ -27,12 +28,14 @@ from benchmarks.main_text_data import read_pages
 from benchmarks.search import CHINESE, ENGLISH, ZIPF
 from netres.derive import run
 from netres.derive.near_duplicates import LARGE_BATCH, compare_some
+from netres.web.qa.question import Answer, Question
 from netres.web.urls import parse
 from tests.support.collections import Builder, file_row
 from tests.support.servers import Postgres
 
 Words = list[str]  # each with the space or the mark that follows it
 Edit = Callable[[Words, Words, random.Random], Words]  # from a text and an unrelated one
+Content = tuple[bytes, Question | None]
 
 _WORD = re.compile(r"[\u4e00-\u9fff]\W*|[^\W\u4e00-\u9fff]+\W*")
 
@@ -71,37 +74,42 @@ def made_up(n: int, words: int) -> Words:
     return [word + space for word in chance.choices(vocabulary, cum_weights=ZIPF, k=size)]
 
 
-def page(n: int, text: Words) -> bytes:
+def as_question(n: int, text: Words) -> Content:
+    question = Question("Notes", "".join(text[:60]), answers=(Answer("".join(text[60:])),))
+    return json.dumps(question.to_json()).encode(), question
+
+
+def as_page(n: int, text: Words) -> Content:
     menu = "".join(f"<li><a href=/{k}>Section {k} of site {n % 200}</a>" for k in range(12))
     parts = (html.escape("".join(text[at : at + 60])) for at in range(0, len(text), 60))
     body = f"<nav><ul>{menu}</ul></nav><article><p>{'<p>'.join(parts)}</article>"
-    return f"<title>Notes</title>{body}<footer>© Site {n % 200}</footer>".encode()
+    return f"<title>Notes</title>{body}<footer>© Site {n % 200}</footer>".encode(), None
 
 
-def with_copies(text_of: Callable[[int], Words], originals: int, copies: int) -> Iterator[bytes]:
+def with_copies(text_of: Callable[[int], Words], originals: int, copies: int) -> Iterator[Words]:
     """The originals, then copies of them. `source` says of which, and `EDITS` take turns."""
     edits = list(EDITS.values())
-    for n in range(originals):
-        yield page(n, text_of(n))
+    yield from map(text_of, range(originals))
     for n in range(copies):
         first = source(n, originals, copies)
-        text = edits[n % len(edits)](text_of(first), text_of(abs(first - 3)), random.Random(n))
-        yield page(originals + n, text)
+        yield edits[n % len(edits)](text_of(first), text_of(abs(first - 3)), random.Random(n))
 
 
 def source(copy: int, originals: int, copies: int) -> int:
     return copy * originals // copies
 
 
-def fill(builder: Builder, bodies: Iterable[bytes]) -> None:
-    root, numbered = Path(builder.store.location), enumerate(bodies)
+def fill(builder: Builder, contents: Iterable[Content]) -> None:
+    root, numbered = Path(builder.store.location), enumerate(contents)
     while batch := list(islice(numbered, 1000)):
         (root / (folder := str(batch[0][0]))).mkdir()
         rows = []
-        for n, body in batch:
+        for n, (body, question) in batch:
             (root / f"{folder}/{n}.html").write_bytes(body)  # without the store's fsync
             url = parse(f"http://host{n % 200}.example/{n}")
-            rows.append(file_row(url, "webpage", "Notes", body, f"{folder}/{n}.html"))
+            pagetype, stored = ("quiz", body.decode()) if question else ("webpage", None)
+            row = file_row(url, pagetype, "Notes", body, f"{folder}/{n}.html")
+            rows.append(row | {"question": stored})
         builder.add_rows(rows)
 
 
@@ -175,6 +183,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--items", type=int, default=350_000)
     parser.add_argument("--words", type=int, default=300, help="in an item, on average")
+    parser.add_argument("--questions", action="store_true", help="in place of pages: quicker")
     parser.add_argument("--pages", type=Path, metavar="FOLDER", help="of labelled real pages")
     parser.add_argument("--processes", type=int, default=0, help="default: one a core")
     parser.add_argument("--database", choices=["sqlite", "postgres"], default="sqlite")
@@ -182,22 +191,23 @@ def main() -> None:
     with ExitStack() as stack:
         server = args.database == "postgres" and stack.enter_context(Postgres(durable=True))
 
-        def collection(bodies: Iterable[bytes]) -> Builder:
+        def collection(contents: Iterable[Content]) -> Builder:
             home = stack.enter_context(tempfile.TemporaryDirectory())
             builder = stack.enter_context(Builder(home, server.new_database() if server else ""))
-            fill(builder, bodies)
+            fill(builder, contents)
             return builder
 
         if args.pages:
-            time_exports(collection(one.html.encode() for one in read_pages(args.pages)))
-            texts = (_WORD.findall(one.text) for one in read_pages(args.pages))
-            long = [text for text in texts if len(text) >= 50]
+            time_exports(collection((one.html.encode(), None) for one in read_pages(args.pages)))
+            real = (_WORD.findall(one.text) for one in read_pages(args.pages))
+            long = [text for text in real if len(text) >= 50]
             originals = copies = len(long)
-            bodies = with_copies(long.__getitem__, originals, copies)
+            texts = with_copies(long.__getitem__, originals, copies)
         else:
             originals, copies = args.items - args.items // 5, args.items // 5
-            bodies = with_copies(lambda n: made_up(n, args.words), originals, copies)
-        extract_and_score(collection(bodies), originals, copies, args.processes)
+            texts = with_copies(lambda n: made_up(n, args.words), originals, copies)
+        contents = starmap(as_question if args.questions else as_page, enumerate(texts))
+        extract_and_score(collection(contents), originals, copies, args.processes)
 
 
 if __name__ == "__main__":
