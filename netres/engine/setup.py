@@ -49,21 +49,25 @@ def read_setup(settings: BaseSettings, config: Config, spider: Spider) -> Setup:
         agent=settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"],
         dupefilter=dupefilter if hasattr(dupefilter, "sift") else None,
         inbox_key=settings.get("REDIS_START_URLS_KEY", "%(name)s:start_urls"),
-        check_rules=partial(_check_archive, settings, config),
+        check_rules=partial(_check_rules, settings, config),
         redis_params=settings.getdict("REDIS_PARAMS"),
     )
 
 
-def check_browser(settings: BaseSettings, rules: Rules | None) -> None:
-    """Blocking. Refuses `-a render` where no page could be rendered."""
-    if rules is None or rules.render == "never":
+def _check_rules(settings: BaseSettings, config: Config, rules: Rules) -> None:
+    _check_archive(settings, config, rules)
+    _check_browser(settings, rules)
+
+
+def _check_browser(settings: BaseSettings, rules: Rules) -> None:
+    if rules.render == "never":
         return
     handlers = settings.getwithbase("DOWNLOAD_HANDLERS")
     for scheme in ("http", "https"):
         if handlers[scheme] and not hasattr(load_object(handlers[scheme]), "renders"):
             raise NetresError(
                 "-a render works only with netres' own download handler: "
-                "leave out one of it and DOWNLOAD_HANDLERS"
+                "leave out the argument, or your DOWNLOAD_HANDLERS"
             )
     check_installed()
 

@@ -7,6 +7,7 @@ import shutil
 import signal
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,6 +42,7 @@ class BrowserGone(Exception):
     """The browser, or one of its tabs, died or stopped answering."""
 
 
+@cache
 def check_installed() -> None:
     """Blocking, and not for the event loop's thread."""
     _check_extra()

@@ -17,12 +17,12 @@ from netres.engine.browser.failures import Failure, decide
 from netres.engine.browser.resources import Ask, Missing, Reply, Resources, is_same_site
 from netres.engine.browser.tab import CONTEXT, Snapshot, Tab
 from netres.engine.requests import Decided, retries_for, task_of
-from netres.engine.responses import RENDERED, content_type, is_page, url_header
+from netres.engine.responses import RENDERED, is_page, page_of
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import is_api
 from netres.errors import NetresError
 from netres.middlewares.cookies import cookies_of
-from netres.web.page import Page, read_page
+from netres.web.page import Page
 from netres.web.urls import Url, parse
 
 # Python's names for codecs, where a browser knows them by another.
@@ -74,8 +74,7 @@ class Renderer:
             return None
         if response.status != 200 or not is_page(response) or is_api(self._crawler.spider, task):
             return None
-        url, refresh = task.fetch_url, url_header(response, b"Refresh")
-        page = read_page(response.body, url, content_type(response), refresh)
+        url, page = task.fetch_url, page_of(response, task.fetch_url)
         # A browser would pass a challenge, and netres evades no block.
         if page.is_firewall_challenge or page.is_captcha_gate:
             return None

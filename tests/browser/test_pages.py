@@ -1,0 +1,125 @@
+"""Whatever a page's scripts do, the crawl's promises hold."""
+
+import pytest
+
+from tests.support import apps
+from tests.support.apps import SCRIPT, shell
+from tests.support.scenes import scene
+from tests.support.web import Reply
+
+pytestmark = apps.needs_browser
+
+CHALLENGE = "<script>document.cookie = 'pass=1'; location.reload()</script>"
+
+
+def everything(site, cdn, unnamed):
+    """One page that tries every way to the network, and every way to show text."""
+    site.add("/robots.txt", "User-agent: *\nDisallow: /barred")
+    site.add("/barred", "barred")
+    site.redirect("/detour", unnamed.url("/redirected"))
+    site.redirect("/moved.txt", "/data.txt")
+    site.add("/data.txt", "fetched")
+    site.route("/echo", lambda request: Reply(request.headers["Cookie"]))
+    site.add(
+        "/worker.js", "fetch('/data.txt').then(r => r.text()).then(postMessage)", 200, {}, SCRIPT
+    )
+    cdn.add("/robots.txt", "User-agent: *\nDisallow: /barred")
+    cdn.add("/lib.js", "window.fromCdn = 'cdn'", content_type=SCRIPT)
+    cdn.add("/unshared", "secret")
+    away, socket = unnamed.origin, unnamed.origin.replace("http", "ws")
+    head = f"""<script src="{cdn.url("/lib.js")}"></script><script src="{away}/a.js"></script>
+        <script src="{cdn.url("/barred.js")}"></script><link rel="preconnect" href="{away}">
+        <link rel="prefetch" href="/next">"""
+    code = f"""
+        const attempt = (...ask) => text(...ask).catch(() => 'refused');
+        document.cookie = 'script=2';
+        new WebSocket('{socket}/socket'); new EventSource('/events'); open('{away}/popup');
+        navigator.sendBeacon('/beacon'); new Image().src = '/logo.png'; alert('Hello');
+        const words = [
+            fromCdn, await text('/moved.txt'), await text('/echo'),
+            await attempt('/data.txt', {{method: 'POST', body: 'query'}}),
+            await new Promise(done => new Worker('/worker.js').onmessage = (m) => done(m.data)),
+            await attempt('/barred'), await attempt('{away}/data'), await attempt('/detour'),
+            await attempt('/data.txt', {{method: 'DELETE'}}),
+            await attempt('{cdn.url("/unshared")}'),
+        ];
+        await new Promise(done => setTimeout(done, 3000));
+        await new Promise(requestAnimationFrame);
+        show(`<p>${{words.join(', ')}}</p><x-card>slotted</x-card><video src="/film"></video>`);
+        document.querySelector('x-card').attachShadow({{mode: 'open'}}).innerHTML =
+            '<p>shadow <slot></slot></p>';
+        setInterval(() => fetch('/data.txt'), 2000);"""
+    return site.add("/", shell(code, head), headers={"Set-Cookie": "server=1; HttpOnly"})
+
+
+def odd_pages(site):
+    site.add("/robots.txt", "User-agent: *\nDisallow: /barred")
+    site.page("/plain", "No script is needed here.")
+    site.add("/challenge", CHALLENGE)
+    site.add("/leaves", shell("location.href = ['', 'plain'].join('/')"))
+    site.add("/needs-barred", shell("show(await text('/barred'))"))
+    site.add("/greedy", shell("for (let n = 0; ; n++) await text('/tiny?' + n)"))
+    site.add("/tiny", "x")
+    site.add("/huge", shell("show('word '.repeat(100000))"))
+    site.add("/flaky", shell("const r = await fetch('/text'); if (r.ok) show(await r.text())"))
+    site.route("/text", lambda _: Reply("At last", 500 if site.fetched()["/text"] == 1 else 200))
+    code = "show('<p>操作系统课件</p>' + '列表'.link(['list', 'k=课件'].join('?')))"
+    gbk = shell(code, '<meta charset="gbk">')
+    site.add("/gbk", gbk.encode("gbk"), content_type="text/html")
+    site.page("/list", "A list")
+    paths = ["plain", "challenge", "leaves", "needs-barred", "greedy", "huge", "flaky", "gbk"]
+    return site.page("/", links=paths)
+
+
+@pytest.fixture(scope="module")
+def web(request):
+    with scene(request) as made:
+        seeds = [
+            everything(made["site"], made["cdn"], made["unnamed"]),
+            made["cdn"].page("/"),
+            odd_pages(made["odd"]),
+        ]
+        limits = {"NETRES_RENDER_MAX_REQUESTS": 30, "NETRES_MAX_PAGE_BYTES": 400_000}
+        made.netres.crawl("webpage", seeds=seeds, render="auto", **limits)
+        made.netres.verify()
+        yield made
+
+
+def test_scripts_get_what_the_rules_allow_and_nothing_else(web):
+    allowed = "cdn, fetched, server=1; script=2, fetched, fetched"
+    assert f"<p>{allowed}{', refused' * 5}</p>".encode() in web.content("site", "/")
+    assert web["unnamed"].log == []
+    assert set(web["cdn"].fetched()) == {"/", "/lib.js", "/unshared"}
+    expected = {"/", "/moved.txt", "/data.txt", "/echo", "/worker.js", "/detour"}
+    assert set(web["site"].fetched()) == expected
+    assert {one.method for one in web["site"].log} == {"GET", "POST"}
+
+
+def test_a_web_components_text_is_in_the_file(web):
+    assert b"<x-card><p>shadow <slot>slotted</slot></p></x-card>" in web.content("site", "/")
+
+
+def test_auto_renders_only_shells(web):
+    rows = web.netres.sql("SELECT url, rendered FROM fileinfo")
+    origin = web["odd"].origin
+    assert {url.removeprefix(origin): flag for url, flag in rows if url.startswith(origin)} == {
+        **dict.fromkeys(["/", "/plain", "/list?k=%BF%CE%BC%FE"], 0),
+        **dict.fromkeys(["/flaky", "/gbk"], 1),
+    }
+    assert "<p>操作系统课件</p>" in web.content("odd", "/gbk").decode()
+    assert b">At last<" in web.content("odd", "/flaky")
+
+
+@pytest.mark.parametrize(
+    ("path", "outcome", "words"),
+    [
+        ("/challenge", "blocked", "challenge"),
+        ("/leaves", "redirected", "/plain"),
+        ("/needs-barred", "robots", "/barred: robots.txt bars it"),
+        ("/greedy", "too_large", "over 30 requests (NETRES_RENDER_MAX_REQUESTS)"),
+        ("/huge", "too_large", "the rendered page is over 400,000 bytes"),
+    ],
+)
+def test_a_page_that_cannot_be_shown_has_an_answer(web, path, outcome, words):
+    found, detail = web.why("odd", path)
+    assert found == outcome and words in detail
