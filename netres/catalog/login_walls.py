@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from netres.catalog.base import Catalog
 from netres.catalog.records import PageResult
 from netres.outcomes import Outcome
+from netres.rules.actions import is_login
 
-LOGIN_WALL = (
-    "the site asks for a login (log in with a browser, and give its current cookies in "
-    "NETRES_COOKIES_FILE)"
-)
+LOGIN_CAUSE = "the site asks for a login"
+LOGIN_REMEDY = "log in with a browser, and give its current cookies in NETRES_COOKIES_FILE"
+LOGIN_WALL = f"{LOGIN_CAUSE} ({LOGIN_REMEDY})"
 
 _BLOCK = """
 UPDATE visited SET outcome = 'blocked', detail = ?, due_at = 0
@@ -19,6 +19,9 @@ _WALLS = """
 SELECT key FROM visited
 WHERE crawl_id + 0 = ? AND outcome = 'blocked' AND detail = ? AND key IN ({each})
 """
+_BARRED = (
+    "SELECT key FROM visited WHERE crawl_id + 0 = ? AND outcome = 'robots' AND key IN ({each})"
+)
 
 
 def block_redirects_to_logins(
@@ -28,9 +31,22 @@ def block_redirects_to_logins(
     walls = [
         one.task.url.key
         for one in results
-        if one.outcome is Outcome.BLOCKED and one.decision.detail == LOGIN_WALL
+        if (one.outcome is Outcome.BLOCKED and one.decision.detail == LOGIN_WALL)
+        or (one.outcome is Outcome.ROBOTS and is_login(one.task.url))
     ]
-    if targets := [one.decision.target.url.key for one in results if one.decision.target]:
-        walls += [key for (key,) in catalog.among(_WALLS, targets, [crawl_id, LOGIN_WALL])]
+    if targets := [one.decision.target.url for one in results if one.decision.target]:
+        found = catalog.among(_WALLS, [url.key for url in targets], [crawl_id, LOGIN_WALL])
+        # Many sites bar their login form in robots.txt, so only its name tells what it is.
+        barred = catalog.among(_BARRED, [url.key for url in targets if is_login(url)], [crawl_id])
+        walls += [key for (key,) in (*found, *barred)]
     while walls:
         walls = [key for (key,) in catalog.among(_BLOCK, walls, [LOGIN_WALL, crawl_id])]
+
+
+def count_login_walls(catalog: Catalog, crawl_id: int) -> int:
+    """With the URLs that an update could not read again."""
+    sql = (
+        "SELECT count(*) FROM visited WHERE crawl_id = ? "
+        "AND (outcome = 'blocked' OR attempts > 0) AND detail LIKE ?"
+    )
+    return int(catalog.value(sql, [crawl_id, f"%{LOGIN_WALL}"]))

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from netres.catalog.records import Decision, HostNote, PageResult, Task
 from netres.config import Config
+from netres.crawl.logins import login_wall
 from netres.crawl.robots import Awaited, RobotsCache
 from netres.outcomes import Outcome
+from netres.rules.actions import is_login
 from netres.rules.link_rules import LinkRules, Role
 from netres.web.robots import Robots
 
@@ -36,6 +38,8 @@ def admit(
         return result.decided(Outcome(host.verdict), f"not requested; its host: {host.detail}")
     # The rules may have changed since the row was queued.
     verdict = rules.check(url, fetch_role(task), task.depth)
+    if not verdict and (task.role is not Role.SEED or task.data.redirects.hops):
+        verdict = rules.acts(url, task.anchor)
     if not (verdict or task.previous or task.role in (Role.SEED, Role.STEP)):
         verdict = rules.over_host_limit(url)
     if verdict:
@@ -65,6 +69,8 @@ def _by_robots(task: Task, robots: Robots | Awaited, config: Config) -> Task | P
             return task._replace(for_robots=True)
         return NotNow(robots.retry_in, 0.0 if robots.retry_in else _ROBOTS_POLL)
     if not robots.allows(task.fetch_url):
+        if task.data.redirects.hops and is_login(task.fetch_url):
+            return PageResult(task, login_wall())
         note = f"robots.txt bars {task.fetch_url}" if is_seed else ""
         return refused(Outcome.ROBOTS, "robots.txt bars it", note)
     if robots.delay > config.longest_wait:  # the crawl would never end

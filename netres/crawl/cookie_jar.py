@@ -5,11 +5,11 @@ Names and values are Latin-1 strings: one character for each byte.
 
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
 
-from netres.rules.scope import site_of
+from netres.rules.scope import domains_of, site_of
 from netres.web.dates import http_date
 from netres.web.urls import Url
 
@@ -49,7 +49,7 @@ class CookieJar:
             self._put(cookie)
 
     def is_logged_in(self, host: str) -> bool:
-        return not self._login_domains.isdisjoint(_domains_of(host))
+        return not self._login_domains.isdisjoint(domains_of(host))
 
     def take(self, line: str, url: Url) -> None:
         """A Set-Cookie line that `url` sent."""
@@ -63,7 +63,7 @@ class CookieJar:
         now, is_secure = time.time(), url.origin.startswith("https:")
         found = [
             cookie
-            for domain in _domains_of(url.host)
+            for domain in domains_of(url.host)
             for cookie in self._domains.get(domain, {}).values()
             if (cookie.subdomains or domain == url.host)
             and (is_secure or not cookie.secure)
@@ -115,12 +115,6 @@ def may_have_subdomains(domain: str) -> bool:
     if "." not in domain or ":" in domain or domain.rpartition(".")[2].isdigit():
         return False
     return site_of(f"any.{domain}") != f"any.{domain}"
-
-
-def _domains_of(host: str) -> Iterator[str]:
-    while host:
-        yield host
-        host = host.partition(".")[2]
 
 
 def _is_within(path: str, folder: str) -> bool:

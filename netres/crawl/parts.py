@@ -13,6 +13,7 @@ from netres.catalog.commit import Commit
 from netres.config import Config
 from netres.crawl.arguments import CrawlOptions
 from netres.crawl.committer import Committer, DupeFilter
+from netres.crawl.cookie_file import read_cookie_file
 from netres.crawl.dispatcher import Dispatcher
 from netres.crawl.frontiers import bloom_key, collection_id, journal_path
 from netres.crawl.joining import Joined, check_new_crawl, join
@@ -61,6 +62,7 @@ def open_parts(options: CrawlOptions, config: Config, setup: Setup) -> Parts:
     check_size(config.bloom_capacity, config.bloom_error_rate)
     if options.rules:  # before anything is created
         setup.check_rules(options.rules)
+    logins = read_cookie_file(config.cookies_file) if config.cookies_file else []
     with ExitStack() as stack:
         client = None
         if config.redis_url:
@@ -101,6 +103,7 @@ def open_parts(options: CrawlOptions, config: Config, setup: Setup) -> Parts:
                 inbox = Inbox(client, setup.inbox_key % {"name": crawl.name})
         scope = Scope(crawl.rules.scope, options.spec.domains)
         link_rules = LinkRules(crawl.rules, scope, config.allow_private, config.max_url_bytes)
+        link_rules.logins = frozenset(cookie.domain for cookie in logins)
         reader = stack.enter_context(open_catalog(config))
         if crawl.rules.archive:  # the sites are never asked, not even for their robots.txt
             config = replace(config, obey_robots=False)

@@ -18,6 +18,7 @@ from netres.crawl.cookie_file import read_cookie_file
 from netres.crawl.cookie_jar import Cookie, CookieJar
 from netres.engine.requests import TASK
 from netres.engine.responses import LOGGED_IN
+from netres.engine.scheduler import worker_of
 from netres.errors import NetresError
 from netres.web.urls import Url, parse
 
@@ -27,9 +28,10 @@ SCRIPT_COOKIES = "netres_script_cookies"  # in a request's meta: a browser tab's
 
 
 class CookiesMiddleware:
-    def __init__(self, cookies_file: str = "") -> None:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
         self._jars: dict[object, CookieJar] = {}
-        self._file = cookies_file
+        self._file = str(crawler.settings.get("NETRES_COOKIES_FILE") or "").strip()
         self._file_version: tuple[int, int] | None = None
         self._logins: list[Cookie] = []
 
@@ -37,7 +39,7 @@ class CookiesMiddleware:
     def from_crawler(cls, crawler: Crawler) -> Self:
         if not crawler.settings.getbool("COOKIES_ENABLED"):
             raise NotConfigured
-        return cls(str(crawler.settings.get("NETRES_COOKIES_FILE") or "").strip())
+        return cls(crawler)
 
     def process_request(self, request: Request) -> None:
         task = request.meta.get(TASK)
@@ -57,7 +59,7 @@ class CookiesMiddleware:
             request.headers[b"Cookie"] = "; ".join(pairs).encode("latin-1")
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if b"Set-Cookie" in response.headers and (url := _url_of(request)):
+        if (self._file or b"Set-Cookie" in response.headers) and (url := _url_of(request)):
             jar = self.jar(request)
             if not request.meta.get("dont_merge_cookies"):
                 for line in response.headers.getlist(b"Set-Cookie"):
@@ -96,6 +98,7 @@ class CookiesMiddleware:
             logger.warning("Keeping the cookies so far, since %s", error)
             return
         self._logins = cookies
+        worker_of(self._crawler).parts.link_rules.logins |= {cookie.domain for cookie in cookies}
         if all(cookie.expires <= time.time() for cookie in cookies):
             logger.warning("Every cookie in NETRES_COOKIES_FILE has expired: log in, and save anew")
         for jar in self._jars.values():

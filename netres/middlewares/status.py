@@ -10,8 +10,17 @@ from netres.catalog.records import Decision, HostNote, Task
 from netres.crawl import decisions
 from netres.crawl.decisions import describe
 from netres.crawl.fetch_errors import Cause, FetchError
+from netres.crawl.logins import login_wall, towards_login
 from netres.engine.requests import IN_TURN, TASK, Decided, retries_for
-from netres.engine.responses import asked_wait, header, set_cookies, url_header
+from netres.engine.responses import (
+    LOGGED_IN,
+    asked_wait,
+    header,
+    is_page,
+    page_of,
+    set_cookies,
+    url_header,
+)
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import is_api
 from netres.outcomes import Outcome
@@ -60,9 +69,9 @@ class StatusMiddleware:
         if status in _REDIRECTS and location and self._may_redirect(request, status):
             if target := resolve(location, task.fetch_url):
                 cookies, permanent = set_cookies(response), status in (301, 308)
-                return decisions.redirect(
-                    task, target, rules, config.max_redirects, cookies, permanent
-                )
+                hops = config.max_redirects
+                decision = decisions.redirect(task, target, rules, hops, cookies, permanent)
+                return towards_login(task, decision, LOGGED_IN in response.flags)
             return Decision(Outcome.HTTP_ERROR, f"redirects to {location[:200]}, not http(s)")
         if status >= 400 and status not in _SLOW_DOWN and is_api(self._crawler.spider, task):
             return None  # its body says what is wrong
@@ -75,6 +84,8 @@ class StatusMiddleware:
             return decisions.retry(task, describe(status), retries)
         if is_wanted:
             return None
+        if status in (401, 403) and _is_login_form(response, task):
+            return login_wall()
         # One forbidden file is ordinary; a forbidden seed or question means that the site bars us.
         if status in (403, 418, 451) and (task.role is Role.SEED or rules.rules.types == ("quiz",)):
             return decisions.block(describe(status))
@@ -124,3 +135,7 @@ class StatusMiddleware:
                     return nowhere
                 raise
         return nowhere if 300 <= response.status < 400 else response
+
+
+def _is_login_form(response: Response, task: Task) -> bool:
+    return is_page(response) and page_of(response, task.fetch_url).is_login_form

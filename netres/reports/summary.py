@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from netres.catalog import Catalog
 from netres.catalog.crawls import Crawl, iter_seeds
 from netres.catalog.guesses import count_kept_out
+from netres.catalog.login_walls import LOGIN_CAUSE, LOGIN_REMEDY, LOGIN_WALL, count_login_walls
 from netres.outcomes import MEANINGS, READ, SHELL, Guess, Outcome
 from netres.reports.documents import missed_documents
 from netres.reports.status import blocked_hosts, counts, outcomes
@@ -33,6 +34,7 @@ _GUESSES = {
     Guess.HOST_LIMIT: "on a host that reached its limit; to go on, raise -a host_limit",
     Guess.TRIAL: "on a host that was explored and gave no item; to go on, make it a seed",
     Guess.PARKED: "captures of a parked domain; `netres retry --outcome trap` takes them",
+    Guess.ACTION: "links that may sign you out or change something; give a harmless one as a seed",
 }
 _RAISED = re.compile(r"\w*(?:Error|Exception): ")  # the detail of a URL whose callback raised
 
@@ -65,6 +67,11 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
             f"{shells:,} page(s) are empty until their scripts run: "
             "-a render=auto reads them in a browser."
         )
+    if walls := count_login_walls(catalog, crawl.id):
+        lines.append(
+            f"{walls:,} URL(s) ask for a login: give a browser's current cookies in "
+            "NETRES_COOKIES_FILE, run `netres retry`, and crawl again."
+        )
     lines += missed_documents(catalog, crawl)
     if hosts := blocked_hosts(catalog, crawl.id, _MOST_HOSTS):
         lines.append("Hosts in trouble:")
@@ -87,6 +94,8 @@ def unread_seeds(catalog: Catalog, crawl: Crawl, seeds: Sequence[Seed]) -> str |
         if outcome == Outcome.QUEUED or (outcome in READ and not failed_tries):
             return None
         remedy = _REMEDIES.get(Outcome(outcome), "check the address and the network")
+        if detail.endswith(LOGIN_WALL):
+            detail, remedy = LOGIN_CAUSE, LOGIN_REMEDY
         if _RAISED.match(detail):
             remedy = "mend the code that the traceback above shows"
         first = first or f"no seed could be read ({url or seed.url}: {detail}): {remedy}"

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from netres.outcomes import DOCUMENT_TYPES, MEDIA_TYPES, Guess, Outcome
+from netres.rules.actions import changes_something, signs_out
 from netres.rules.addresses import is_private_host
 from netres.rules.rules import Rules
-from netres.rules.scope import Scope
+from netres.rules.scope import Scope, domains_of
 from netres.rules.suffixes import promises, type_by_suffix
 from netres.rules.traps import repeats_itself
 from netres.web.urls import Url
@@ -56,6 +57,7 @@ class LinkRules:
         self._allow_private = allow_private
         self._max_url_bytes = max_url_bytes
         self.full_hosts: set[str] = set()  # by host_limit, as far as this worker's commits show
+        self.logins: frozenset[str] = frozenset()  # the domains of NETRES_COOKIES_FILE
         self.set_patterns(rules)
 
     def set_patterns(self, rules: Rules) -> None:
@@ -99,6 +101,15 @@ class LinkRules:
                 Outcome.DENIED, f"it does not match -a allow={self._allow.pattern[:200]}"
             )
         return None
+
+    def acts(self, url: Url, text: str = "") -> Verdict | None:
+        """Whether to follow it with the user's cookies might do harm."""
+        if not self.logins or self.logins.isdisjoint(domains_of(url.host)):
+            return None
+        if not (signs_out(url, text) or changes_something(url, text)):
+            return None
+        detail = "with NETRES_COOKIES_FILE it may sign you out or change something"
+        return Verdict(Outcome.DENIED, f"{detail} (as a seed it is fetched)", Guess.ACTION)
 
     def over_host_limit(self, url: Url) -> Verdict | None:
         return host_is_full(self.rules.host_limit or 0) if url.host in self.full_hosts else None

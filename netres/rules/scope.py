@@ -125,6 +125,13 @@ def without_login(url: Url) -> Url:
     return parse(f"{url.origin}/{url.href.split('/', 3)[3]}") or url
 
 
+def domains_of(host: str) -> Iterator[str]:
+    """cs.pku.edu.cn, pku.edu.cn, edu.cn and cn."""
+    while host:
+        yield host
+        host = host.partition(".")[2]
+
+
 def without_www(host: str) -> str:
     return host.removeprefix("www.")
 

@@ -19,7 +19,7 @@ from netres.crawl.robots import RobotsCache, RobotsFetch
 from netres.engine.bodies import FOR_BROWSER
 from netres.engine.browser.cache import Reply, ReplyCache
 from netres.engine.downloader import SlotlessDownloader
-from netres.engine.requests import IN_TURN, TASK, login_header
+from netres.engine.requests import IN_TURN, TASK, login_header, task_of
 from netres.engine.responses import asked_wait
 from netres.engine.scheduler import worker_of
 from netres.errors import Unavailable
@@ -71,8 +71,9 @@ class Resources:
         self, ask: Ask, page: Request, waiting: Callable[[], AbstractContextManager[None]]
     ) -> Reply:
         """`waiting` is entered for as long as the request only waits for its turn."""
-        task: Task = page.meta[TASK]
-        if verdict := self._worker.parts.link_rules.check(ask.url, Role.FREE, 0):
+        task, rules = task_of(page), self._worker.parts.link_rules
+        verdict = rules.check(ask.url, Role.FREE, 0)
+        if verdict := verdict or (None if ask.is_script else rules.acts(ask.url)):
             raise Missing(verdict.outcome, verdict.detail)
         if ask.method not in _METHODS:
             raise Missing(Outcome.DENIED, f"a {ask.method[:20]} request is never sent")
