@@ -38,6 +38,7 @@ class TaskData(NamedTuple):
     # For good:
     file: bool = False  # an item's `file_urls` named it
     context: str = ""  # of a document: what stands around the link to it
+    detour: Sequence[str] = ()  # the URL that redirected here, and the Referer that it was sent
     sitemap: bool = False  # robots.txt or a sitemap index named it
     remember: Json | None = None  # where the next pass takes up an API's list
     patience: int | None = None  # the off-topic pages that `focused` may still cross

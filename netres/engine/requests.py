@@ -100,7 +100,7 @@ def to_request(
     if task.for_robots:
         href = f"{url.origin}/robots.txt"
         return Request(href, headers=headers, meta=meta, dont_filter=True, errback=errback)
-    if referrer := _referrer(task.referrer, url):
+    if referrer := _referrer(linking_page(task), url):
         headers["Referer"] = referrer
     if task.previous and not data.at:
         if task.last_fetch.etag:
@@ -182,6 +182,12 @@ def send_instead(
     if target := decision.target:
         return decision._replace(target=target._replace(data=target.data._replace(resend=resend)))
     return decision._replace(data=decision.data and decision.data._replace(resend=resend))
+
+
+def linking_page(task: Task) -> str | None:
+    """As in a browser, it stays the Referer through redirects, but not through a refresh."""
+    redirect, page = task.data.detour or (None, None)
+    return page or None if redirect == task.referrer else task.referrer
 
 
 def login_header(url: Url, scope: Scope) -> dict[str, str]:

@@ -11,7 +11,7 @@ from netres.crawl import decisions
 from netres.crawl.decisions import describe
 from netres.crawl.fetch_errors import Cause, FetchError
 from netres.crawl.logins import login_wall, towards_login
-from netres.engine.requests import IN_TURN, TASK, Decided, retries_for
+from netres.engine.requests import IN_TURN, TASK, Decided, linking_page, retries_for
 from netres.engine.responses import (
     LOGGED_IN,
     asked_wait,
@@ -71,6 +71,7 @@ class StatusMiddleware:
                 cookies, permanent = set_cookies(response), status in (301, 308)
                 hops = config.max_redirects
                 decision = decisions.redirect(task, target, rules, hops, cookies, permanent)
+                decision = _with_detour(task, decision)
                 return towards_login(task, decision, LOGGED_IN in response.flags)
             return Decision(Outcome.HTTP_ERROR, f"redirects to {location[:200]}, not http(s)")
         if status >= 400 and status not in _SLOW_DOWN and is_api(self._crawler.spider, task):
@@ -135,6 +136,13 @@ class StatusMiddleware:
                     return nowhere
                 raise
         return nowhere if 300 <= response.status < 400 else response
+
+
+def _with_detour(task: Task, redirect: Decision) -> Decision:
+    if (target := redirect.target) is None:
+        return redirect
+    data = target.data._replace(detour=(task.url.href, linking_page(task) or ""))
+    return redirect._replace(target=target._replace(data=data))
 
 
 def _is_login_form(response: Response, task: Task) -> bool:
