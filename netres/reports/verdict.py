@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from netres.catalog import Catalog
 from netres.catalog.crawls import Crawl, iter_seeds
+from netres.catalog.wayback import unfinished_listing
 from netres.reports.summary import unread_seeds
 from netres.reports.why import end_of_redirects
 from netres.rules.scope import Seed
@@ -78,6 +79,13 @@ def _most_fetches_failed(run: Run) -> str | None:
     )
 
 
+def _listing_unfinished(run: Run) -> str | None:
+    detail = unfinished_listing(run.catalog, run.crawl.id) if run.crawl.rules.archive else None
+    if detail is None:
+        return None
+    return f"only a part of the captures was listed ({detail}): run the same command again"
+
+
 def _no_site_yielded(run: Run) -> str | None:
     if not run.all_sites_empty:
         return None
@@ -90,6 +98,7 @@ def _no_site_yielded(run: Run) -> str | None:
 # The first that gives a line is the run's failure, so the most telling come first.
 _CHECKS: tuple[Callable[[Run], str | None], ...] = (
     _no_seed_read,
+    _listing_unfinished,
     _most_fetches_failed,
     _no_site_yielded,
 )

@@ -117,7 +117,8 @@ def test_further_pages_a_seed_with_nothing_and_a_list_that_breaks_off(local, sit
     archive.instead = {"resumeKey": [Reply("<html>Temporarily offline</html>")]}
     seeds = ["http://forum.test/", "http://barred.test/", "http://none.test/"]
     options = {"archive": "wayback", "NETRES_WAYBACK_URL": site.origin, "RETRY_TIMES": 0}
-    local.crawl("quiz", seeds=seeds, ok=False, **options)
+    ran = local.crawl("quiz", seeds=seeds, ok=False, **options)
+    assert "only a part of the captures was listed" in ran.refusal()
     assert [local.outcome(seed) for seed in seeds] == ["followed", "blocked", "not_archived"]
     first = "http://forum.test/3/why"
     assert len(json.loads(local.item(first)["question"])["answers"]) == 13
