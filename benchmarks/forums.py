@@ -20,8 +20,10 @@ from netres.web.qa.question import words
 from netres.web.urls import parse
 
 # How the ids start of the pages that show an accepted answer. Model-labelled.
-SOLVED = ("2c983edd", "566030b8", "df28ea9a", "756fed70", "cbfa92fd")
-SOLVED += ("0505", "0565", "0566", "0567", "1177", "2201")
+SOLVED = (
+    *("2c983edd", "566030b8", "df28ea9a", "756fed70", "cbfa92fd"),
+    *("0505", "0565", "0566", "0567", "1177", "2201"),
+)
 MARK = '<span class="badge">Best answer</span>'
 
 

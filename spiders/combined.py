@@ -19,7 +19,7 @@ from spiders.questions import QuestionSpider
 class CombinedSpider(QuestionSpider):
     name = "combined"
     types = ("webpage", "quiz", "pdf", "doc", "ppt")
-    refuses = ("sites", "tags")
+    refuses = ("sites", "tags", "explore")
 
     def read(self, page: Page, response: Response) -> Iterator[Output]:
         types, file_types = self.link_rules.rules.types, self.link_rules.file_types

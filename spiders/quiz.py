@@ -17,7 +17,7 @@ from netres.errors import NetresError
 from netres.frontier.base import Pace
 from netres.outcomes import Outcome
 from netres.rules.rules import Rules
-from netres.rules.scope import Seed
+from netres.rules.scope import Seed, without_www
 from netres.web.page import Page
 from netres.web.qa import discourse, stackexchange, wanders
 from netres.web.urls import Url
@@ -60,7 +60,7 @@ class QuizSpider(QuestionSpider):
         if reading.links is None:  # no profile knows the site, so its lists must be found
             yield from self.walk(page, response, select=_purposeful)
         else:
-            yield Links(reading.links, page)
+            yield Links(reading.links + self._leads(page), page)
 
     def read_other(self, response: Response) -> Iterable[Output]:
         links = self.profiles.read_json_list(response.body, task_of(response).fetch_url)
@@ -81,6 +81,13 @@ class QuizSpider(QuestionSpider):
 
     def signed(self, url: Url) -> str:
         return stackexchange_api.signed(url, self.settings.get("NETRES_STACKEXCHANGE_KEY"))
+
+    def _leads(self, page: Page) -> list[Url]:
+        """A profile follows no link to another site, but one may be worth exploring."""
+        rules = self.link_rules
+        links = _purposeful(page.links) if rules.rules.explore else ()
+        site = without_www(page.url.host)
+        return [url for url in links if without_www(url.host) != site and url not in rules.scope]
 
     def _refused(self, task: Task) -> Iterator[Output]:
         status = describe(_REFUSED_PAGE)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from netres.catalog import fileinfo, workers
 from netres.catalog.base import Catalog
 from netres.catalog.crawls import CrawlState, read_state
+from netres.catalog.exploring import Exploring
 from netres.catalog.fileinfo import FileInfoWriter
 from netres.catalog.host_limit import apply_host_limit
 from netres.catalog.hosts import note_hosts
@@ -74,7 +75,8 @@ class Commit:
             if not workers.heartbeat(catalog, token, now + self.config.lease_seconds, 0, 0):
                 done.token = workers.register(catalog, self.crawl_id, self.config.lease_seconds)
             current = self._still_open(results, done, now, maybe_committed)
-            current = self._screen(current, done)
+            exploring = Exploring.of(catalog, self.crawl_id, self.link_rules, self.config)
+            current = self._screen(exploring.screen(current) if exploring else current, done)
             with fileinfo.writing(catalog, now) as writer:
                 current = self._write_items(writer, current, done)
                 retire_members(catalog, writer, current)
@@ -86,6 +88,7 @@ class Commit:
             notes = [(r.url.host, r.decision.note) for r in current if r.decision.note]
             answered = {r.url.host for r in current if r.outcome in READ}
             note_hosts(catalog, self.crawl_id, notes, answered, now)
+            done.entries += exploring.advance() if exploring else ()
             self._count(done, now)
         return done
 

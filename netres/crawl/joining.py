@@ -10,6 +10,7 @@ from netres.catalog.hosts import pardon_hosts
 from netres.catalog.links import Found, RequeuePolicy, add_links, add_seeds
 from netres.catalog.queue import has_open_rows
 from netres.catalog.records import Link
+from netres.catalog.trials import Trials
 from netres.config import Config
 from netres.crawl.arguments import CrawlOptions
 from netres.crawl.steering import only_steers, steer
@@ -68,6 +69,8 @@ def join(catalog: Catalog, options: CrawlOptions, config: Config) -> Joined:
             pardon_hosts(catalog, crawl.id)
             guesses.note_limits(catalog, crawl.id, config)
             runs.begin_run(catalog, crawl.id)
+        if crawl.rules.explore:  # it may be higher than in the run that finished
+            Trials(catalog, crawl.id, crawl.rules, config).advance()
         if first or options.limit:
             crawls.set_limit(catalog, crawl.id, options.limit, keep=not first)
         crawls.set_state(catalog, crawl.id, "running", only_from="stopped")
@@ -146,3 +149,6 @@ def _parts(seeds: Iterable[Seed]) -> Iterator[list[Seed]]:
 def _check_rules(options: CrawlOptions, rules: Rules) -> None:
     if options.spec.best_first and not rules.keywords:
         raise NetresError(f"the {options.spec.spider} spider needs a topic: add -a keywords=WORDS")
+    if rules.explore and (rules.scope == "any" or rules.archive):
+        other = "archive" if rules.archive else "scope=any"
+        raise NetresError(f"-a explore tries live hosts outside the scope: leave out -a {other}")

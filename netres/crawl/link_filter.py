@@ -6,7 +6,7 @@ from typing import NamedTuple
 from netres.catalog.records import Link, Task
 from netres.catalog.task_data import NO_DATA, TaskData
 from netres.outcomes import DOCUMENT_TYPES, Guess, Outcome
-from netres.rules.link_rules import LinkRules, Role, Verdict
+from netres.rules.link_rules import OUT_OF_SCOPE, LinkRules, Role, Verdict
 from netres.rules.suffixes import may_be_document, promises, type_in_url
 from netres.web.page import Page
 from netres.web.sharing import direct_url
@@ -65,7 +65,8 @@ class LinkFilter:
             text = page.anchor(found) if page else ""
             if links.embedded or url is not found or promises(url, text, rules.file_types):
                 role, verdict = Role.LEAF, rules.rejects(url, depth, is_file=True)
-        if verdict:
+        is_lead = verdict is OUT_OF_SCOPE and rules.rules.explore  # rated by its anchor, later
+        if verdict and not is_lead:
             return self._refused(url, depth, verdict)
         anchor = page.anchor(found) if page else ""
         priority = links.rank(url, anchor) if links.rank else 0
@@ -74,7 +75,8 @@ class LinkFilter:
         data = links.data
         if page and self._documents and may_be_document(url, anchor, self._documents):
             data = data._replace(context=page.link_context(found))
-        return Link(url, role, depth, priority, anchor, data)
+        link = Link(url, role, depth, priority, anchor, data)
+        return link._replace(**verdict._asdict()) if verdict else link
 
     def _refused(self, url: Url, depth: int, verdict: Verdict) -> Link | None:
         if url.key in self._rejected:

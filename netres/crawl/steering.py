@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from netres.catalog import Catalog, crawls, guesses
+from netres.catalog import Catalog, crawls, guesses, leads
 from netres.catalog.crawls import Crawl
 from netres.crawl.arguments import read_rule
 from netres.outcomes import Outcome
@@ -46,7 +46,9 @@ def add_deny(catalog: Catalog, name: str, pattern: str) -> Rules:
 
 
 def catch_up(catalog: Catalog, crawl_id: int, link_rules: LinkRules, version: int) -> None:
-    """Give a worker the seeds and patterns that came after this `crawls.seeds`."""
+    """Give a worker the seeds, adopted hosts and patterns that came after this `crawls.seeds`."""
     for seed in crawls.iter_seeds(catalog, crawl_id, after=version):
         link_rules.scope.add(seed)
+    if link_rules.rules.explore:
+        link_rules.scope.explored = leads.adopted_hosts(catalog, crawl_id)
     link_rules.set_patterns(crawls.load_rules(catalog, crawl_id))

@@ -79,6 +79,8 @@ def _is_its_own(spider: Spider, name: str) -> bool:
     """Whether the spider's code, and not netres, gives this attribute its meaning."""
     if name not in _SHARED_NAMES:
         return False
+    if name == "explore":  # only the built-in spiders know what makes a host promising
+        return True
     inits = (getattr(vars(one).get("__init__"), "__code__", None) for one in type(spider).__mro__)
     if hasattr(type(spider), name) or any(
         name in (*code.co_names, *code.co_varnames) for code in inits if code

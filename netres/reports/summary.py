@@ -8,6 +8,7 @@ from netres.catalog.crawls import Crawl, iter_seeds
 from netres.catalog.guesses import count_kept_out
 from netres.catalog.login_walls import LOGIN_CAUSE, LOGIN_REMEDY, LOGIN_WALL, count_login_walls
 from netres.outcomes import MEANINGS, READ, SHELL, Guess, Outcome
+from netres.reports import explored
 from netres.reports.documents import missed_documents
 from netres.reports.status import blocked_hosts, counts, outcomes
 from netres.reports.why import end_of_redirects
@@ -72,7 +73,7 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
             f"{walls:,} URL(s) ask for a login: give a browser's current cookies in "
             "NETRES_COOKIES_FILE, run `netres retry`, and crawl again."
         )
-    lines += missed_documents(catalog, crawl)
+    lines += missed_documents(catalog, crawl) + explored.in_brief(catalog, crawl)
     if hosts := blocked_hosts(catalog, crawl.id, _MOST_HOSTS):
         lines.append("Hosts in trouble:")
         lines += [f"  {host['host']}: {host['detail']}" for host in hosts]

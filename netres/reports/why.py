@@ -2,6 +2,7 @@
 
 from netres.catalog import Catalog
 from netres.catalog.crawls import Crawl, all_crawls, iter_seeds, named_crawl
+from netres.catalog.leads import adopted_hosts
 from netres.catalog.records import Json
 from netres.config import Config
 from netres.lists import read_url
@@ -101,6 +102,7 @@ def _by_the_rules(catalog: Catalog, config: Config, url: Url, crawls: list[Crawl
         scope = Scope(crawl.rules.scope)
         for seed in iter_seeds(catalog, crawl.id):
             scope.add(seed)
+        scope.explored = adopted_hosts(catalog, crawl.id) if crawl.rules.explore else set()
         link_rules = LinkRules(crawl.rules, scope, config.allow_private, config.max_url_bytes)
         verdict = link_rules.rejects(url, depth=0)
         if verdict is None:

@@ -33,6 +33,7 @@ class Verdict(NamedTuple):
     closed_by: str = ""  # the guess or limit behind it
 
 
+OUT_OF_SCOPE = Verdict(Outcome.OUT_OF_SCOPE, "it is outside the seeds' scope")
 PRIVATE = Verdict(
     Outcome.PRIVATE_ADDRESS, "no seed names this private host (NETRES_ALLOW_PRIVATE=1 allows it)"
 )
@@ -85,7 +86,11 @@ class LinkRules:
     def rejects(self, url: Url, depth: int, is_file: bool = False) -> Verdict | None:
         """`is_file`: something says that it is a wanted file, so it may be out of scope."""
         if not (is_file and self.takes_offsite) and url not in self.scope:
-            return Verdict(Outcome.OUT_OF_SCOPE, "it is outside the seeds' scope")
+            return OUT_OF_SCOPE
+        return self.rejects_in_scope(url, depth)
+
+    def rejects_in_scope(self, url: Url, depth: int) -> Verdict | None:
+        """The rules that would keep it out even if it were in scope."""
         skipped = url.suffix in self._skip or url.path.lower().endswith(self._long_skip)
         if skipped and not promises(url, "", self.file_types):
             return Verdict(Outcome.SKIPPED_SUFFIX, f"links to .{url.suffix} are not followed")

@@ -62,15 +62,21 @@ CREATE TABLE prose (
 );
 CREATE INDEX prose_copies ON prose (canonical) WHERE canonical IS NOT NULL;
 
--- Hosts outside the scope that `-a explore` has tried.
+-- Hosts outside the scope that `-a explore` has met. See netres.catalog.trials.
 CREATE TABLE explored (
     crawl_id BIGINT NOT NULL,
     host TEXT NOT NULL,                   -- without "www."
-    url TEXT NOT NULL,                    -- where the trial began
+    url TEXT NOT NULL,                    -- its best link; once adopted, the one that led to an item
+    promise INTEGER NOT NULL,             -- of that link
+    pages BIGINT NOT NULL,                -- that link to the host
+    via TEXT,                             -- only this host links to it, and it is not adopted
+    turn BIGINT,                          -- 1 for the first host tried; NULL until its trial
+    trial TEXT,                           -- JSON, while the trial runs
     requests BIGINT NOT NULL DEFAULT 0,   -- of the trial
     adopted INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (crawl_id, host)
 );
+CREATE INDEX explored_running ON explored (crawl_id) WHERE trial IS NOT NULL;
 
 -- Seeds are read a part at a time.
 DROP INDEX seeds_version;

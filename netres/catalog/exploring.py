@@ -1,0 +1,124 @@
+"""`-a explore` in a commit: counts the trials' requests, and places links that leave the scope."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from netres.catalog import leads
+from netres.catalog.base import Catalog
+from netres.catalog.leads import Lead
+from netres.catalog.records import Link, PageResult, Task
+from netres.catalog.row_update import RULE_OUTCOMES
+from netres.catalog.trials import HELD, Trial, Trials
+from netres.config import Config
+from netres.frontier.base import MAX_PRIORITY, Entry
+from netres.outcomes import READ, Guess, Outcome
+from netres.rules.link_rules import OUT_OF_SCOPE, LinkRules, Role
+from netres.rules.promise import host_promise, is_platform, promise
+from netres.rules.scope import without_www
+from netres.rules.suffixes import promises
+
+_UNSENT = (Outcome.ROBOTS, *RULE_OUTCOMES)
+_REFUSALS = (Outcome.FAILED, Outcome.BLOCKED, Outcome.PRIVATE_ADDRESS)
+_HOLD = """
+UPDATE visited SET closed_by = v.column2, detail = v.column3,
+    priority = CASE WHEN priority < v.column4 THEN v.column4 ELSE priority END
+FROM (VALUES {each}) AS v
+WHERE key = v.column1 AND crawl_id + 0 = ? AND outcome = 'out_of_scope'
+"""
+
+
+class Exploring:
+    """For one transaction: `screen` comes before the results are written, and `advance` after."""
+
+    def __init__(self, catalog: Catalog, crawl_id: int, rules: LinkRules, config: Config) -> None:
+        self._catalog, self._crawl_id, self._rules = catalog, crawl_id, rules
+        self._trials = Trials(catalog, crawl_id, rules.rules, config)
+        self._tried: dict[str, bool] = {}
+        self._leads: list[Lead] = []
+        self._held: dict[bytes, Link] = {}
+
+    @classmethod
+    def of(cls, catalog: Catalog, crawl_id: int, rules: LinkRules, config: Config) -> Self | None:
+        return cls(catalog, crawl_id, rules, config) if rules.rules.explore else None
+
+    def screen(self, results: Sequence[PageResult]) -> list[PageResult]:
+        for result in results:
+            if trial := self._trials.by_row.get(result.task.id):
+                _charge(trial, result)
+        links = (link for one in results for link in (*one.links, one.decision.target) if link)
+        hosts = {without_www(link.url.host) for link in links}
+        self._tried = leads.tried_among(self._catalog, self._crawl_id, hosts)
+        self._tried |= {one.host: True for one in self._trials.by_row.values() if one.is_adopted}
+        return [self._screened(result) for result in results]
+
+    def advance(self) -> list[Entry]:
+        """Returns the rows that the frontier must now have."""
+        leads.note(self._catalog, self._crawl_id, self._leads)
+        # A link that was rejected before has its row already.
+        held = [(key, link.closed_by, HELD, link.priority) for key, link in self._held.items()]
+        self._catalog.batch(_HOLD, held, [self._crawl_id])
+        return self._trials.advance()
+
+    def _screened(self, result: PageResult) -> PageResult:
+        task, trial = result.task, self._trials.by_row.get(result.task.id)
+        if trial and not trial.is_adopted:  # a probe for a soft 404 would cost a request
+            result = result._replace(lookalike=None)
+        if target := result.decision.target:
+            if trial:
+                target = self._placed(target, task)
+            target = self._decided(target, task, trial)
+            if target.closed_by.startswith(Guess.TRIAL):
+                target = self._held[target.url.key] = target._replace(priority=MAX_PRIORITY)
+            return result._replace(decision=result.decision._replace(target=target))
+        return result._replace(links=[self._decided(one, task, trial) for one in result.links])
+
+    def _placed(self, target: Link, task: Task) -> Link:
+        """A trial's row is free of the scope, and where it redirects to is not."""
+        rules = self._rules
+        if target.role is not Role.FREE or target.outcome is not Outcome.QUEUED:
+            return target
+        if target.url in rules.scope:
+            return target._replace(role=Role.LINK)
+        is_file = any(
+            promises(url, task.anchor, rules.file_types) for url in (task.url, target.url)
+        )
+        if is_file and rules.takes_offsite:
+            return target._replace(role=Role.LEAF)
+        return target._replace(role=Role.LINK, **OUT_OF_SCOPE._asdict())
+
+    def _decided(self, link: Link, task: Task, trial: Trial | None) -> Link:
+        url, host, rules = link.url, without_www(link.url.host), self._rules
+        is_file = link.outcome is Outcome.QUEUED and link.role is Role.LEAF
+        if not (is_file or link.outcome is Outcome.OUT_OF_SCOPE):
+            return link
+        on_trial = trial.host if trial and not trial.is_adopted else None
+        if verdict := rules.rejects_in_scope(url, link.depth):
+            return link._replace(**verdict._asdict())
+        if self._tried.get(host):  # the worker that read the page had not heard of the adoption
+            return link._replace(role=Role.LINK, outcome=Outcome.QUEUED, detail="")
+        rating = promise(url, link.anchor, rules.rules)
+        if host not in self._tried and self._may_be_tried(link, task):
+            worth = host_promise(url, link.anchor, task.url, rules.rules)
+            # Where a host has moved to is as good a lead as it was.
+            via = None if link.data.redirects.hops else on_trial
+            self._leads.append(Lead(host, url, worth, task.id, via))
+        holder = on_trial if is_file else host if host in self._tried else None
+        if holder is None:
+            return link if is_file else link._replace(priority=rating)
+        closed_by = Guess.TRIAL.of(holder)
+        held = link._replace(outcome=Outcome.OUT_OF_SCOPE, detail=HELD, closed_by=closed_by)
+        self._held[url.key] = held._replace(priority=rating)
+        return self._held[url.key]
+
+    def _may_be_tried(self, link: Link, task: Task) -> bool:
+        """The rest of a seed's own host lies outside the prefix that the user chose."""
+        host = without_www(link.url.host)
+        is_ours = self._rules.scope.names(host) or host == without_www(task.url.host)
+        return not (is_ours or link.data.guessed or link.data.sitemap or is_platform(host))
+
+
+def _charge(trial: Trial, result: PageResult) -> None:
+    trial.requests += result.outcome not in _UNSENT
+    trial.is_adopted |= bool(result.records)
+    trial.is_dead |= result.outcome in _REFUSALS and not trial.has_answered
+    trial.has_answered |= result.outcome in READ
