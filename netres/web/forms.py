@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from math import prod
 from urllib.parse import urlencode
 
@@ -11,9 +11,10 @@ from turbohtml import Element
 from netres.web.markup import text_of
 from netres.web.urls import Url
 
-__all__ = ["form_links", "is_fixed", "option_values"]
+__all__ = ["form_links", "is_fixed", "options_of"]
 
 _MOST_LINKS = 500
+_MOST_OPTIONS = 5000
 _MOST_FIELDS = 50
 _FIXED = frozenset({"hidden", "radio", "checkbox", "submit", "button", "image", "reset"})
 # A form that does something, or shows the same page in another way.
@@ -27,10 +28,14 @@ _NOT_A_PAGE = re.compile(
 _Field = list[tuple[str, str]]  # the pairs that one control may send
 
 
-def option_values(select: Element) -> list[str]:
-    options = (node for node in select.iter_elements("option") if node.attr("disabled") is None)
-    values = (text_of(node) if (value := node.attr("value")) is None else value for node in options)
-    return [*dict.fromkeys(values)][:_MOST_LINKS]
+def options_of(select: Element) -> dict[str, Element]:
+    """By the value that each sends."""
+    found: dict[str, Element] = {}
+    for node in islice(select.iter_elements("option"), _MOST_OPTIONS):
+        if node.attr("disabled") is None:
+            value = node.attr("value")
+            found.setdefault(text_of(node) if value is None else value, node)
+    return found
 
 
 def is_fixed(form: Element) -> bool:
@@ -75,7 +80,7 @@ def _fields(form: Element) -> list[_Field]:
         if not name or (kind == "checkbox" and node.attr("checked") is None):
             continue
         if tag == "select":
-            fields[node] = [(name, value) for value in option_values(node)]
+            fields[node] = [(name, value) for value in options_of(node)]
         elif kind in ("radio", "submit"):  # one of the group is sent
             group = fields.setdefault(name if kind == "radio" else "", [])
             group.append((name, node.attr("value") or ("on" if kind == "radio" else "")))

@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl, unquote
 import turbohtml
 from turbohtml import Element
 
-from netres.web.forms import form_links, is_fixed, option_values
+from netres.web.forms import form_links, is_fixed, options_of
 from netres.web.hints import Hint
-from netres.web.javascript import UNKNOWN, Findings, Interpreter
+from netres.web.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
 from netres.web.jstokens import string_of
 from netres.web.links import EMBEDS, Links, embedded
 from netres.web.markup import Parsed, Script
@@ -188,15 +188,25 @@ class Guesses:
 
     def _in_menus_and_forms(self) -> Iterator[_Guess]:
         for select in self._page.elements["select"][:_MOST_ELEMENTS]:
-            values = [value for value in option_values(select) if value not in ("", "0", "-1")]
-            code = select.attr("onchange") or ""
-            built = [*self._in_handler(select, code, values)] if values else []
-            yield from built
-            # Its handler may be in another file.
-            if not any(UNKNOWN not in href for href, _ in built) and "submit" not in code:
-                yield from ((value, select) for value in values if _names_something(value))
+            yield from self._in_menu(select)
         for form in self._page.elements["form"][:_MOST_ELEMENTS]:
-            yield from ((href, form) for href in form_links(form, self._url, self._encoding))
+            button = form.select_one("button,[type=submit]")
+            yield from ((href, button) for href in form_links(form, self._url, self._encoding))
+
+    def _in_menu(self, select: Element) -> Iterator[_Guess]:
+        options = {k: node for k, node in options_of(select).items() if k not in ("", "0", "-1")}
+        values, code = list(options), select.attr("onchange") or ""
+        is_built = False
+        for start in range(0, len(values), MOST_VALUES):
+            some = values[start : start + MOST_VALUES]
+            for href, _ in self._in_handler(select, code, some):
+                if UNKNOWN not in href:
+                    is_built = True
+                    chosen = max((value for value in some if value in href), key=len, default="")
+                    yield href, options.get(chosen)
+        # Its handler may be in another file.
+        if not is_built and "submit" not in code:
+            yield from (one for one in options.items() if _names_something(one[0]))
 
     def _in_players(self) -> Iterator[_Guess]:
         """A document that a viewer's URL names, as in /preview?url=/a.pdf."""

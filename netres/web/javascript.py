@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from netres.web.jstokens import is_name, string_of, tokenize
 
-__all__ = ["UNKNOWN", "Findings", "Interpreter"]
+__all__ = ["MOST_VALUES", "UNKNOWN", "Findings", "Interpreter"]
 
 UNKNOWN = "\0"  # no page's text has it
 
-_MOST_VALUES = 500
+MOST_VALUES = 500
 _MOST_DEPTH = 30
 _MOST_CHARS = 200_000  # of one string
 _STEPS = 300_000  # for a whole page: tokens read, values made, and hundreds of characters joined
@@ -126,7 +126,7 @@ class Interpreter:
             self._at += 3
             last = self._sum()[0]
             if isinstance(first, int) and isinstance(last, int):
-                values = [*range(first, last + (test == "<="))[:_MOST_VALUES]]
+                values = [*range(first, last + (test == "<="))[:MOST_VALUES]]
         self._sequence(")")
         self._depth -= 1
         self.variables[name] = values or [UNKNOWN]
@@ -153,7 +153,7 @@ class Interpreter:
                 self._is_sure = False
                 values = self._expression()
                 self._at += self._peek() == ":"
-                values = (values + self._expression())[:_MOST_VALUES]
+                values = (values + self._expression())[:MOST_VALUES]
             self._is_sure = was_sure
         self._depth -= 1
         return values
@@ -183,7 +183,7 @@ class Interpreter:
         sums: _Values = []
         # Lists of one length come from one loop or menu, so their values go in pairs.
         pairs = zip(left, right, strict=True) if len(left) == len(right) else product(left, right)
-        for a, b in islice(pairs, _MOST_VALUES):
+        for a, b in islice(pairs, MOST_VALUES):
             if isinstance(a, int) and isinstance(b, int):
                 sums.append(a + b if operator == "+" else a - b)
             elif operator == "-" or isinstance(a, _Function) or isinstance(b, _Function):

@@ -43,7 +43,7 @@ class Mention:
 
 def label(link: Element) -> str:
     """A link's text. If that has no word, its image's `alt` or its own `title` or `aria-label`."""
-    text = text_of(link)[:_CHARS] if link.tag not in ("object", "iframe", "select", "form") else ""
+    text = text_of(link)[:_CHARS] if link.tag not in ("object", "iframe") else ""
     if any(map(str.isalnum, text)):
         return text
     names = [image.attr("alt") for image in islice(link.iter_elements("img"), 3)]
