@@ -53,6 +53,7 @@ class Config:
     max_url_bytes: int = _setting("NETRES_MAX_URL_BYTES", 2083, least=16)
     max_bytes: int = _setting("DOWNLOAD_MAXSIZE", 0)
     max_page_bytes: int = _setting("NETRES_MAX_PAGE_BYTES", 32 << 20, least=1)
+    max_page_tags: int = _setting("NETRES_MAX_PAGE_TAGS", 400_000, least=1)
     max_document_bytes: int = _setting("NETRES_MAX_DOCUMENT_BYTES", 2 << 30, least=1)
     max_sitemap_bytes: int = _setting("NETRES_MAX_SITEMAP_BYTES", 50 << 20, least=1)
     max_zip_members: int = _setting("NETRES_MAX_ZIP_MEMBERS", 5000, least=1)

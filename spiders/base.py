@@ -15,6 +15,7 @@ from netres.crawl.decisions import block, redirect
 from netres.crawl.link_filter import Links
 from netres.crawl.logins import login_wall
 from netres.crawl.traps import TrapWatch
+from netres.engine.large_pages import in_portions, is_large
 from netres.engine.requests import task_of
 from netres.engine.responses import content_type, is_file, is_page, page_of, set_cookies
 from netres.engine.spider import NetresSpider
@@ -79,7 +80,11 @@ class Collector(NetresSpider):
         return
         yield
 
-    def parse(self, response: Response, **_: Any) -> Iterator[Output]:
+    def parse(self, response: Response, **_: Any) -> Iterator[Output] | AsyncIterator[Output]:
+        outputs = self.outputs(response)
+        return in_portions(response, outputs) if is_large(response) else outputs
+
+    def outputs(self, response: Response) -> Iterator[Output]:
         task = task_of(response)
         may_be_list = task.data.sitemap or task.role is Role.SEED
         if task.data.probe:

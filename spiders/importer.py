@@ -11,6 +11,7 @@ from netres.catalog.records import Decision, Link
 from netres.config import Config
 from netres.crawl.arguments import SpiderSpec
 from netres.crawl.link_filter import Links
+from netres.engine.large_pages import too_many_tags
 from netres.engine.requests import task_of
 from netres.engine.responses import is_file
 from netres.items import FileInfo
@@ -43,8 +44,10 @@ class ImportSpider(combined.CombinedSpider):
             outputs = [_from_dump(response, question)]
         elif row := given.get("row"):
             outputs = [self._from_export(response, row)]
+        elif refusal := too_many_tags(response, self.config):
+            outputs = [refusal]
         else:
-            outputs = super().parse(response)
+            outputs = self.outputs(response)
         taken: datetime = given["taken"]
         for output in outputs:
             if isinstance(output, FileInfo):

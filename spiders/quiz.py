@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from scrapy.http import Response
 
@@ -40,13 +39,13 @@ class QuizSpider(QuestionSpider):
     def handle_httpstatus_list(self) -> list[int]:
         return [_REFUSED_PAGE, *map(int, self.settings.getlist("HTTPERROR_ALLOWED_CODES"))]
 
-    def parse(self, response: Response, **_: Any) -> Iterator[Output]:
+    def outputs(self, response: Response) -> Iterator[Output]:
         task = task_of(response)
         if self.is_api(task.fetch_url):
             return stackexchange_api.read(response, self.config)
         if response.status == _REFUSED_PAGE:
             return self._refused(task)
-        return super().parse(response)
+        return super().outputs(response)
 
     def read(self, page: Page, response: Response) -> Iterator[Output]:
         reading = self.reading(page, response)

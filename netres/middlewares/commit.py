@@ -98,7 +98,7 @@ class CommitMiddleware:
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
         task = task_of(response)
-        builder = self._builder(task)
+        builder, page = self._builder(task), None
         async for output in result:
             if isinstance(output, FileInfo):
                 output.origin = Origin(task, response)
@@ -107,7 +107,8 @@ class CommitMiddleware:
                 yield output
             elif isinstance(output, Links):
                 builder.add_links(self._worker.link_filter.check_batch(task, output))
-                if output.page:
+                if output.page and output.page is not page:
+                    page = output.page
                     builder.set_out_links(output.page.links)
             elif isinstance(output, LastFetch):
                 builder.add_facts(output)

@@ -1,5 +1,6 @@
 """Reads a response's status: it goes on to the spider, or its row is decided here."""
 
+from functools import partial
 from typing import Self
 
 from scrapy import Request
@@ -11,6 +12,7 @@ from netres.crawl import decisions
 from netres.crawl.decisions import describe
 from netres.crawl.fetch_errors import Cause, FetchError
 from netres.crawl.logins import login_wall, towards_login
+from netres.engine.large_pages import off_loop, too_many_tags
 from netres.engine.requests import IN_TURN, TASK, Decided, linking_page, retries_for
 from netres.engine.responses import (
     LOGGED_IN,
@@ -52,6 +54,9 @@ class StatusMiddleware:
         if task.for_robots:
             return await self._end_of_redirects(task, request, response)
         if decision := self._decide(task, request, response):
+            raise Decided(decision)
+        config = worker_of(self._crawler).config
+        if decision := await off_loop(response, partial(too_many_tags, response, config)):
             raise Decided(decision)
         return response
 

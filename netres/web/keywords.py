@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-__all__ = ["KeywordFilter", "Keywords", "Match", "fold"]
+__all__ = ["PIECE_CHARS", "KeywordFilter", "Keywords", "Match", "fold"]
 
 # Scripts whose words need no space around them: Thai, Lao, kana, Chinese and Hangul.
 _UNSPACED = "\u0e00-\u0eff\u3001-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
@@ -29,6 +30,8 @@ _ASCII = bytes(range(128))
 _LOWER_AND_SPACES = bytes(32 if chr(n).isspace() else n for n in _ASCII).lower() + bytes(
     range(128, 256)
 )
+PIECE_CHARS = 1 << 20  # a longer text is searched in pieces, which bounds the memory
+_OVERLAP_CHARS = 300
 _MOST_SWAPS = 40
 _SPACE = ord(" ")
 
@@ -112,6 +115,17 @@ def _comparable(text: str, chinese: bool = True) -> bytes:
     return (_SPACE_BY_UNSPACED.sub("", text) if _has(_ANY_UNSPACED, text) else text).encode()
 
 
+def _pieces(text: str) -> Iterator[str]:
+    """They overlap, so that no phrase is cut. A hit at a seam may count twice."""
+
+    def between_words(at: int) -> int:
+        return max(at, text.find(" ", at, at + _OVERLAP_CHARS // 3))
+
+    for start in range(0, len(text), PIECE_CHARS):
+        end = between_words(start + PIECE_CHARS + _OVERLAP_CHARS)
+        yield text[start and between_words(start) : end]
+
+
 def _word_ends_at(data: bytes, at: int) -> bool:
     return bool(_WORD_CHAR.match(data[max(0, at - 4) : at].decode(errors="ignore")[-1:]))
 
@@ -144,6 +158,11 @@ class Keywords:
         """How often each keyword occurs, under the user's spelling. Absent ones are left out."""
         if not self._patterns:
             return {}
+        if len(text) <= PIECE_CHARS:
+            return self._hits(text)
+        return sum(map(Counter, map(self._hits, _pieces(text))), Counter())
+
+    def _hits(self, text: str) -> dict[str, int]:
         data = _comparable(text, self._chinese)
         counts: dict[str, int] = {}
         ends: dict[int, int] = {}

@@ -16,6 +16,7 @@ from netres.engine.browser.chromium import BrowserGone, Chromium
 from netres.engine.browser.failures import Failure, decide
 from netres.engine.browser.resources import Ask, Missing, Reply, Resources, is_same_site
 from netres.engine.browser.tab import CONTEXT, Snapshot, Tab
+from netres.engine.large_pages import off_loop, too_many_tags
 from netres.engine.requests import Decided, retries_for, task_of
 from netres.engine.responses import RENDERED, is_page, page_of
 from netres.engine.scheduler import worker_of
@@ -41,7 +42,7 @@ class Renderer:
     async def render(self, request: Request, response: Response) -> Response:
         """The response itself, if it is no page or needs no browser."""
         task, config = task_of(request), self._worker.config
-        if not (page := self._page_to_render(request, response)):
+        if not (page := await off_loop(response, lambda: self._page_to_render(request, response))):
             return response
         self._worker.end_turn(task)
         visit = _Visit(request, self._resources, config)
@@ -73,6 +74,8 @@ class Renderer:
         if task.for_robots or task.data.sitemap or task.data.file or FOR_BROWSER in request.meta:
             return None
         if response.status != 200 or not is_page(response) or is_api(self._crawler.spider, task):
+            return None
+        if too_many_tags(response, self._worker.config):
             return None
         url, page = task.fetch_url, page_of(response, task.fetch_url)
         # A browser would pass a challenge, and netres evades no block.
