@@ -8,6 +8,7 @@ from typing import Any
 
 from netres.errors import NetresError
 from netres.outcomes import PAGE_TYPES
+from netres.rules.scope import without_www
 from netres.web.urls import parse
 
 Names = str | Sequence[str] | None  # several mean any of them
@@ -71,10 +72,6 @@ class Selection:
         }
         clauses += [f"{column} IS NULL" for column, wanted in kept.items() if not wanted]
         return " AND ".join(clauses) or "1 = 1", [v for values in given.values() for v in values]
-
-
-def without_www(host: str) -> str:
-    return host.removeprefix("www.")
 
 
 def _each(names: Names) -> list[str]:

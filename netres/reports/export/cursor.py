@@ -12,7 +12,7 @@ from netres.catalog import Catalog
 from netres.errors import NetresError
 from netres.reports.export.options import ExportOptions
 from netres.reports.export.outputs import output, unwritable
-from netres.reports.selection import without_www
+from netres.rules.scope import without_www
 
 _VERSION = 1
 _MOST_BYTES = 1_000_000

@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from netres.reports.items import Item
 from netres.reports.search.terms import Word, read_terms, spelt
-from netres.reports.selection import Selection, without_www
+from netres.reports.selection import Selection
+from netres.rules.scope import without_www
 
 # A weight is a byte: up to 100 from the text, as in BM25, and up to 155 more from the title.
 LEVELS = (0, 70, 86, 101, 190, 220)
