@@ -1,6 +1,7 @@
 """Indexes a large made-up collection and times queries: python -m benchmarks.search"""
 
 import argparse
+import json
 import os
 import random
 import statistics
@@ -13,6 +14,7 @@ from pathlib import Path
 from netres.derive.run import extract
 from netres.reports.search import search, update_index
 from netres.reports.selection import Selection
+from netres.web.qa.question import Question
 from netres.web.urls import parse
 from tests.support.collections import Builder, file_row
 from tests.support.servers import Postgres
@@ -25,6 +27,7 @@ QUERIES = {
     "a word in every title": ("notes", {}),
     "three words in every item": ("the course notes", {}),
     "a word in every item, page 50": ("course", {"offset": 490}),
+    "a phrase in every item": ('"the course"', {}),
     "a word in every item, one host": ("course", {"selection": Selection(host="host7.example")}),
     "a word in every item, a type that none has": ("course", {"selection": Selection("ppt")}),
     "one Chinese character in every item": ("的", {}),
@@ -50,10 +53,13 @@ def fill(builder: Builder, items: int, words: int) -> None:
             text = ("，" if chinese else " ").join(chosen)
             common = "the course 课程的讲义 " * chance.randint(1, 4) + ("odd" if n % 2 else "even")
             title = f"Notes {' '.join(chosen[: chance.randint(1, 5)])}"
-            body = f"<title>{title}</title><p>{text}<p>{common}".encode()
+            # Questions, because pages would take three times as long to extract first.
+            question = json.dumps(Question(title, f"{text}\n{common}").to_json())
+            body = question.encode()
             (root / f"{start}/{n}.html").write_bytes(body)  # without the store's fsync
             url = parse(f"http://host{n % 200}.example/{n}")
-            rows.append(file_row(url, "webpage", title, body, f"{start}/{n}.html"))
+            row = file_row(url, "quiz", title, body, f"{start}/{n}.html")
+            rows.append(row | {"question": question})
         builder.add_rows(rows)
 
 
