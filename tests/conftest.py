@@ -26,6 +26,9 @@ def pytest_configure():
     # No public root is ever needed, and loading them is a tenth of a crawl's start-up.
     os.environ["SSL_CERT_FILE"] = os.devnull
 
+    # Each of the hundreds of child processes would compile every changed file again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
     # A test that gives a child its own PYTHONPATH must keep these entries in it.
     inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     os.environ["PYTHONPATH"] = os.pathsep.join(
