@@ -4,7 +4,28 @@ import json
 from collections import Counter
 
 from tests.support.qa_forums import LONG, Discuz, Question2Answer
-from tests.support.web import StandIn
+from tests.support.qa_themes import THEMES, thread
+from tests.support.web import Reply, StandIn, html_page
+
+
+class Unprofiled:
+    """Thread 1 has its accepted answer on its second page. Thread 2 is open."""
+
+    BEST = "Pass <code>-lm</code>, and allow 2<sup>10</sup> bytes: "
+    BEST += 'see <a href="/manual">the manual</a>.'
+
+    def solved(self, origin):
+        return {f"{origin}/t/1/"}
+
+    def answer(self, host, target):
+        theme, pager = THEMES["Invision"], '<a href="/t/1/page/2/">2</a>'
+        pages = {
+            "/": html_page(links=["/t/1/page/2/", "/t/1/", "/t/2/"]),
+            "/t/1/": thread(theme, more=pager),
+            "/t/1/page/2/": thread(theme, [self.BEST], 0, first=5, more=pager),
+            "/t/2/": thread(THEMES["XenForo"]),
+        }
+        return Reply(pages[target]) if target in pages else None
 
 
 def question(netres, url):
@@ -18,7 +39,9 @@ def test_forum_software_is_read_on_any_host(netres):
         "long.test": Discuz(rewritten=True, replies=12, per_page=5, root="/bbs/"),
         "ask.test": Question2Answer("/index.php?qa={}&qa_1={}"),
     }
+    sites["plain.test"] = Unprofiled()
     seeds = ["bbs.test/forum.php", "long.test/bbs/thread-3-1-1.html", "ask.test/index.php?qa=3"]
+    seeds.append("plain.test/")
     asked = Counter()
 
     def answer(host, target):
@@ -34,13 +57,19 @@ def test_forum_software_is_read_on_any_host(netres):
     assert netres.stored() == set().union(*solved)
     assert asked["bbs.test"] == 16
 
-    thread = question(netres, "http://long.test/bbs/forum.php?mod=viewthread&tid=3")
-    assert [(a["text"], a["accepted"]) for a in thread["answers"]] == [
+    bounty = question(netres, "http://long.test/bbs/forum.php?mod=viewthread&tid=3")
+    assert [(a["text"], a["accepted"]) for a in bounty["answers"]] == [
         *((f"回复{k}", False) for k in range(1, 12)),
         (LONG, True),
     ]
-    assert (thread["tags"], thread["published"]) == (["编译"], "2023-09-01T08:30:00")
+    assert (bounty["tags"], bounty["published"]) == (["编译"], "2023-09-01T08:30:00")
     paged = question(netres, "http://ask.test/index.php?qa=3&qa_1=why")
     assert [a["text"] for a in paged["answers"]] == [f"Answer {k}" for k in range(13)]
     assert paged["tags"] == ["lab"]
+    marked = question(netres, "http://plain.test/t/1/")
+    assert [a["accepted"] for a in marked["answers"]] == [False] * 4 + [True]
+    assert marked["answers"][-1]["text"] == (
+        "Pass `-lm`, and allow 2^10 bytes: see [the manual](http://plain.test/manual)."
+    )
+    assert marked["answers"][-1]["published"] == "2024-05-15"
     netres.verify()

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from netres.web.page import read_page
+from netres.web.qa import Answer, Question
 from netres.web.urls import parse
 from tests.support.qa_themes import ASKED, PEOPLE, REPLIES, THEMES, TITLE, post, thread
 
@@ -26,6 +27,15 @@ def test_a_solved_thread_is_read_and_an_open_one_is_not(read, name):
         ]
     assert read(thread(theme), URL).question is None
     assert read(thread(theme, REPLIES[:1]), URL).question is None
+
+
+@pytest.mark.parametrize("name", [name for name, theme in THEMES.items() if not theme.moves])
+def test_a_further_page_may_have_one_post(profiles, name):
+    asked = Question(TITLE, ASKED, answers=(Answer("Which linker?"),))
+    for texts in (REPLIES[:1], REPLIES[:3]):
+        page = read_page(thread(THEMES[name], texts, 0, first=6).encode(), parse(f"{URL}page-2"))
+        answers = profiles.read_more(asked, page, "forum").question.answers[1:]
+        assert [(a.text, a.accepted) for a in answers] == [(t, t == texts[0]) for t in texts]
 
 
 def rows(row):

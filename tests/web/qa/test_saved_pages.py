@@ -1,6 +1,7 @@
 """Real pages, saved by other people, against the values recorded with them."""
 
 import json
+import lzma
 
 import pytest
 
@@ -95,3 +96,24 @@ def test_real_api_replies_become_questions(saved):
     answers = saved["qa/stackexchange-api/v23-answers-79972441.json"]["body"]
     (found,) = stackexchange.step(url, 200, answers, state).questions
     assert [(a.author, a.accepted) for a in found.question.answers] == [("Milad", False)]
+
+
+def test_the_solved_threads_of_a_public_benchmark_are_found_and_no_others(profiles, shared_data):
+    solved = {}
+    with lzma.open(shared_data / "main-text/magic-html.jsonl.xz", "rt", encoding="utf-8") as lines:
+        for entry in map(json.loads, lines):
+            page = read_page(
+                entry["html"].encode(), parse(entry["url"]), "text/html; charset=utf-8"
+            )
+            if (question := profiles.read(page).question) and question.solved:
+                solved[entry["id"][:8]] = question
+    assert set(solved) == {"2c983edd", "566030b8", "df28ea9a", "756fed70", "cbfa92fd"}
+    for name, asked, answers, accepted in [
+        ("df28ea9a", "问题描述", 2, "看一下这里的项目模块依赖关系"),
+        ("756fed70", "I’m developing a small business website", 20, "Given that the question"),
+        ("cbfa92fd", "Hi there!", 1, "Hi,"),  # one text, posted three times
+    ]:
+        question = solved[name]
+        (best,) = [answer for answer in question.answers if answer.accepted]
+        assert question.text.startswith(asked) and best.text.startswith(accepted)
+        assert len(question.answers) == answers

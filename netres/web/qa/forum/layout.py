@@ -13,6 +13,7 @@ BYLINE = Role.AUTHOR | Role.DATE
 _BLOCKS = ("div", "article", "section", "td", "blockquote", "dd", "li", "pre")
 _NO_TEXT = Role.QUOTED | Role.HIDDEN | Role.ASIDE
 _FULL_POST = 400  # characters. A longer text says no more that it is a post
+_USER_PANEL = 200  # characters
 _NEARLY_ALL = 0.8
 
 
@@ -65,11 +66,15 @@ class Layout:
         return list({one.posts[0].body.kind: one.posts for one in innermost}.values())
 
     def post_at(self, part: Element) -> Post | None:
-        """The smallest element around `part` that has a byline and a text."""
+        """The smallest element around `part` that has a text and its byline."""
         for whole in part.upwards(8):
             has_more = whole is part or whole.prose > part.prose
             is_signed = has_more and self.byline(whole.start, whole.end)
             if is_signed and (body := self.text_in(whole.start, whole.end, without=part)):
+                near = (e for e in whole.upwards(4) if e.prose < whole.prose + _USER_PANEL)
+                whole = next((e for e in near if self.byline(e.start, e.end) == BYLINE), whole)
+                while whole.parent and whole.parent.size == whole.size + 1:  # a mere wrapper
+                    whole = whole.parent
                 return Post(body, whole.start, whole.end)
         return None
 

@@ -53,7 +53,8 @@ _FRAME = (_PEOPLE | _DATE | _VOTES) | _set(
     "tools toolbar buttons btn button menu share avatar profile "
     "postprofile attribution reactions reaction like stats status badge badges label tags title "
     "subject activity edit edited lastedit rank pagination pager navigation nav breadcrumb "
-    "breadcrumbs notice alert form login taxonomy operate operation options postleft report"
+    "breadcrumbs notice alert form login taxonomy operate operation options postleft "
+    "postinfo report"
 )
 _QUOTED = _set(
     "quote blockquote code codebox spoiler onebox embed unfurl mention attachment attachments "

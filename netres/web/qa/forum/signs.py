@@ -73,6 +73,7 @@ _NAMES = {
 _NO_MARK = re.compile(
     r"\b(?:not?|non|un|has|can|mark|pick|set|choose|toggle|btn|button|link|goto|jump|count|"
     r"js|filter|cookies?|payments?|cards?|terms|disabled|inactive|off|false|rejected)\b"
+    r"|^(?:tag|category) "  # a blog's classes name its tags
 )
 
 # Every sign has one of these in it, once its ASCII letters are in lower case.
@@ -80,7 +81,8 @@ _STEMS = BytesAhoCorasick(
     [
         stem.encode()
         for stem in (
-            *("answer", "reply", "accept", "adopt", "best", "solved", "solu", "ösung", "antwo"),
+            *("answer", "reply", "accepted", "adopt", "best", "solved", "caina", "ösung"),
+            *("solution", "soluci", "soluç", "soluz", "antwo"),
             *("最佳", "最优", "满意", "滿意", "采纳", "採納", "已接受", "解答", "已解", "解决方案"),
             *("回答", "ベストアンサー", "채택된", "учший", "ешение", "éponse", "respuesta"),
             *("resposta", "risposta", "odpowied"),
@@ -138,6 +140,8 @@ def may_have_sign(source: bytes) -> bool:
                     return True
         elif closed > opened and (text := _TEXT.match(source, closed + 1)):
             done = text.end()
+            if len(text[0].strip()) > _LONGEST_LABEL * 2:  # a character may take several bytes
+                continue
             sign = label_sign(html.unescape(text[0].decode(errors="ignore")))
             # Every other firm's menu has a link that says "Solution".
             in_link = source.rfind(b"<a ", reach, at) > source.rfind(b"</a>", reach, at)

@@ -14,6 +14,7 @@ from netres.web.qa.forum.outline import Element, outline
 from netres.web.qa.forum.signs import Sign, may_have_sign
 from netres.web.qa.question import Answer, Question
 
+_MOST_TAGS = 100_000  # ten times a long thread's. An outline of them takes seconds
 _MOST_TRIES = 4
 _NOTICE = 80  # characters
 _POST = re.compile(r"answer|reply|post|comment|m(?:essage|sg)|best", re.I)
@@ -31,9 +32,9 @@ def read_question(page: Page) -> Question | None:
 
     The question is unsolved if the page says that there is one, and has further pages to hold it.
     """
-    if not may_have_sign(page.html.encode()) or not page.tree.body or pages.is_later(page):
+    if not may_have_sign(page.html.encode()) or pages.is_later(page):
         return None
-    layout = Layout(outline(page.tree.body))
+    layout = _layout(page)
     if not (marks := find_marks(layout)):
         return None
     series = _threads(layout, page)
@@ -53,12 +54,18 @@ def read_question(page: Page) -> Question | None:
 
 def read_posts(page: Page) -> Sequence[Answer]:
     """Those of a thread's further page."""
-    if not page.tree.body:
-        return []
-    layout = Layout(outline(page.tree.body))
+    layout = _layout(page)
     marks = find_marks(layout)
-    posts = next(_readings(layout, _threads(layout, page), marks), None) or _lone_post(layout)
+    # Below a lone post there may be a series of something else, such as teasers.
+    readings = [*_readings(layout, _threads(layout, page), marks), _lone_post(layout)]
+    signed = (posts for posts in readings if posts and _is_signed(layout, posts[-1]))
+    posts = next(signed, readings[0])
     return _answers(layout, page, posts, accepted(layout, marks, None, posts))
+
+
+def _layout(page: Page) -> Layout:
+    is_small = page.html.count("<") <= _MOST_TAGS
+    return Layout(outline(page.tree.body) if is_small and page.tree.body else [])
 
 
 def _threads(layout: Layout, page: Page) -> list[list[Post]]:
