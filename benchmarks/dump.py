@@ -71,13 +71,15 @@ def generate(folder: Path, solved: int) -> None:
     users = (f'<row Id="{n}" DisplayName="User {n}" />\n' for n in range(1, USERS + 1))
     tables = {"Posts.xml": posts(solved), "Users.xml": ("<users>\n", *users, "</users>")}
     options = "compression=lzma2,compression-level=0"
-    with libarchive.file_writer(str(folder / NAME), "7zip", options=options) as archive:
+    draft = folder / "draft.7z"  # so that --keep never takes a cut file for the dump
+    with libarchive.file_writer(str(draft), "7zip", options=options) as archive:
         for name, lines in tables.items():
             with (folder / name).open("w", encoding="utf-8", newline="") as file:
                 file.writelines(lines)
             print(f"{name}: {(folder / name).stat().st_size / 1e6:,.0f} MB")
             archive.add_files(str(folder / name), pathname=name)
             (folder / name).unlink()
+    draft.rename(folder / NAME)
 
 
 def measure(path: Path, solved: int, cluster: bool) -> None:
