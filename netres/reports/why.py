@@ -99,6 +99,8 @@ def _by_the_rules(catalog: Catalog, config: Config, url: Url, crawls: list[Crawl
     """For a URL with no row: the newest crawl's verdict, if no crawl would take it."""
     answer = _answer(Outcome.UNKNOWN)
     for crawl in crawls:
+        if crawl.spider == "import":  # it has no scope, and met all that its files hold
+            continue
         scope = Scope(crawl.rules.scope)
         for seed in iter_seeds(catalog, crawl.id):
             scope.add(seed)
