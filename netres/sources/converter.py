@@ -1,6 +1,7 @@
 """Turns a dump's rows into questions on the machine's other cores: it is half an import's work."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -27,7 +28,7 @@ class Converter:
         self._pool = self._pool or ProcessPoolExecutor(
             min(os.cpu_count() or 1, _MOST_PROCESSES),
             multiprocessing.get_context("spawn"),
-            initializer=_follow_parent,
+            initializer=_prepare,
         )
         try:
             return await asyncio.wrap_future(self._pool.submit(read_questions, batch))
@@ -39,6 +40,12 @@ class Converter:
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+
+
+def _prepare() -> None:
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+    _follow_parent()
 
 
 def _follow_parent() -> None:

@@ -149,17 +149,18 @@ class _Stager:
 
         self._reading.begin(f"reading {name}", size)
         saved = self.state[table]
-        for block in tables.blocks(file, self._config.max_page_bytes, fault):
-            self._reading.done = block.end
-            if self._reading.stopping:
-                return
-            if block.end > saved:
-                add = self._add_posts if table == "posts" else self._add_users
-                add(tables.rows(block, fault))
-                self.state[table] = block.end
-            if block.end - saved > _SAVE_BYTES:
-                self._staged.save(self.state)
-                saved = block.end
+        with closing(tables.blocks(file, self._config.max_page_bytes, fault)) as blocks:
+            for block in blocks:
+                self._reading.done = block.end
+                if self._reading.stopping:
+                    return
+                if block.end > saved:
+                    add = self._add_posts if table == "posts" else self._add_users
+                    add(tables.rows(block, fault))
+                    self.state[table] = block.end
+                if block.end - saved > _SAVE_BYTES:
+                    self._staged.save(self.state)
+                    saved = block.end
 
     def _add_posts(self, rows: Sequence[Row]) -> None:
         questions, dates = [], [self.state["latest"]]

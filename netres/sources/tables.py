@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO, NamedTuple
 
 from lxml import etree
@@ -33,12 +34,15 @@ def table_name(head: bytes) -> str | None:
     return found[1].lower() if found else None
 
 
-def blocks(file: BinaryIO, longest_row: int, fault: Callable[[int, str], None]) -> Iterator[Block]:
-    """`fault` is given the line and the cause of any damage."""
+def blocks(
+    file: BinaryIO, longest_row: int, fault: Callable[[int, str], None]
+) -> Generator[Block, None, None]:
+    """`fault` is given the line and the cause of any damage. Close it before the file."""
     held, line, end, begun = b"", 1, 0, False
     cause = "it ends before its table does"
+    pieces = _in_utf8(file)
     try:
-        for size, data in _in_utf8(file):
+        for size, data in pieces:
             held, end = held + data, end + size
             if not begun and (first := held.find(_ROW)) >= 0:
                 held, line, begun = held[first:], line + held.count(b"\n", 0, first), True
@@ -54,6 +58,8 @@ def blocks(file: BinaryIO, longest_row: int, fault: Callable[[int, str], None]) 
         if closed := _END.search(held):
             yield Block(held[: closed.start()] if begun else b"", line, end + 1)
             return
+    finally:
+        pieces.close()
     if begun and held.rstrip().endswith(b"/>"):
         yield Block(held, line, end + 1)
     fault(line, cause)
@@ -89,13 +95,16 @@ def is_id(text: str) -> bool:
     return text.isdecimal() and len(text) < 19
 
 
-def _in_utf8(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
+def _in_utf8(file: BinaryIO) -> Generator[tuple[int, bytes], None, None]:
     data = file.read(_BLOCK)
     encoding = _encoding(data)
     decoder = codecs.getincrementaldecoder(encoding)()
-    while data:
-        yield len(data), data if encoding == "utf-8-sig" else decoder.decode(data).encode()
-        data = file.read(_BLOCK)
+    # Unpacking is a third of the reading, and can use another core meanwhile.
+    with ThreadPoolExecutor(1, "netres-unpack") as thread:
+        while data:
+            ahead = thread.submit(file.read, _BLOCK)
+            yield len(data), data if encoding == "utf-8-sig" else decoder.decode(data).encode()
+            data = ahead.result()
 
 
 def _encoding(head: bytes) -> str:
