@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 from urllib.parse import parse_qsl, unquote
 
 import turbohtml
+from propcache import cached_property
 from turbohtml import Element
 
 from netres.web.forms import form_links, is_fixed, options_of

@@ -1,9 +1,9 @@
 """The words in and around a link. Nodes are those of `markup.parse_visible`'s tree."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import islice
 
+from propcache import cached_property
 from turbohtml import Document, Element, Node, Text
 
 from netres.web.markup import text_of

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
 
+from propcache import cached_property
 from turbohtml import Element
 
 from netres.web.directives import has_rel, meta_refresh

@@ -1,8 +1,8 @@
 """A page, parsed once: its title, visible text and links."""
 
 import re
-from functools import cached_property
 
+from propcache import cached_property  # Python 3.11's own has one lock for all pages
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from turbohtml import Element
 
