@@ -33,21 +33,24 @@ class DiskStore(FileStore):
 
     def put_many(self, files: Mapping[str, bytes | Path]) -> None:
         """As put() for each, but a folder is synced once."""
-        placed = []
+        placed, is_alone = [], len(files) == 1
         at_once = _syncfs is not None and len(files) >= _MANY_FILES
         try:
             for path, source in files.items():
                 target = f"{self.location}/{_native(path)}"
                 try:
-                    self._place(target, source, sync=not at_once)
+                    self._place(target, source, sync=is_alone)
                 except FileNotFoundError:  # someone has tidied an empty folder away
                     self._durable.clear()
-                    self._place(target, source, sync=not at_once)
+                    self._place(target, source, sync=is_alone)
                 placed.append(target)
             folders = {target.rpartition("/")[0] for target in placed}
             if at_once:  # a folder of the store may be another disk's
                 for folder in {os.stat(one).st_dev: one for one in folders}.values():
                     _sync_file_system(folder)
+            elif not is_alone:  # once all are written, the first sync does much of the others' work
+                for target in placed:
+                    _sync_file(target)
             for folder in folders:
                 _sync_folder(folder)
         except OSError as error:
@@ -180,6 +183,14 @@ def _write(source: bytes | Path, target: str, sync: bool) -> None:
     except BaseException:
         os.unlink(target)
         raise
+    finally:
+        os.close(descriptor)
+
+
+def _sync_file(target: str) -> None:
+    descriptor = os.open(target, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
     finally:
         os.close(descriptor)
 

@@ -2,10 +2,12 @@
 
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 
 _LONGEST_WAIT = 7 * 86_400.0
 
 
+@lru_cache(maxsize=256)  # a site's pages are often built at one moment
 def http_date(text: str) -> datetime | None:
     try:
         time = parsedate_to_datetime(text)

@@ -40,6 +40,7 @@ _BINARY = re.compile(
 )
 # A script's warning may come before the PDF that it serves; a page may merely mention "%PDF-".
 _LATE_PDF = re.compile(rb"%PDF-\d\.\d *[\r\n].{0,200}?\d+ \d+ obj", re.S)
+_PLAIN_HTML = re.compile(rb"(?:<\?xml[^>]*+>)?\s*+<(?:!DOCTYPE |!doctype )?html[\s>]")
 _ROOT = re.compile(
     rb"(?:\xef\xbb\xbf|\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+)?([a-z][\w:.-]*)", re.S | re.I
 )
@@ -57,7 +58,7 @@ _CONTROL = bytes(set(range(32)) - set(b"\t\n\x0c\r\x1b"))
 def signature(head: bytes) -> str:
     """A name from _MAGIC, or html, svg, wordml, other, or '' for text that says nothing."""
     head = head[:HEAD_BYTES]
-    if head.startswith((b"<!DOCTYPE html", b"<!doctype html", b"<html")):
+    if _PLAIN_HTML.match(head):
         return "html"
     if found := _BINARY.match(head):
         return found.lastgroup or ""

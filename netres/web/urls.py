@@ -52,6 +52,13 @@ _SUFFIX = re.compile(r"\.([A-Za-z0-9]{1,10})(?:;.*)?$")
 _ROUTE = re.compile(r"(?:!/?|/)[^/#\s][^#]*")  # "#/" alone is the page itself
 _ROUTE_SAFE = "!$%&'()*+,/:;=?@[\\]^{|}"
 
+# A host with no punycode and no number at its end, and a path with no "." or ".." in it.
+_PLAIN = re.compile(
+    r"(https?://(?:(?!xn--)[a-z0-9-]{1,63}\.){1,9}[a-z]{2,63}/)?"
+    r"((?:\w[\w.-]*+/?)*+(?:\?[\w.=&%@-]++)?)(?<=.)#?",
+    re.ASCII,
+)
+
 # The caches hold about 20 MB. Longer links bypass them, so that no page can bloat them.
 _CACHE_SIZE = 16_384
 _LONGEST_CACHED = 600
@@ -122,6 +129,8 @@ def resolve(href: str, base: Url, encoding: str = "utf-8") -> Url | None:
 
 
 def _join(base: str, href: str, encoding: str) -> Url | None:
+    if plain := _join_plain(base, href):
+        return _split_any(plain)
     if not href.isascii():
         href = _SURROGATE.sub("\ufffd", href)
         if "?" in href and not encoding.lower().startswith("utf"):
@@ -132,8 +141,21 @@ def _join(base: str, href: str, encoding: str) -> Url | None:
         return None
     if not joined.startswith(_SCHEMES):
         return None
-    joined = joined.partition("#")[0]
-    return _split(joined) if len(joined) > _LONGEST_CACHED else _cached_split(joined)
+    return _split_any(joined.partition("#")[0])
+
+
+def _join_plain(base: str, href: str) -> str:
+    """Most links need none of the parser's rules, and it takes ten times as long. "" if it may."""
+    if not (found := _PLAIN.fullmatch(href)):
+        return ""
+    origin, path = found.groups()
+    if origin:
+        return origin + path
+    return base + path if base[-1] == "/" and "?" not in base and "#" not in base else ""
+
+
+def _split_any(href: str) -> Url:
+    return _split(href) if len(href) > _LONGEST_CACHED else _cached_split(href)
 
 
 def _encode_query(href: str, encoding: str) -> str:

@@ -1,7 +1,9 @@
 import json
 import pickle
+import random
 
 import pytest
+from ada_url import join_url
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -142,3 +144,19 @@ def test_url_standard(shared_data):
             assert url is None, case
         checked += 1
     assert checked > 700
+
+
+def test_shortcut_for_plain_links_agrees_with_the_parser():
+    parts = (
+        "a B 1 0x _ - . .. / / ? = %2e # @ : xn-- http:// https://a.b .org/ example.edu/".split()
+    )
+    bases = [BASE, at("/"), at("/a/?b/"), parse("http://me@example.edu/a/"), at("/#/route/")]
+    rng = random.Random(1)
+    for _ in range(8000):
+        href, base = "".join(rng.choices(parts.split(), k=rng.randint(1, 6))), rng.choice(bases)
+        try:
+            expected = join_url(base.href, href).partition("#")[0]
+        except ValueError:
+            expected = ""
+        url = resolve(href, base)
+        assert (url.href if url else "") == (expected if expected.startswith("http") else ""), href
