@@ -34,7 +34,7 @@ def test_a_proxy_with_no_way_out_is_an_outage(local):
     def answer(host, target):
         if away.is_set():
             return Reply(status=502 + int(host[1]) % 3)
-        return None if target == "/robots.txt" else Reply(html_page(host + target, pages))
+        return Reply(html_page(host + target, pages)) if target in ("/", *pages) else None
 
     away.set()
     hosts = [f"http://h{n}.example" for n in range(4)]
