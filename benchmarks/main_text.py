@@ -17,20 +17,12 @@ from statistics import mean
 import trafilatura
 from warcio import StatusAndHeaders, WARCWriter
 
-from benchmarks.main_text_data import Labelled, f1, read_pages, words_of
+from benchmarks.main_text_data import GROUPS, Labelled, f1, read_pages, words_of
 from benchmarks.rig import netres
 from netres.web.article import read_article
 
 Record = dict[str, str | None]
 
-GROUPS: dict[str, Callable[[Labelled], bool]] = {
-    "pages of every kind": lambda page: True,
-    "articles": lambda page: page.kind == "article",
-    "documentation": lambda page: page.kind == "documentation",
-    "forums": lambda page: page.kind == "forum",
-    "products and lists": lambda page: page.kind in ("product", "collection", "listing"),
-    "Chinese pages": lambda page: page.is_chinese,
-}
 FIELDS = {"headline": "title", "author": "author", "published": "published"}  # and their labels
 
 

@@ -4,7 +4,7 @@ import json
 import lzma
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from zlib import crc32
@@ -38,6 +38,16 @@ class Labelled:
     @property
     def is_chinese(self) -> bool:
         return len(_CHINESE.findall(self.text)) > 0.2 * len(self.text)
+
+
+GROUPS: dict[str, Callable[[Labelled], bool]] = {
+    "pages of every kind": lambda page: True,
+    "articles": lambda page: page.kind == "article",
+    "documentation": lambda page: page.kind == "documentation",
+    "forums": lambda page: page.kind == "forum",
+    "products and lists": lambda page: page.kind in ("product", "collection", "listing"),
+    "Chinese pages": lambda page: page.is_chinese,
+}
 
 
 def read_pages(folder: Path) -> Iterator[Labelled]:

@@ -7,22 +7,24 @@ import argparse
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 from random import Random
 
 import lightgbm
 import numpy as np
 
-from benchmarks.main_text_data import Labelled, read_pages
+from benchmarks.main_text_data import GROUPS, Labelled, f1, read_pages
 from benchmarks.main_text_labels import label_blocks
+from benchmarks.main_text_network import fit_network
 from benchmarks.main_text_variants import replace_content, strip_names
 from netres.web.article import model
-from netres.web.article.context import context_features
 from netres.web.article.declared import read_declared
 from netres.web.article.features import page_features
 from netres.web.article.layout import read_layout
 from netres.web.article.outline import Outline, outline_of
 from netres.web.article.parsing import parse
+from netres.web.article.selection import choose, data_tables
 from netres.web.article.vocabulary import BUCKETS, Bag, Bags, bags_of, vocabulary_features
 
 CREDIT = (
@@ -30,12 +32,12 @@ CREDIT = (
     "magic-html (Apache 2.0). Rebuilt by benchmarks/main_text_training.py."
 )
 FOLDS = 4
-ROUNDS = (150, 100)
+TREES = 200
 PARAMETERS = {
     "objective": "cross_entropy",
     "num_leaves": model.LEAVES,
     "learning_rate": 0.08,
-    "feature_fraction": 0.25,
+    "feature_fraction": 0.2,
     "min_data_in_leaf": 100,
     "lambda_l2": 50,
     "max_bin": 31,
@@ -124,7 +126,7 @@ def _fit_words(parts: list[tuple[Bag, np.ndarray, np.ndarray]]) -> np.ndarray:
     return found
 
 
-def fit_trees(examples: list[Example], features: list[np.ndarray], rounds: int) -> list[dict]:
+def fit(examples: list[Example], features: list[np.ndarray]) -> dict:
     chance, rows, labels, weights = np.random.default_rng(0), [], [], []
     for example, columns in zip(examples, features, strict=True):
         weight = example.weights
@@ -133,14 +135,14 @@ def fit_trees(examples: list[Example], features: list[np.ndarray], rounds: int) 
         rows.append(columns.T[drawn])
         labels.append(example.labels[drawn])
         weights.append((weight / odds)[drawn])
-    weight = np.concatenate(weights)
-    data = lightgbm.Dataset(
-        np.concatenate(rows, dtype=np.float32),
-        np.concatenate(labels),
-        weight=weight / weight.mean(),
-        params={"bin_construct_sample_cnt": 20_000},
-    )
-    trees = lightgbm.train(PARAMETERS, data, rounds).dump_model()["tree_info"]
+    sample = np.concatenate(rows), np.concatenate(labels), np.concatenate(weights)
+    return {"trees": fit_trees(*sample), "network": fit_network(*sample)}
+
+
+def fit_trees(rows: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> list[dict]:
+    options = {"bin_construct_sample_cnt": 20_000}
+    data = lightgbm.Dataset(rows, labels, weight=weights / weights.mean(), params=options)
+    trees = lightgbm.train(PARAMETERS, data, TREES).dump_model()["tree_info"]
     return [flatten(tree["tree_structure"]) for tree in trees]
 
 
@@ -163,15 +165,16 @@ def flatten(root: dict) -> dict[str, list]:
     return {key: values + padding for key, values in tree.items()}
 
 
-def out_of_fold(examples: list[Example], fit, apply) -> list[np.ndarray]:
-    """For each example, what a model gives that has not seen its site. The next round learns from
-    these, since it will meet only such pages."""
+def out_of_fold(examples: list[Example], train, apply) -> list[np.ndarray]:
+    """For each example, what a model gives that has not seen its site."""
     folds = [example.page.site // 4 % FOLDS for example in examples]
-    fitted = [fit([at for at, f in enumerate(folds) if f != fold]) for fold in range(FOLDS)]
+    fitted = [train([at for at, f in enumerate(folds) if f != fold]) for fold in range(FOLDS)]
     return [apply(fitted[fold], at) for at, fold in enumerate(folds)]
 
 
 def with_vocabulary(examples: list[Example]) -> list[np.ndarray]:
+    """Out of fold, or the model would trust the words' weights more than new sites deserve."""
+
     def apply(weights: np.ndarray, at: int) -> np.ndarray:
         example = examples[at]
         rows = vocabulary_features(example.outline, example.bags, weights * model.WEIGHT_UNIT)
@@ -180,41 +183,38 @@ def with_vocabulary(examples: list[Example]) -> list[np.ndarray]:
     return out_of_fold(examples, lambda some: fit_vocabulary([examples[at] for at in some]), apply)
 
 
-def cross_validated(examples: list[Example], features: list, rounds: int) -> list[np.ndarray]:
-    def fit(some: list[int]) -> model.Forest:
-        chosen = [examples[at] for at in some]
-        return model.Forest(fit_trees(chosen, [features[at] for at in some], rounds))
+def cross_validate(examples: list[Example], features: list[np.ndarray]) -> None:
+    def train(some: list[int]) -> tuple[model.Forest, model.Network]:
+        parts = fit([examples[at] for at in some], [features[at] for at in some])
+        return model.Forest(parts["trees"]), model.Network(parts["network"])
 
-    return out_of_fold(examples, fit, lambda forest, at: forest.chances(features[at]))
-
-
-def with_context(examples: list[Example], features: list, chances: list) -> list[np.ndarray]:
-    return [
-        np.concatenate([columns, context_features(example.outline, scores)], dtype=np.float32)
-        for example, columns, scores in zip(examples, features, chances, strict=True)
-    ]
-
-
-def save(examples: list[Example], first: list[np.ndarray], second: list[np.ndarray]) -> None:
-    parts = {
-        "credit": CREDIT,
-        "vocabulary": fit_vocabulary(examples).astype(int).tolist(),
-        "first": fit_trees(examples, first, ROUNDS[0]),
-        "second": fit_trees(examples, second, ROUNDS[1]),
-    }
-    path = Path(model.__file__).with_suffix(".json")
-    path.write_text(json.dumps(parts, separators=(",", ":")) + "\n")
+    chances = out_of_fold(examples, train, lambda both, at: model.mean_chances(features[at], *both))
+    scores = []
+    for example, its_chances in zip(examples, chances, strict=True):
+        if not example.is_variant:
+            layout = example.outline.layout
+            kept = choose(example.outline, its_chances, data_tables(layout))
+            text = "\n".join(block.text for block in compress(layout.blocks, kept))
+            scores.append((example.page, f1(text, example.page.text)))
+    for name, is_in in GROUPS.items():
+        if group := [score for page, score in scores if is_in(page)]:
+            print(f"{name:24}{len(group):6}{np.mean(group):8.3f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="of labelled pages")
-    pages = (page for page in read_pages(parser.parse_args().folder) if not page.is_held_back)
+    parser.add_argument("--cross-validate", action="store_true", help="also score it, by site")
+    args = parser.parse_args()
+    pages = (page for page in read_pages(args.folder) if not page.is_held_back)
     examples = [example for page in pages for example in examples_of(page)]
-    first = with_vocabulary(examples)
-    save(
-        examples, first, with_context(examples, first, cross_validated(examples, first, ROUNDS[0]))
-    )
+    features = with_vocabulary(examples)
+    vocabulary = fit_vocabulary(examples).astype(int).tolist()
+    parts = {"credit": CREDIT, "vocabulary": vocabulary, **fit(examples, features)}
+    path = Path(model.__file__).with_suffix(".json")
+    path.write_text(json.dumps(parts, separators=(",", ":")) + "\n")
+    if args.cross_validate:
+        cross_validate(examples, features)
 
 
 if __name__ == "__main__":

@@ -50,13 +50,13 @@ def page_features(outline: Outline, title: str, description: str) -> Floats:
     rows += [*outline.marked, *outline.copies, *outline.wording.shares]
     rows += [depth - np.average(depth, weights=prose + 0.01), *_likeness(outline, description)]
     rows += _position(words, prose, headline)
-    rows += from_anchor(outline, headline, prose)
+    rows += _from_anchor(outline, headline, prose)
     rows += _teasers(outline, is_heading * 1.0, (endings < 0) * 1.0, on_topic, prose)
     rows += _sections(outline, sums)
     rows += _names(outline)
     rows += _alike(outline, sums)
     for values in (words, linked, tags):
-        rows += [shifted(values, step) for step in (-1, 1)]
+        rows += [_shifted(values, step) for step in (-1, 1)]
     for reach in (3, 12):
         near = window(words, reach)
         rows += [near, window(sums[2], reach) / near, window(prose, reach) / near]
@@ -89,7 +89,7 @@ def _position(words: Floats, prose: Floats, headline: int) -> Iterator[Floats]:
     yield words / words.max()
 
 
-def from_anchor(outline: Outline, anchor: int, mass: Floats) -> Iterator[Floats]:
+def _from_anchor(outline: Outline, anchor: int, mass: Floats) -> Iterator[Floats]:
     """How far up the tree each block is from the anchor block, measured in `mass`."""
     totals = outline.totals(mass)
     holds = (outline.start <= anchor) & (anchor < outline.end)
@@ -117,7 +117,7 @@ def _teasers(
     for level in outline.around[1:4]:
         yield from density.take(level, axis=1)
     count = np.bincount(path)
-    for values in (is_cut, on_topic, shifted(is_teaser, -1)):
+    for values in (is_cut, on_topic, _shifted(is_teaser, -1)):
         yield (np.bincount(path, values) / count)[path]
     at = np.arange(len(words))
     heading = np.maximum.accumulate(np.where(is_heading, at, 0))
@@ -125,7 +125,7 @@ def _teasers(
     yield linked[heading]
     yield on_topic[heading]
     # Paragraphs come in runs; a teaser's summary stands alone.
-    starts_run = path != shifted(path * 1.0, -1)
+    starts_run = path != _shifted(path * 1.0, -1)
     run = np.cumsum(starts_run)
     yield np.bincount(run, prose)[run] * 1.0
     yield (count / np.bincount(path, starts_run))[path]
@@ -182,7 +182,7 @@ def inherited(outline: Outline, values: Floats) -> Floats:
     return values
 
 
-def shifted(values: Floats, step: int) -> Floats:
+def _shifted(values: Floats, step: int) -> Floats:
     """For each block, the value `step` blocks on; -1 past either end."""
     moved = np.full(len(values), -1.0)
     if step > 0:

@@ -1,6 +1,7 @@
 """The learned model: for each block, the chance that it is main content.
 
-Two rounds of gradient-boosted trees, trained by benchmarks/main_text_training.py.
+It is the mean of gradient-boosted trees and a small neural network, which err on different pages.
+benchmarks/main_text_training.py trains both.
 """
 
 import json
@@ -10,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from netres.web.article.context import context_features
 from netres.web.article.features import page_features
 from netres.web.article.outline import Outline
 from netres.web.article.vocabulary import bags_of, vocabulary_features
@@ -38,14 +38,7 @@ class Forest:
         self._leaves = table("leaves", np.float32).ravel()
         self._first_leaf = np.arange(0, len(self._leaves), LEAVES)[:, None]
 
-    def chances(self, features: Floats) -> Floats:
-        chunks = range(0, features.shape[1], _CHUNK)
-        sums = np.concatenate([self._sums(features[:, at : at + _CHUNK]) for at in chunks])
-        chances: Floats = 1 / (1 + np.exp(-sums))
-        return chances
-
-    def _sums(self, features: Floats) -> Floats:
-        values = features.astype(np.float32)
+    def log_odds(self, values: Floats) -> Floats:
         out = np.zeros((len(self._first_leaf), values.shape[1]), np.uint16)
         for feature, threshold, mask in zip(
             self._features, self._thresholds, self._masks, strict=True
@@ -56,16 +49,45 @@ class Forest:
         return sums
 
 
+class Network:
+    """One hidden layer of rectified linear units."""
+
+    def __init__(self, layers: dict[str, list[Any]]) -> None:
+        self._layers = {name: np.array(values, np.float32) for name, values in layers.items()}
+
+    def log_odds(self, values: Floats) -> Floats:
+        # Not `@`, for which BLAS starts threads that then spin on every core.
+        layers = self._layers
+        units = np.einsum("uf,fb->ub", layers["hidden"], compress(values))
+        units = np.maximum(units + layers["hidden_bias"][:, None], 0)
+        sums: Floats = np.einsum("u,ub->b", layers["output"], units) + layers["output_bias"]
+        return sums
+
+
+def compress(values: Floats) -> Floats:
+    """Brings counts in the thousands and shares below one to about the same scale."""
+    compressed: Floats = np.copysign(np.log1p(4 * np.abs(values)), values)
+    return compressed
+
+
+def mean_chances(features: Floats, forest: Forest, network: Network) -> Floats:
+    chances = []
+    for at in range(0, features.shape[1], _CHUNK):
+        values = features[:, at : at + _CHUNK].astype(np.float32)
+        log_odds = np.array([forest.log_odds(values), network.log_odds(values)]).clip(-30)
+        chances.append((1 / (1 + np.exp(-log_odds))).mean(axis=0))
+    return np.concatenate(chances)
+
+
 def score_blocks(outline: Outline, title: str, description: str) -> Floats:
-    weights, first, second = _model()
+    weights, forest, network = _model()
     vocabulary = list(vocabulary_features(outline, bags_of(outline), weights))
     features = np.concatenate([page_features(outline, title, description), vocabulary])
-    context = context_features(outline, first.chances(features))
-    return second.chances(np.concatenate([features, context]))
+    return mean_chances(features, forest, network)
 
 
 @cache
-def _model() -> tuple[Floats, Forest, Forest]:
+def _model() -> tuple[Floats, Forest, Network]:
     model = json.loads(files(__package__).joinpath("model.json").read_bytes())
     weights = np.array(model["vocabulary"]) * WEIGHT_UNIT
-    return weights, Forest(model["first"]), Forest(model["second"])
+    return weights, Forest(model["trees"]), Network(model["network"])

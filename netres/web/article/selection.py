@@ -18,6 +18,7 @@ Mask = NDArray[np.bool_]
 
 # The model takes about 8 kB a block. A longer page is a book or a listing, and is kept whole.
 _MAX_BLOCKS = 20_000
+_DOUBT = 0.9  # raises small chances a little: losing content is worse than keeping a stray line
 _PROSE_WORDS = 10
 _MAX_DOCUMENT_GAP = 12  # blocks from the text to an attachment, or from one to the next
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -37,7 +38,7 @@ class Selection:
 
 
 def select(layout: Layout, declared: Declared) -> Selection:
-    count, tables = len(layout.blocks), _data_tables(layout)
+    count, tables = len(layout.blocks), data_tables(layout)
     if not 0 < count <= _MAX_BLOCKS:
         return Selection([True] * count, 0, count, tables)
     if is_plain(layout):
@@ -55,7 +56,7 @@ def select(layout: Layout, declared: Declared) -> Selection:
 
 
 def choose(outline: Outline, chances: Floats, tables: set[int]) -> Mask:
-    kept = _likeliest(chances, outline.words)
+    kept = _likeliest(chances**_DOUBT, outline.words)
     _add_documents(outline, kept)
     _complete(outline.layout, kept, outline.words, tables)
     return kept
@@ -103,7 +104,7 @@ def _tag(layout: Layout, block: int) -> str:
     return layout.boxes[layout.blocks[block].box].tag
 
 
-def _data_tables(layout: Layout) -> set[int]:
+def data_tables(layout: Layout) -> set[int]:
     """Those with rows of several cells, none of which holds a whole part of a page."""
     found = set()
     boxes, ends = layout.boxes, layout.ends

@@ -115,6 +115,8 @@ def test_published(parts, published):
         (PARAGRAPHS[0] + "\x00\x85\ufffe", "en"),
         ("本學期資料結構課程的期末考試定於第十八週舉行，請大家提前做好準備。", "zh"),
         ("Die Prüfung findet am Freitag statt und dauert ungefähr zwei Stunden.", "de"),
+        ("编号：VECC- XMB02-2021-\n横向项目立项申报表\n机动车排污监控中心", "zh"),
+        ("大学", None),
         ("12 34 56", None),
         ("", None),
     ],
