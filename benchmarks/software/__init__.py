@@ -1,0 +1,1 @@
+"""Real site software on loopback, each with the same 20 articles and 3 PDFs."""
