@@ -12,7 +12,7 @@ from netres.config import Config
 from netres.crawl.admission import fetch_role
 from netres.crawl.arguments import SpiderSpec
 from netres.crawl.decisions import block, redirect
-from netres.crawl.link_filter import Links
+from netres.crawl.link_filter import Links, held
 from netres.crawl.logins import login_wall
 from netres.crawl.traps import TrapWatch
 from netres.engine.large_pages import in_portions, is_large
@@ -24,6 +24,7 @@ from netres.outcomes import SHELL, Outcome
 from netres.rules.link_rules import Role
 from netres.rules.rules import Rules
 from netres.rules.scope import without_www
+from netres.rules.shapes import shape_alone
 from netres.rules.soft404 import Lookalike, has_signs
 from netres.rules.suffixes import NON_PAGES, promises, type_by_suffix
 from netres.web.page import Page
@@ -71,9 +72,11 @@ class Collector(NetresSpider):
     ) -> Iterator[Links]:
         """Follow the page's links, and those that its scripts and forms seem to have."""
         routes = page.routes if "rendered" in response.flags else []
-        yield Links(select(page.links + routes), page, rank, data)
+        sampled = self.link_rules.rules.redundant == "skip"
+        yield Links(select(page.links + routes), page, rank, data, sampled=sampled)
         if page.guessed_links:
-            yield Links(select(page.guessed_links), page, rank, data._replace(guessed=True))
+            guessed = data._replace(guessed=True)
+            yield Links(select(page.guessed_links), page, rank, guessed, sampled=sampled)
 
     async def start(self) -> AsyncIterator[Any]:
         """The seeds are in the catalog."""
@@ -112,7 +115,8 @@ class Collector(NetresSpider):
         if (promised := type_by_suffix(page.url)) in self.link_rules.file_types:
             yield Decision(Outcome.WRONG_TYPE, f"it is a page, not a {promised}")
             # As on a wiki, it may be a page about the file.
-            yield Links([url for url in page.links if type_by_suffix(url) == promised], page)
+            files = [url for url in page.links if type_by_suffix(url) == promised]
+            yield Links(files, page, sampled=self.link_rules.rules.redundant == "skip")
             return
         if task.data.state is None:
             facts = self._traps.check(task, page)
@@ -178,7 +182,13 @@ class Collector(NetresSpider):
                     role = Role.LINK if rules.not_allowed(url) else Role.FREE
             if (priority := self.rank_unseen(url)) is not None:
                 modified = entry.modified.timestamp() if entry.modified else None
-                yield Link(url, role, task.depth + 1, priority, entry.title, modified=modified)
+                link = Link(url, role, task.depth + 1, priority, entry.title, modified=modified)
+                # A wiki's feed lists its diffs.
+                is_sampled = (
+                    rules.rules.redundant == "skip" and task.data.shape and url in rules.scope
+                )
+                shape = shape_alone(url) if is_sampled else None
+                yield held(link, shape) if shape else link
         for url in feed.more:
             yield from self._sitemap_link(url, task)
 

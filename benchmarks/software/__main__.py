@@ -51,7 +51,10 @@ def main():
             with SITES[name]() as site:
                 for workers in (1,) if args.keep else (1, 2):
                     with ExitStack() as stack:
-                        folder, settings = Path(mkdtemp(dir=rig.folder)), rig.collection(workers > 1)
+                        folder, settings = (
+                            Path(mkdtemp(dir=rig.folder)),
+                            rig.collection(workers > 1),
+                        )
                         settings["NETRES_HOME"] = str(folder / "home")
                         netres = stack.enter_context(closing(Netres(folder, **settings)))
                         row = measure(site, netres, workers, **arguments)

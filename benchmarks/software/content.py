@@ -23,7 +23,9 @@ class Article(NamedTuple):
 def _article(number):
     writer = Writer(Random(number), "zh" if number % 4 == 3 else "en", number % TOPICS)
     name, pdf = coin(number + 1), f"notes{number}.pdf" if number < 3 else None
-    article = Article(name, writer.title(), [], f"Part{number % 3}", coin((number + 1) % 20 + 1), pdf)
+    article = Article(
+        name, writer.title(), [], f"Part{number % 3}", coin((number + 1) % 20 + 1), pdf
+    )
     return article._replace(paragraphs=[*writer.paragraphs(3), article.mark])
 
 

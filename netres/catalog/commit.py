@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from netres.catalog import fileinfo, workers
 from netres.catalog.base import Catalog
+from netres.catalog.copies import Copies, ReadFile
 from netres.catalog.crawls import CrawlState, read_state
 from netres.catalog.exploring import Exploring
 from netres.catalog.fileinfo import FileInfoWriter
@@ -15,7 +16,9 @@ from netres.catalog.login_walls import block_redirects_to_logins
 from netres.catalog.packs import retire_members
 from netres.catalog.records import Decision, LeftOut, Link, PageResult, Record, Task
 from netres.catalog.redirects import follow_in_place, leads_back, retry_past_gates
+from netres.catalog.redundancy import RedundancyCheck
 from netres.catalog.row_update import ERRORS, RowUpdate, row_update
+from netres.catalog.shapes import release_samples
 from netres.catalog.soft404 import Soft404Check
 from netres.config import Config
 from netres.frontier.base import Entry
@@ -56,6 +59,7 @@ class Commit:
     requeue: RequeuePolicy
     config: Config
     link_rules: LinkRules
+    read_file: ReadFile
 
     def apply(
         self,
@@ -76,14 +80,19 @@ class Commit:
                 done.token = workers.register(catalog, self.crawl_id, self.config.lease_seconds)
             current = self._still_open(results, done, now, maybe_committed)
             exploring = Exploring.of(catalog, self.crawl_id, self.link_rules, self.config)
-            current = self._screen(exploring.screen(current) if exploring else current, done)
+            current = exploring.screen(current) if exploring else current
+            copies = Copies(catalog, self.crawl_id, self.read_file)
+            redundancy = RedundancyCheck(catalog, self.crawl_id)
+            current = self._screen(current, copies, redundancy, done)
             with fileinfo.writing(catalog, now) as writer:
                 current = self._write_items(writer, current, done)
+                copies.mark(writer)
                 retire_members(catalog, writer, current)
             done.unused_paths += writer.unused_paths
             self._close_rows(current, done, now)
             block_redirects_to_logins(catalog, self.crawl_id, current)
             self._add_links(current, seen, done)
+            done.entries += release_samples(catalog, self.crawl_id, done.links, redundancy.sampled)
             self._write_graph(current)
             notes = [(r.url.host, r.decision.note) for r in current if r.decision.note]
             answered = {r.url.host for r in current if r.outcome in READ}
@@ -116,11 +125,20 @@ class Commit:
                 done.unused_paths += [record.path for record in result.records]
         return current
 
-    def _screen(self, results: list[PageResult], done: Committed) -> list[PageResult]:
+    def _screen(
+        self,
+        results: list[PageResult],
+        copies: Copies,
+        redundancy: RedundancyCheck,
+        done: Committed,
+    ) -> list[PageResult]:
         """Leaves out the items that only a comparison with the crawl's other pages can rule out."""
         soft_404s = Soft404Check(self.catalog, self.crawl_id)
         results = soft_404s.check(soft_404s.take_probes(results))
         done.entries += soft_404s.entries
+        if self.link_rules.rules.redundant == "skip":
+            copies.find(results)
+            results = redundancy.check(results, copies.originals)
         if limit := self.link_rules.rules.host_limit:
             results, done.full_hosts = apply_host_limit(self.catalog, self.crawl_id, limit, results)
         done.unused_paths += [path for result in results for path in result.unused_paths]

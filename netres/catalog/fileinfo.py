@@ -153,6 +153,17 @@ class FileInfoWriter:
                 self._revise(row.id, {"gone_at": None})
                 self._regrouped.append(row.id)
 
+    def mark_duplicate(self, copy: Existing, original: Existing) -> None:
+        """The copy's own duplicates go with it. If it was the first row, the original now is."""
+        first = original.duplicate_of or original.id
+        if first == copy.id:
+            first = original.id
+            self._revise(first, {"duplicate_of": None})
+        if copy.duplicate_of != first:
+            sql = "SELECT id FROM fileinfo WHERE duplicate_of = ?"
+            for id_ in [copy.id, *(row[0] for row in self._catalog.rows(sql, [copy.id]))]:
+                self._revise(id_, {"duplicate_of": first})
+
     def mark_gone(self, row: Existing) -> None:
         if row.gone_at is None:
             self._revise(row.id, {"gone_at": self._now})

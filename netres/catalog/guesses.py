@@ -32,11 +32,13 @@ def count_kept_out(catalog: Catalog, crawl_id: int) -> dict[Guess, int]:
     return {guess: counts[guess] for guess in Guess if counts[guess]}
 
 
-def release(catalog: Catalog, crawl_id: int, closed_by: str, most: int = _ALL) -> list[Entry]:
+def release(
+    catalog: Catalog, crawl_id: int, closed_by: str, most: int = _ALL, newest: bool = False
+) -> list[Entry]:
     """Queue the oldest rows that this one guess closed. Inside a transaction, as all below."""
     rows = catalog.rows(
         f"UPDATE visited SET {READMIT} WHERE id IN (SELECT id FROM visited WHERE crawl_id = ? "
-        "AND closed_by = ? ORDER BY id LIMIT ?) RETURNING id, host, priority",
+        f"AND closed_by = ? ORDER BY id {'DESC' * newest} LIMIT ?) RETURNING id, host, priority",
         [crawl_id, str(closed_by), most],
     )
     return [Entry(*row) for row in rows]

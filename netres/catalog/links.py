@@ -15,7 +15,7 @@ from netres.rules.scope import Seed, without_www
 
 # Enough of an overlong URL to recognise it by.
 _LONGEST_KEPT = 8000
-_MAY_CHANGE_A_ROW = (Outcome.QUEUED, Outcome.NOT_ARCHIVED)
+_MAY_CHANGE_A_ROW = (Outcome.QUEUED, Outcome.NOT_ARCHIVED, Outcome.REDUNDANT)
 
 
 class Found(NamedTuple):
@@ -180,6 +180,13 @@ def _meet_again(
     def update(changes: str, *values: object) -> None:
         catalog.rows(f"UPDATE visited SET {changes} WHERE id = ?", [*values, known.id])
 
+    if known.role == Role.REJECTED and link.outcome is Outcome.REDUNDANT:
+        update(
+            "outcome = 'redundant', detail = ?, closed_by = ?, data = ?, parent_id = ?, depth = ?",
+            *(link.detail, link.closed_by, link.data.dump(), found.parent_id),
+            min(link.depth, known.depth),
+        )
+        return []
     if known.role == Role.REJECTED or (link.role is Role.STEP and not is_open):
         update(
             f"{REOPEN}, url = ?, role = ?, parent_id = ?, anchor = ?, depth = ?, priority = ?, "

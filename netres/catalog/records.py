@@ -10,6 +10,7 @@ from netres.catalog.task_data import NO_DATA, Json, TaskData
 from netres.frontier.base import Lease
 from netres.outcomes import Outcome
 from netres.rules.link_rules import Role
+from netres.rules.redundancy import Evidence
 from netres.rules.soft404 import Lookalike
 from netres.web.urls import Url
 
@@ -173,6 +174,7 @@ class PageResult(NamedTuple):
     left_out: Sequence[LeftOut] = ()  # items under other URLs than the page's own
     unused_paths: Sequence[str] = ()  # files of items that a later pipeline dropped
     lookalike: Lookalike | None = None
+    evidence: Evidence | None = None
 
     @property
     def url(self) -> Url:

@@ -44,7 +44,7 @@ class TaskData(NamedTuple):
     patience: int | None = None  # the off-topic pages that `focused` may still cross
     probe: str = ""  # it is a made-up URL in this place: see netres.catalog.soft404
     guessed: bool = False  # a script or a form may lead here, so a 404 is no error
-    shape: Sequence[Any] | None = None  # the fields of a netres.rules.shapes.Shape
+    shape: list[Any] | None = None  # the fields of a netres.rules.shapes.Shape
     overruled: bool = False  # `retry` let it in against a guess
     captures: Sequence[Sequence[str]] = ()  # in an archive: each a timestamp and a URL
 

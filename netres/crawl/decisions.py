@@ -64,6 +64,7 @@ def redirect(
     role = task.role
     if role in (Role.LINK, Role.LEAF):
         role = Role.LINK if target in rules.scope else Role.LEAF
+    onward = onward._replace(shape=None)  # "a random page" is machinery, and its target is not
     link = Link(target, role, task.depth, task.priority, task.anchor, onward)
     if verdict := rules.check(target, role, task.depth):
         link = link._replace(outcome=verdict.outcome, detail=verdict.detail)

@@ -5,14 +5,18 @@ from typing import NamedTuple
 
 from netres.catalog.records import Link, Task
 from netres.catalog.task_data import NO_DATA, TaskData
+from netres.crawl.evidence import sampled_as
+from netres.frontier.base import MAX_PRIORITY
 from netres.outcomes import DOCUMENT_TYPES, Guess, Outcome
 from netres.rules.link_rules import OUT_OF_SCOPE, LinkRules, Role, Verdict
+from netres.rules.shapes import Referrer, Shape, Signs, shape_of
 from netres.rules.suffixes import may_be_document, promises, type_in_url
 from netres.web.page import Page
 from netres.web.sharing import direct_url
 from netres.web.urls import Url
 
 _MOST_REJECTED = 50_000
+_SAMPLE_SETBACK = 50  # of priority: once the pages are known, a sample's links are seldom new
 _OFF_TOPIC = Verdict(
     Outcome.TOO_DEEP, "it is too many pages past the last one on the topic", Guess.OFF_TOPIC
 )
@@ -26,6 +30,18 @@ class Links(NamedTuple):
     rank: Callable[[Url, str], int | None] | None = None  # their priority; None: give it up
     data: TaskData = NO_DATA
     embedded: bool = False  # the page shows them, so they are files wherever they are
+    sampled: bool = False  # those that look like a site's machinery are only sampled
+
+
+def held(link: Link, shape: Shape) -> Link:
+    """The link as one that is fetched only if its shape's quota lets it: see catalog.shapes."""
+    return link._replace(
+        priority=max(link.priority - _SAMPLE_SETBACK, -MAX_PRIORITY),
+        data=link.data._replace(shape=list(shape)),
+        outcome=Outcome.REDUNDANT,
+        detail=f"not requested: it looks like {shape.description}",
+        closed_by=Guess.SHAPE.of(shape.key),
+    )
 
 
 class LinkFilter:
@@ -35,12 +51,20 @@ class LinkFilter:
         # URLs whose rejection the catalog has. Each link to one is still checked, since a rule
         # may allow it by now, but a second rejection need not be written.
         self._rejected: set[bytes] = set()
+        self._held: set[tuple[bytes, int]] = set()  # the same for URLs that wait to be sampled
 
     def check_batch(self, task: Task, links: Links) -> Iterator[Link]:
         """Each link as it is to be queued, or with the verdict that keeps it out."""
+        page, referrer = links.page, None
         for found in links.urls:
             url = self._file_behind(found) if self._documents else found
-            if link := self._checked(url, found, task.depth + 1, links):
+            link = self._checked(url, found, task.depth + 1, links)
+            if link and page and links.sampled and link.role is Role.LINK and not link.detail:
+                referrer = referrer or Referrer.of(
+                    task.page_url, sampled_as(task), page.title, page.robots.noindex
+                )
+                link = self._held_if_machinery(link, page, referrer)
+            if link:
                 yield link
 
     def check(self, link: Link) -> Link | None:
@@ -51,12 +75,29 @@ class LinkFilter:
         return self._refused(link.url, link.depth, verdict) if verdict else link
 
     def learn(self, committed: Iterable[Link]) -> None:
-        if len(self._rejected) > _MOST_REJECTED:
-            self._rejected.clear()
-        self._rejected.update(one.url.key for one in committed if one.outcome is not Outcome.QUEUED)
+        if len(self._rejected) + len(self._held) > _MOST_REJECTED:
+            self.clear()
+        for link in committed:
+            if link.outcome is Outcome.REDUNDANT:
+                self._held.add(self._token(link))
+            elif link.outcome is not Outcome.QUEUED:
+                self._rejected.add(link.url.key)
 
     def clear(self) -> None:
         self._rejected.clear()
+        self._held.clear()
+
+    def _token(self, link: Link) -> tuple[bytes, int]:
+        return link.url.key, 0 if self._rules.rules.depth is None else link.depth
+
+    def _held_if_machinery(self, link: Link, page: Page, referrer: Referrer) -> Link | None:
+        url = link.url
+        promised = promises(url, link.anchor, self._rules.file_types)
+        signs = Signs(link.anchor, url.key in page.nofollow, promised, link.data.guessed)
+        shape = shape_of(url, signs, referrer)
+        if shape is None:
+            return link
+        return None if self._token(link) in self._held else held(link, shape)
 
     def _checked(self, url: Url, found: Url, depth: int, links: Links) -> Link | None:
         rules, role, page = self._rules, Role.LINK, links.page

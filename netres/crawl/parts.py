@@ -111,7 +111,9 @@ def open_parts(options: CrawlOptions, config: Config, setup: Setup) -> Parts:
                 scope.name(archive.host)
         dispatcher = Dispatcher(reader, frontier, joined, link_rules, config, setup.agent)
         committer = Committer(
-            Commit(catalog, crawl.id, joined.requeue, config, link_rules),
+            Commit(
+                catalog, crawl.id, joined.requeue, config, link_rules, partial(_read_file, store)
+            ),
             store,
             setup.dupefilter(bloom) if setup.dupefilter else None,
             nullcontext if client is None else partial(reaching, client),
@@ -121,6 +123,14 @@ def open_parts(options: CrawlOptions, config: Config, setup: Setup) -> Parts:
         )
         spool = _spool_folder(config, catalog, store)
         return Parts(joined, link_rules, dispatcher, committer, store, spool, stack.pop_all())
+
+
+def _read_file(store: FileStore, path: str) -> bytes:
+    try:
+        with store.open(path) as file:
+            return file.read()
+    except (OSError, StoreError):  # `netres verify` is the one to report it
+        return b""
 
 
 def _spool_folder(config: Config, catalog: Catalog, store: FileStore) -> Path:

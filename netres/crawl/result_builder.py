@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from netres.catalog.records import Decision, LastFetch, LeftOut, Link, PageResult, Record, Task
 from netres.outcomes import DOCUMENT_TYPES, MEANINGS, MEDIA_TYPES, Outcome
+from netres.rules.redundancy import Evidence
 from netres.rules.soft404 import Lookalike
 from netres.web.urls import Url
 
@@ -13,11 +14,12 @@ class ResultBuilder:
         self.has_passed = False  # some item came through all the pipelines
         self.other_drop: Decision | None = None  # of an item that is no FileInfo
         self.lookalike: Lookalike | None = None
+        self.evidence: Evidence | None = None
+        self.links: list[Link] = []
         self._task = task
         self._decision = Decision()
         self._own_drop: Decision | None = None  # of an item under the page's own URL
         self._last_fetch: LastFetch | None = None
-        self._links: list[Link] = []
         self._out_links: bytes | None = None
         self._rows: dict[object, Record] = {}  # by the item's origin
         self._paths: list[str] = []
@@ -30,7 +32,7 @@ class ResultBuilder:
         self._last_fetch = self._last_fetch.with_facts_of(facts) if self._last_fetch else facts
 
     def add_links(self, links: Iterable[Link]) -> None:
-        self._links += links
+        self.links += links
 
     def set_out_links(self, urls: Iterable[Url]) -> None:
         self._out_links = b"".join([url.key[:8] for url in urls])
@@ -79,12 +81,13 @@ class ResultBuilder:
             self._task,
             decision,
             self._last_fetch,
-            self._links,
+            self.links,
             self._out_links,
             records,
             self._left_out,
             [path for path in self._paths if path not in used],
             self.lookalike,
+            self.evidence,
         )
 
     def _by_its_items(self, records: list[Record]) -> Decision:

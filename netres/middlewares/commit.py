@@ -20,6 +20,7 @@ from twisted.python.failure import Failure
 from netres.catalog.records import Decision, LastFetch, LeftOut, Link, Record, Task
 from netres.catalog.task_data import TaskData
 from netres.crawl.decisions import for_error
+from netres.crawl.evidence import gather
 from netres.crawl.fetch_errors import Cause, FetchError
 from netres.crawl.link_filter import Links
 from netres.crawl.network import Fetch
@@ -98,7 +99,7 @@ class CommitMiddleware:
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
         task = task_of(response)
-        builder, page = self._builder(task), None
+        builder, page, walked = self._builder(task), None, None
         async for output in result:
             if isinstance(output, FileInfo):
                 output.origin = Origin(task, response)
@@ -107,6 +108,7 @@ class CommitMiddleware:
                 yield output
             elif isinstance(output, Links):
                 builder.add_links(self._worker.link_filter.check_batch(task, output))
+                walked = output.page if output.sampled else walked
                 if output.page and output.page is not page:
                     page = output.page
                     builder.set_out_links(output.page.links)
@@ -126,6 +128,8 @@ class CommitMiddleware:
                 self._follow(task, output)
             elif output is not None:
                 yield output
+        if walked:
+            builder.evidence = gather(task, walked, builder.links, self._worker.parts.link_rules)
 
     @cached_property
     def _worker(self) -> Worker:

@@ -87,7 +87,7 @@ def has_signs(page: Page) -> bool:
     folder = path[: path.rfind("/") + 1]
     paths = (url.path for url in page.links if url.path.startswith(folder))
     deeper = islice((one for one in paths if one.rfind("/") > len(folder)), _MOST_SEARCHES)
-    return any(f'{one}"' not in page.html for one in deeper)
+    return any(one not in page.html for one in deeper)
 
 
 def says_not_found(page: Page) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from propcache import cached_property  # Python 3.11's own has one lock for all pages
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
-from turbohtml import Element
+from turbohtml import Document, Element
 
 from netres.web import directives, gates
 from netres.web.directives import Refresh, Robots, has_rel, meta_refresh
@@ -74,6 +74,14 @@ class Page:
         """The whole document, for selectors. It is a second parse, which most pages never need."""
         # With mutation events, a <select> costs the square of its options.
         return LexborHTMLParser(tame(self.html.encode()), options=LexborDocumentOptions.WO_EVENTS)
+
+    @property
+    def document(self) -> Document:
+        """What a reader sees, as `markup.Parsed` has it. It is shared too."""
+        return self._document
+
+    def resolve(self, href: str) -> Url | None:
+        return self._links.resolve(href)
 
     @cached_property
     def title(self) -> str:

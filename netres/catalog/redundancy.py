@@ -1,0 +1,114 @@
+"""Compares a page with those that it may repeat, and leaves it out if it adds nothing to them."""
+
+import struct
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from netres.catalog import shapes
+from netres.catalog.base import Catalog
+from netres.catalog.crawls import stored_url
+from netres.catalog.links import seen_keys
+from netres.catalog.records import Decision, LastFetch, PageResult
+from netres.catalog.shapes import Sample
+from netres.outcomes import READ, Guess, Outcome
+from netres.rules.redundancy import Evidence, Known, lacks_content
+from netres.rules.shapes import Shape
+
+_PAGE_TYPES = ("webpage", "quiz")
+
+
+@dataclass(slots=True)
+class RedundancyCheck:
+    """For one transaction."""
+
+    catalog: Catalog
+    crawl_id: int
+    sampled: list[str] = field(default_factory=list)  # the shapes of the samples among the results
+
+    def check(self, results: Sequence[PageResult], copies: Collection[bytes]) -> list[PageResult]:
+        """`copies` agree with their canonical pages. They are stored, as duplicates."""
+        self._save([one for one in results if one.outcome in READ])
+        checked = []
+        for result in results:
+            task, page = result.task, result.evidence
+            is_copy, reason = result.url.key in copies, None
+            if page and result.outcome in READ and (page.shape or page.listing):
+                reason = lacks_content(page, self._known(result, page))
+            if task.data.shape and result.outcome is not Outcome.QUEUED:
+                self._note(result, has_content=bool(page) and not (reason or is_copy))
+            if reason and not is_copy and task.previous is not Outcome.STORED:
+                result = _left_out(result, reason)
+            checked.append(result)
+        return checked
+
+    def _save(self, results: Sequence[PageResult]) -> None:
+        rows = {}
+        for result in results:
+            if page := result.evidence:
+                marks = page.prose.fingerprints
+                packed = struct.pack(f"<{len(marks)}I", *marks)
+                canonical = page.canonical.key if page.canonical else None
+                rows[result.url.key] = self.crawl_id, result.url.key, packed, canonical
+        self.catalog.batch(
+            "INSERT INTO prose VALUES {each} ON CONFLICT (key, crawl_id) DO UPDATE "
+            "SET fingerprints = excluded.fingerprints, canonical = excluded.canonical",
+            list(rows.values()),
+        )
+
+    def _known(self, result: PageResult, page: Evidence) -> Known:
+        """Only pages that are kept count as linked: two views must not each rule the other out."""
+        own, task = result.url.key, result.task
+        standing = page.shape and shapes.standing(self.catalog, self.crawl_id, page.shape.key)
+        samples = [stored_url(href).key for href in standing.samples] if standing else []
+        linked = self.catalog.among(
+            "SELECT key FROM visited WHERE crawl_id + 0 = ? AND key IN ({each}) "
+            "AND outcome IN ('stored', 'followed', 'keyword_miss')",
+            list(page.related),
+            [self.crawl_id],
+        )
+        referrer = [stored_url(task.referrer).key] if task.referrer else []
+        groups = referrer, [key for (key,) in linked], samples
+        return Known(*(self._fingerprints([key for key in keys if key != own]) for keys in groups))
+
+    def _fingerprints(self, keys: Sequence[bytes]) -> set[int]:
+        rows = self.catalog.among(
+            "SELECT fingerprints FROM prose WHERE crawl_id + 0 = ? AND key IN ({each})",
+            keys,
+            [self.crawl_id],
+        )
+        return {mark for (packed,) in rows for (mark,) in struct.iter_unpack("<I", packed)}
+
+    def _note(self, result: PageResult, has_content: bool) -> None:
+        task, target = result.task, result.decision.target
+        assert task.data.shape
+        shape = Shape.load(task.data.shape)
+        is_file = any(one.pagetype not in _PAGE_TYPES for one in result.records)
+        is_file = is_file or result.decision.unpacked
+        is_file = is_file or (result.outcome is Outcome.KEYWORD_MISS and not result.evidence)
+        keys = {
+            link.url.key
+            for link in ([target] if target else result.links)
+            if link.outcome is Outcome.QUEUED and not (link.data.guessed or link.only_raises)
+        }
+        has_new_links = len(keys) > len(seen_keys(self.catalog, self.crawl_id, list(keys)))
+        if target and shape.action:  # to a login form, or to a random page
+            has_new_links = False
+        # An unwanted file or a failure says little of a shape that is not known for machinery.
+        untold = not shape.action and result.outcome in (Outcome.FAILED, Outcome.WRONG_TYPE)
+        if not task.previous or has_new_links:
+            sample = Sample(shape, result.url.href, has_content or is_file, has_new_links or untold)
+            shapes.note_sample(self.catalog, self.crawl_id, sample)
+            self.sampled.append(shape.key)
+
+
+def _left_out(result: PageResult, reason: str) -> PageResult:
+    """Its links are followed all the same, and every pass reads a list again."""
+    assert result.evidence
+    own = [one for one in result.records if one.url.key == result.url.key]
+    if not own:
+        return result
+    listing = LastFetch(listing=result.evidence.listing is not None)
+    return result.without(own[0])._replace(
+        decision=Decision(Outcome.REDUNDANT, reason, closed_by=Guess.NO_CONTENT),
+        last_fetch=(result.last_fetch or LastFetch()).with_facts_of(listing),
+    )

@@ -1,0 +1,52 @@
+"""Gathers what the commit needs to tell a page with content from machinery, lists and copies."""
+
+from collections.abc import Sequence
+
+from netres.catalog.records import Link, Task
+from netres.rules.machinery import Parts
+from netres.rules.link_rules import LinkRules, Role
+from netres.rules.listings import listing_of
+from netres.rules.redundancy import Evidence
+from netres.rules.shapes import Shape, shape_alone
+from netres.web.page import Page
+from netres.web.prose import has_form, read_prose
+
+_MOST_RELATED = 200
+
+
+def sampled_as(task: Task) -> Shape | None:
+    """None for a page that is taken whatever it holds."""
+    if task.role is not Role.LINK or task.data.overruled:
+        return None
+    return Shape.load(task.data.shape) if task.data.shape else shape_alone(task.page_url)
+
+
+def gather(task: Task, page: Page, links: Sequence[Link], rules: LinkRules) -> Evidence | None:
+    """None for a page that nothing will be compared with, as on a static site. That costs least."""
+    shape, canonical = sampled_as(task), page.canonical
+    may_be_list = task.role is Role.LINK and not task.data.overruled
+    listing = listing_of(Parts.of(task.page_url)) if may_be_list else None
+    if canonical and canonical not in rules.scope:
+        canonical = None
+    if not (shape or listing or canonical or any(map(_will_compare, links))):
+        return None
+    subject = f"{shape.subject.value} {shape.subject.title}" if shape else ""
+    related = (
+        [url.key for url in page.links if url.host == page.url.host] if shape or listing else []
+    )
+    return Evidence(
+        read_prose(page, subject),
+        page.title,
+        shape,
+        listing,
+        page.robots.noindex,
+        bool(shape) and has_form(page),
+        canonical if canonical and canonical.key != task.page_url.key else None,
+        related[:_MOST_RELATED],
+    )
+
+
+def _will_compare(link: Link) -> bool:
+    url = link.url
+    may_be_list = url.suffix != "html" and link.role is Role.LINK and not link.detail
+    return bool(link.data.shape or (may_be_list and listing_of(Parts.of(url))))

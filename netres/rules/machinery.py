@@ -1,0 +1,141 @@
+"""What a link does, by the words in its URL and its label: edit, history, print, sign in..."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote
+
+from netres.web.urls import Url
+
+# For each action: its words in a URL, and its labels.
+_ACTIONS = {
+    "edit": (
+        "edit editpost wikiedit submit create delete del move rename revert rollback undo protect "
+        "purge upload watch unwatch subscribe favorite",
+        "edit|view source|show page ?source|delete|rename|revert|undo"
+        "|编辑|編輯|修改|删除|刪除|举报|收藏",
+    ),
+    "history": (
+        "history revisions revision blame annotate recent recentchanges backlink backlinks",
+        "history|revisions|blame|annotate|backlinks|what links here|permanent link"
+        "|历史|歷史|修订|修訂|反向链接|链入页面|固定链接",
+    ),
+    "diff": ("diff compare", "diff|compare|差异|差異|比较版本"),
+    "print": ("print printable printview printthread", "print|printable|打印|列印"),
+    "reply": ("reply quote newreply addcomment", "reply|quote|回复|回覆|引用"),
+    "share": ("share sendtofriend tellafriend", "share|e-?mail|分享|转发|推荐给"),
+    "sort": ("sort", "sort|order by|排序"),
+    "sign in": (
+        "login signin logon logout signout register signup lostpassword resendpwd",
+        "log ?in|sign ?in|sign ?up|register|登录|登陆|登入|注册|註冊",
+    ),
+    "feed": ("feed rss rss2 atom raw txt", "rss|atom|raw|plain text|订阅"),
+}
+_BY_WORD = {word: action for action, (words, _) in _ACTIONS.items() for word in words.split()}
+_BY_LABEL = {
+    action: re.compile(rf"(?<![a-z])(?:{labels})(?![a-z])")
+    for action, (_, labels) in _ACTIONS.items()
+}
+_LONGEST_LABEL = 24  # in bytes: a longer one is a title, such as "A history of printing"
+# The values of these parameters are verbs. Those of the next may as well be topics.
+_VERB_NAMES = frozenset({"do", "action", "act", "a", "op", "mode", "cmd", "task", "func"})
+_KIND_NAMES = frozenset({"view", "mod", "type", "tab", "format", "output", "tmpl", "layout"})
+# These parameters name an action by being there: on any page, or on a view of the linking one.
+_ALWAYS = {"replytocom": "reply", "oldid": "history", "diff": "diff", "feed": "feed"}
+_ON_A_VIEW = {"rev": "history", "print": "print", "printable": "print", "share": "share"}
+_ON_A_VIEW |= dict.fromkeys(("sort", "order", "orderby", "sortby", "order_by", "sort_by"), "sort")
+_PAGE_NAMES = frozenset({"page", "paged", "pg", "pn", "pageno", "pagenum", "start", "offset"})
+_SPECIAL = re.compile(r"(?:^|[/=])(special|特殊|spezial|spécial|especial|служебная):([^/&]+)")
+# A wiki's orphans are listed nowhere else.
+_SPECIAL_LISTS = re.compile(
+    "specialpages|allpages|categories|listfiles|特殊页面|所有页面|页面分类|文件列表"
+)
+_SPECIAL_FILES = re.compile(r":(?:filepath|redirect/file)/")
+_VERB_END = re.compile(r"_.*|(?<=^feed).*")  # edit_page, feedrecentchanges
+_LIST_VERBS = re.compile(r"index|sitemap|list|browse|archive|category|tag")
+_SHOW_VERBS = re.compile(r"view|show|read|detail|display|article|content|info|get|down|attach")
+
+
+class Parts(NamedTuple):
+    """A URL as a person reads it: unquoted, in lower case."""
+
+    segments: list[str]
+    parameters: list[tuple[str, str]]
+
+    @classmethod
+    def of(cls, url: Url) -> "Parts":
+        segments = [one for one in unquote(url.path).lower().split("/") if one]
+        query = url.query.replace(";", "&")
+        pairs = parse_qsl(query, keep_blank_values=True) if query else []
+        return cls(segments, [(name.lower(), value.lower()) for name, value in pairs])
+
+    @property
+    def verbs(self) -> list[str]:
+        return [value for name, value in self.parameters if name in _VERB_NAMES]
+
+
+class Action(NamedTuple):
+    name: str
+    sign: str = ""  # the part of the URL that names it, if a query or a namespace does
+
+
+def is_action_name(name: str) -> bool:
+    return name in _VERB_NAMES or name in _KIND_NAMES
+
+
+def is_action_word(segment: str) -> bool:
+    return _stem(segment) in _BY_WORD
+
+
+def is_page_number(name: str, value: str) -> bool:
+    return name in _PAGE_NAMES and value.isdigit()
+
+
+def is_index(parts: Parts) -> bool:
+    """Whether it asks for a list of the site's pages, as ?do=index does."""
+    return any(map(_LIST_VERBS.match, parts.verbs))
+
+
+def unknown_action(parts: Parts) -> Action | None:
+    """A verb that is not known, and that does not merely show an item as ?action=view does."""
+    for name, value in parts.parameters:
+        if name in _VERB_NAMES and value.isascii() and value[:1].isalpha():
+            return None if _SHOW_VERBS.search(value) else Action("", f"{name}={value}")
+    return None
+
+
+def action_of(parts: Parts) -> Action | None:
+    """An action that the URL names beyond doubt, wherever the link to it stands."""
+    for name, value in parts.parameters:
+        if name in _ALWAYS and value:
+            return Action(_ALWAYS[name], f"{name}=*")
+        if name in _VERB_NAMES and (action := _BY_WORD.get(_VERB_END.sub("", value))):
+            return Action(action, f"{name}={value}")
+    values = (f"={value}" for _, value in parts.parameters)
+    if found := _SPECIAL.search(text := "&".join(["/".join(parts.segments), *values])):
+        is_listing = _SPECIAL_LISTS.fullmatch(found[2]) and len(parts.parameters) < 3
+        if not (is_listing or _SPECIAL_FILES.search(text)):
+            return Action("special", f"{found[1]}:*")
+    if parts.segments and _BY_WORD.get(_stem(parts.segments[-1])) == "sign in":
+        return Action("sign in")
+    return None
+
+
+def action_on(parts: Parts, subject: str, label: str) -> Action | None:
+    """For a link that is about the page that it stands on, where a weaker sign is enough."""
+    for name, value in parts.parameters:
+        if name in _ON_A_VIEW:
+            return Action(_ON_A_VIEW[name], f"{name}=*")
+        if name in _KIND_NAMES and value != subject and value in _BY_WORD:
+            return Action(_BY_WORD[value], f"{name}={value}")
+    for segment in parts.segments:
+        if _stem(segment) != subject and (action := _BY_WORD.get(_stem(segment))):
+            return Action(action)
+    if parts.parameters and len(label.encode()) <= _LONGEST_LABEL:
+        label = label.lower()
+        return next((Action(one) for one, words in _BY_LABEL.items() if words.search(label)), None)
+    return None
+
+
+def _stem(segment: str) -> str:
+    """wp-login.php, sign_in and +login all give the bare word."""
+    return re.sub(r"^wp-|\.\w+$|[-_+@]", "", segment)

@@ -1,0 +1,101 @@
+"""A page's sentences as fingerprints, to tell what it says that other pages do not."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from turbohtml import Element, Text
+from xxhash import xxh32_intdigest
+
+from netres.web.nesting import BLOCKS
+from netres.web.page import Page
+
+_BLOCKS = frozenset(map(bytes.decode, BLOCKS)) | {"body"}
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_CONTROLS = frozenset({"title", "textarea", "select", "button", "label", "legend", "noscript"})
+_MENUS = "nav,footer,[role=navigation],[role=contentinfo],#footer,#sidebar,.sidebar"
+_WORD = re.compile(r"[\u2e80-\u9fff\uac00-\ud7af]{1,2}|[^\W_\u2e80-\u9fff]+")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
+_DATED = re.compile(r"\b\d\d?:\d\d\b|\b(?:19|20)\d\d ?[-/.年] ?\d\d?| ago\b|(?:天|时|分钟)前")
+_DATED_WORDS = 30  # a longer sentence with a date in it is no line of a log
+_MOST_SENTENCES = 3000
+
+
+class Sentence(NamedTuple):
+    exact: int  # its fingerprint
+    loose: int  # the same whatever its numbers, and whichever subject it names
+    words: int  # two Chinese characters count as one
+    is_link: bool
+    is_dated: bool
+    teaser: int  # which linked heading it stands under, from 1; or 0
+
+
+class Prose(NamedTuple):
+    sentences: list[Sentence]  # distinct
+    is_cut: bool = False  # the page has more
+
+    @property
+    def fingerprints(self) -> set[int]:
+        return {mark for one in self.sentences for mark in (one.exact, one.loose)}
+
+
+def read_prose(page: Page, subject: str = "") -> Prose:
+    """Less the menus and the controls of forms. `subject` has the words that `loose` ignores."""
+    ignored = set(_WORD.findall(subject.lower()))
+    found: dict[int, Sentence] = {}
+    for text, is_link, teaser in _blocks(page):
+        for sentence in [text] if is_link else _SENTENCE_END.split(text):
+            if not (words := _WORD.findall(sentence.lower())):
+                continue
+            kept = [word for word in words if not (word in ignored or word.isdigit())]
+            exact = xxh32_intdigest(" ".join(words).encode())
+            loose = xxh32_intdigest(" ".join(kept).encode())
+            is_dated = len(words) <= _DATED_WORDS and bool(_DATED.search(sentence))
+            if exact not in found or found[exact].is_link:
+                found[exact] = Sentence(exact, loose, len(words), is_link, is_dated, teaser)
+            if len(found) > _MOST_SENTENCES:
+                return Prose(list(found.values()), is_cut=True)
+    return Prose(list(found.values()))
+
+
+def has_form(page: Page) -> bool:
+    """One to write in or to sign in with. A search box is neither."""
+    return page.document.select_one("textarea, input[type=password]") is not None
+
+
+def _blocks(page: Page) -> Iterator[tuple[str, bool, int]]:
+    """Each run of text, whether it is a link's, and the linked heading that it stands under."""
+    menus = set(page.document.select(_MENUS))
+    stack: list[object] = [*reversed(list(page.document))]
+    run: list[str] = []
+    teaser = teasers = 0
+    while stack:
+        node = stack.pop()
+        if isinstance(node, Text):
+            run.append(node.data)
+            continue
+        if isinstance(node, Element) and node.tag == "a" and node.attr("href"):
+            yield node.text, True, teaser
+            run.append(" ")
+            continue
+        if run and (node is None or (isinstance(node, Element) and node.tag in _BLOCKS)):
+            yield "".join(run), False, teaser
+            run = []
+        if isinstance(node, Element):
+            if node.tag in _CONTROLS or node in menus:
+                continue
+            if node.tag in _HEADINGS:
+                teaser = teasers + 1 if _leads_elsewhere(node, page) else 0
+                teasers = max(teaser, teasers)
+            stack += [None] * (node.tag in _BLOCKS)  # marks the block's end
+            stack += reversed(list(node))
+
+
+def _leads_elsewhere(heading: Element, page: Page) -> bool:
+    """A heading that links to the page itself, or to a folder above it, heads no excerpt."""
+    link = heading.select_one("a[href]") or heading.closest("a[href]")
+    url = page.resolve(link.attr("href") or "") if link else None
+    if url is None or url.host != page.url.host:
+        return False
+    folder = re.sub(r"index\.\w+$", "", url.path)
+    return not (page.url.path.startswith(folder) and url.query in page.url.query)
