@@ -1,12 +1,14 @@
 """Drops an item whose text does not match the crawl's keywords. Its links are still followed."""
 
 import asyncio
-from functools import cached_property
+from functools import cached_property, partial
 
 from netres.catalog.records import Decision
+from netres.engine.large_pages import off_loop
 from netres.engine.requests import Origin
 from netres.items import FileInfo
 from netres.outcomes import MEDIA_TYPES, Outcome
+from netres.web.encodings import decode
 from netres.web.keywords import PIECE_CHARS, KeywordFilter
 from pipelines.base import LeaveOut, Pipeline
 
@@ -17,6 +19,8 @@ class KeywordPipeline(Pipeline):
             return  # its words are unknown until `netres extract --ocr` has read it
         # An image or a video has no text but its name and the words that link to it.
         text = item.title if item.pagetype in MEDIA_TYPES else item.text or ""
+        if item.pagetype == "webpage" and self._wants_content and isinstance(item.body, bytes):
+            text = await off_loop(origin.response, partial(_content, item.body, item.encoding))
         judge = self._filter.judge
         match = await asyncio.to_thread(judge, text) if len(text) > PIECE_CHARS else judge(text)
         if not match.kept:
@@ -25,6 +29,18 @@ class KeywordPipeline(Pipeline):
         item.keywords = list(match.keywords)
 
     @cached_property
+    def _wants_content(self) -> bool:
+        rules = self.worker.parts.link_rules.rules
+        return rules.match == "content" and bool(rules.keywords or rules.exclude)
+
+    @cached_property
     def _filter(self) -> KeywordFilter:
         rules = self.worker.parts.link_rules.rules
         return KeywordFilter(rules.keywords, rules.exclude, rules.min_hits)
+
+
+def _content(body: bytes, encoding: str | None) -> str:
+    from netres.web.article import main_text  # it loads a model, which most crawls never need
+
+    html, _ = decode(body, f"text/html; charset={encoding or ''}")
+    return " ".join(main_text(html if isinstance(html, str) else html.decode()).split())

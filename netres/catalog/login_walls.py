@@ -44,9 +44,10 @@ def block_redirects_to_logins(
 
 
 def count_login_walls(catalog: Catalog, crawl_id: int) -> int:
-    """With the URLs that an update could not read again."""
+    """With the URLs that an update could not read again, and less a site's own sign-in links."""
     sql = (
         "SELECT count(*) FROM visited WHERE crawl_id = ? "
-        "AND (outcome = 'blocked' OR attempts > 0) AND detail LIKE ?"
+        "AND (outcome = 'blocked' OR attempts > 0) AND detail LIKE ? "
+        "AND coalesce(data, '') NOT LIKE ?"
     )
-    return int(catalog.value(sql, [crawl_id, f"%{LOGIN_WALL}"]))
+    return int(catalog.value(sql, [crawl_id, f"%{LOGIN_WALL}", '%"shape":%']))

@@ -19,6 +19,7 @@ COMMANDS = {
     "demo": "crawl a small built-in web, with no network",
     "status": "show the counts, crawls, workers and hosts",
     "why": "say what became of a URL",
+    "report": "show where a crawl's requests went, and what they yielded",
     "inspect": "show what netres reads in a saved page or document",
     "verify": "check that every row has its whole file",
     "extract": "derive each item's main text, metadata and near-duplicates",

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from netres.catalog.records import Link, Task
-from netres.rules.machinery import Parts
 from netres.rules.link_rules import LinkRules, Role
 from netres.rules.listings import listing_of
+from netres.rules.machinery import Parts
 from netres.rules.redundancy import Evidence
 from netres.rules.shapes import Shape, shape_alone
 from netres.web.page import Page
@@ -15,8 +15,7 @@ _MOST_RELATED = 200
 
 
 def sampled_as(task: Task) -> Shape | None:
-    """None for a page that is taken whatever it holds."""
-    if task.role is not Role.LINK or task.data.overruled:
+    if not _may_be_redundant(task):
         return None
     return Shape.load(task.data.shape) if task.data.shape else shape_alone(task.page_url)
 
@@ -24,8 +23,7 @@ def sampled_as(task: Task) -> Shape | None:
 def gather(task: Task, page: Page, links: Sequence[Link], rules: LinkRules) -> Evidence | None:
     """None for a page that nothing will be compared with, as on a static site. That costs least."""
     shape, canonical = sampled_as(task), page.canonical
-    may_be_list = task.role is Role.LINK and not task.data.overruled
-    listing = listing_of(Parts.of(task.page_url)) if may_be_list else None
+    listing = listing_of(Parts.of(task.page_url)) if _may_be_redundant(task) else None
     if canonical and canonical not in rules.scope:
         canonical = None
     if not (shape or listing or canonical or any(map(_will_compare, links))):
@@ -44,6 +42,10 @@ def gather(task: Task, page: Page, links: Sequence[Link], rules: LinkRules) -> E
         canonical if canonical and canonical.key != task.page_url.key else None,
         related[:_MOST_RELATED],
     )
+
+
+def _may_be_redundant(task: Task) -> bool:
+    return task.role is Role.LINK and not (task.data.overruled or task.data.requested)
 
 
 def _will_compare(link: Link) -> bool:

@@ -6,7 +6,7 @@ them in the pipelines, and of a request that never reached its callback.
 
 import logging
 from collections.abc import AsyncIterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
@@ -28,6 +28,7 @@ from netres.crawl.result_builder import ResultBuilder
 from netres.crawl.robots import RobotsFetch
 from netres.crawl.worker import Worker
 from netres.engine import signals
+from netres.engine.large_pages import off_loop
 from netres.engine.requests import IN_TURN, TASK, Decided, Origin, retries_for, task_of, to_link
 from netres.engine.responses import FileResponse, asked_wait, header
 from netres.engine.scheduler import scheduler_of, worker_of
@@ -129,7 +130,9 @@ class CommitMiddleware:
             elif output is not None:
                 yield output
         if walked:
-            builder.evidence = gather(task, walked, builder.links, self._worker.parts.link_rules)
+            rules = self._worker.parts.link_rules
+            read = partial(gather, task, walked, builder.links, rules)
+            builder.evidence = await off_loop(response, read)
 
     @cached_property
     def _worker(self) -> Worker:
@@ -152,6 +155,8 @@ class CommitMiddleware:
     def _follow(self, task: Task, request: Request) -> None:
         role = Role.FREE if request.dont_filter else Role.LINK
         if link := self._to_link(request, role, task.depth + 1):
+            if isinstance(self._crawler.spider, NetresSpider):
+                link = link._replace(data=link.data._replace(requested=True))
             self._builder(task).add_out_links([link.url])
             self._add_link(task, link)
 

@@ -10,12 +10,13 @@ from netres.catalog.login_walls import LOGIN_CAUSE, LOGIN_REMEDY, LOGIN_WALL, co
 from netres.outcomes import MEANINGS, READ, SHELL, Guess, Outcome
 from netres.reports import explored
 from netres.reports.documents import missed_documents
+from netres.reports.report import low_yield
 from netres.reports.status import blocked_hosts, counts, outcomes
 from netres.reports.why import end_of_redirects
 from netres.rules.scope import Seed
 
 _MOST_HOSTS = 20
-_FETCHED = READ | {Outcome.REDIRECTED, Outcome.HTTP_ERROR, Outcome.GONE}
+_FETCHED = READ | {Outcome.REDIRECTED, Outcome.HTTP_ERROR, Outcome.BAD_GUESS, Outcome.GONE}
 _REMEDIES = {
     Outcome.ROBOTS: "choose seeds that the site allows",
     Outcome.BLOCKED: "ask the site for access, or choose other seeds",
@@ -52,7 +53,9 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
         f"  catalog  {catalog.location}",
         f"  files    {catalog.value('SELECT store FROM collection')}",
     ]
-    if crawl.rules.keywords and (fetched := sum(tally.get(one, 0) for one in _FETCHED)):
+    kept_out = count_kept_out(catalog, crawl.id)
+    fetched = sum(tally.get(one, 0) for one in _FETCHED) - kept_out.get(Guess.SHAPE, 0)
+    if crawl.rules.keywords and fetched:
         kept = tally.get(Outcome.STORED, 0)
         lines.append(f"Harvest rate: {kept / fetched:.1%} ({kept:,} kept of {fetched:,} fetched)")
     if left_out := {name: n for name, n in tally.items() if name != Outcome.STORED}:
@@ -60,7 +63,7 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
         lines += [
             f"  {n:>9,}  {name:<15}  {MEANINGS[Outcome(name)]}" for name, n in left_out.items()
         ]
-    if kept_out := count_kept_out(catalog, crawl.id):
+    if kept_out:
         lines.append("Of those, kept out by a guess or a limit:")
         lines += [f"  {n:>9,}  {_GUESSES[guess]}" for guess, n in kept_out.items()]
     if shells := count_shells(catalog, crawl):
@@ -74,6 +77,7 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
             "NETRES_COOKIES_FILE, run `netres retry`, and crawl again."
         )
     lines += missed_documents(catalog, crawl) + explored.in_brief(catalog, crawl)
+    lines += low_yield(catalog, crawl, fetched, tally.get(Outcome.STORED, 0))
     if hosts := blocked_hosts(catalog, crawl.id, _MOST_HOSTS):
         lines.append("Hosts in trouble:")
         lines += [f"  {host['host']}: {host['detail']}" for host in hosts]

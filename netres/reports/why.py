@@ -4,9 +4,10 @@ from netres.catalog import Catalog
 from netres.catalog.crawls import Crawl, all_crawls, iter_seeds, named_crawl
 from netres.catalog.leads import adopted_hosts
 from netres.catalog.records import Json
+from netres.catalog.shapes import standing
 from netres.config import Config
 from netres.lists import read_url
-from netres.outcomes import MEANINGS, Outcome
+from netres.outcomes import MEANINGS, Guess, Outcome
 from netres.rules.link_rules import LinkRules
 from netres.rules.scope import Scope, without_login
 from netres.web.sharing import direct_url
@@ -67,20 +68,34 @@ def end_of_redirects(catalog: Catalog, crawl_id: int, key: bytes) -> tuple[str, 
 
 def _answers(catalog: Catalog, url: Url, crawls: dict[int, Crawl]) -> list[Json]:
     rows = catalog.rows(
-        "SELECT v.crawl_id, v.outcome, v.detail, p.url, v.role FROM visited v "
+        "SELECT v.crawl_id, v.outcome, v.detail, p.url, v.role, v.closed_by FROM visited v "
         "LEFT JOIN visited p ON p.id = v.parent_id WHERE v.key = ? ORDER BY v.id DESC",
         [url.key],
     )
     rows.sort(key=lambda row: (*(row[1] != one for one in _TELLING), row[4] == "rejected"))
     answers = []
-    for crawl_id, outcome, detail, referrer, _ in rows:
+    for crawl_id, outcome, detail, referrer, _, closed_by in rows:
         if crawl_id not in crawls:
             continue
         if outcome == Outcome.REDIRECTED:
             _, last, last_detail, _ = end_of_redirects(catalog, crawl_id, url.key)
             detail = f"{detail}; in the end {last}: {last_detail}"
+        elif closed_by and closed_by.startswith(Guess.SHAPE.of("")):
+            detail = f"{detail}. {_samples(catalog, crawl_id, closed_by.partition(':')[2])}"
         answers.append(_answer(Outcome(outcome), detail, referrer, crawls[crawl_id].name))
     return answers
+
+
+def _samples(catalog: Catalog, crawl_id: int, shape: str) -> str:
+    """The evidence on which a URL of this shape is not requested."""
+    found = standing(catalog, crawl_id, shape)
+    if not (found and found.samples):
+        return f"It waits for the first samples of its shape, {shape}"
+    return (
+        f"Of its shape, {shape}, {found.released:,} were requested, such as {found.samples[-1]}: "
+        f"{found.barren:,} gave no new content and no new link, and {found.finds:,} had content. "
+        "-a redundant=keep takes it"
+    )
 
 
 def _by_its_zip(catalog: Catalog, url: Url, crawls: dict[int, Crawl]) -> Json | None:

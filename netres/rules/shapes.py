@@ -38,7 +38,8 @@ class Subject(NamedTuple):
         pairs = [
             (name, value)
             for name, value in parts.parameters
-            if value and not (machinery.is_action_name(name) or machinery.is_page_number(name, value))
+            if value
+            and not (machinery.is_action_name(name) or machinery.is_page_number(name, value))
         ]
         name, value = max(
             reversed(pairs), key=lambda pair: bool(_ID_NAME.fullmatch(pair[0])), default=("", "")
