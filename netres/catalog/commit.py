@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from netres.catalog import fileinfo, workers
+from netres.catalog import changes, fileinfo, workers
 from netres.catalog.base import Catalog
 from netres.catalog.copies import Copies, ReadFile
 from netres.catalog.crawls import CrawlState, read_state
@@ -84,7 +84,8 @@ class Commit:
             copies = Copies(catalog, self.crawl_id, self.read_file)
             redundancy = RedundancyCheck(catalog, self.crawl_id)
             current = self._screen(current, copies, redundancy, done)
-            with fileinfo.writing(catalog, now) as writer:
+            noting = changes.noting(catalog, self.crawl_id, current)
+            with noting, fileinfo.writing(catalog, now) as writer:
                 current = self._write_items(writer, current, done)
                 copies.mark(writer)
                 retire_members(catalog, writer, current)

@@ -150,7 +150,7 @@ def change_rules(catalog: Catalog, crawl_id: int, rules: Rules) -> None:
 
 
 def delete_crawl(catalog: Catalog, crawl_id: int) -> None:
-    for table in ("visited", "tallies", "seeds", *_LEARNED):
+    for table in ("visited", "tallies", "seeds", "changes", *_LEARNED):
         catalog.rows(f"DELETE FROM {table} WHERE crawl_id = ?", [crawl_id])
     # A rest that a host asked for outlives the crawl.
     catalog.rows(
@@ -165,6 +165,12 @@ def set_state(catalog: Catalog, crawl_id: int, state: str, only_from: str = "%")
 
 
 def set_limit(catalog: Catalog, crawl_id: int, limit: int | None, keep: bool) -> None:
-    """`keep`: a limit that is running down already stays as it is."""
-    value = "coalesce(limit_left, ?)" if keep else "?"
-    catalog.rows(f"UPDATE crawls SET limit_left = {value} WHERE id = ?", [limit, crawl_id])
+    """`keep`: a limit that is running down already stays as it is.
+
+    A limit of just what the last run left goes on with that run's `item_limit`.
+    """
+    catalog.rows(
+        "UPDATE crawls SET item_limit = CASE WHEN limit_left = ? THEN item_limit ELSE ? END, "
+        f"limit_left = ? WHERE id = ?{' AND limit_left IS NULL' * keep}",
+        [limit, limit, limit, crawl_id],
+    )
