@@ -6,10 +6,10 @@ from netres.catalog.leads import adopted_hosts
 from netres.catalog.records import Json
 from netres.catalog.shapes import standing
 from netres.config import Config
-from netres.lists import read_url
 from netres.outcomes import MEANINGS, Guess, Outcome
+from netres.reports.spellings import meant_url, similar_url
 from netres.rules.link_rules import LinkRules
-from netres.rules.scope import Scope, without_login
+from netres.rules.scope import Scope
 from netres.web.sharing import direct_url
 from netres.web.urls import Url, parse
 
@@ -19,7 +19,7 @@ _TELLING = (Outcome.GONE, Outcome.STORED, Outcome.QUEUED)
 
 
 def why(catalog: Catalog, config: Config, text: str, crawl: str | None = None) -> Json:
-    url = without_login(read_url(text))
+    url = meant_url(catalog, text)
     chosen = [named_crawl(catalog, crawl)] if crawl else all_crawls(catalog)
     crawls = {one.id: one for one in chosen}
     answers = _answers(catalog, url, crawls)
@@ -34,8 +34,12 @@ def why(catalog: Catalog, config: Config, text: str, crawl: str | None = None) -
         answer = _answer(Outcome.GONE if row[5] else Outcome.STORED, referrer=row[4])
     else:
         answer = _by_its_zip(catalog, url, crawls) or _by_the_rules(catalog, config, url, chosen)
+    similar = similar_url(catalog, url) if answer["outcome"] == Outcome.UNKNOWN else None
+    if similar:
+        answer["detail"] = f"no crawl has met it, but one has met {similar}"
     item = dict(zip(("id", "pagetype", "title", "path"), row, strict=False)) if row else None
-    return {"url": url.href, **answer, "item": item, "crawls": answers}
+    more = {"item": item, "crawls": answers, "similar": similar and similar.href}
+    return {"url": url.href, **answer, **more}
 
 
 def urls_with_outcome(
