@@ -16,9 +16,16 @@ from netres.dashboard.crawls import Crawls
 from netres.dashboard.items import Items
 from netres.dashboard.messages import Refusal, json_body, reply, reply_to_error
 from netres.dashboard.metrics import Metrics
+from netres.dashboard.steering import Steering
 from netres.errors import NetresError
 
-_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_TYPES = {
+    "html": "text/html",
+    "css": "text/css",
+    "js": "text/javascript",
+    "json": "application/json",
+    "svg": "image/svg+xml",
+}
 
 
 def make_app(crawls: Crawls, access: Access) -> ASGIApp:
@@ -30,6 +37,7 @@ def make_app(crawls: Crawls, access: Access) -> ASGIApp:
 
 def routes(crawls: Crawls, access: Access) -> list[Route]:
     items = Items(crawls.config, crawls.connections, crawls.upkeep)
+    steering = Steering(crawls)
     folder = files("netres.dashboard") / "static"
     static = partial(_static, {file.name: file.read_bytes() for file in folder.iterdir()})
     return [
@@ -37,23 +45,33 @@ def routes(crawls: Crawls, access: Access) -> list[Route]:
         Route("/static/{name}", static),
         Route("/healthz", _health),
         Route("/metrics", Metrics(crawls).serve),
+        Route("/api/session", partial(_session, access)),
         Route("/api/session", partial(_sign_in, access), methods=["POST"]),
+        Route("/api/session", partial(_sign_out, access), methods=["DELETE"]),
         Route("/api/terms", crawls.terms),
         Route("/api/status", crawls.status),
         Route("/api/rates", crawls.rates),
         Route("/api/hosts", crawls.hosts),
         Route("/api/why", crawls.why),
-        Route("/api/crawls", crawls.start, methods=["POST"]),
+        Route("/api/form", steering.form),
+        Route("/api/form", steering.check, methods=["POST"]),
+        Route("/api/crawls", steering.start, methods=["POST"]),
         Route("/api/crawls/{name}/urls", crawls.urls),
-        Route("/api/crawls/{name}/pause", crawls.pause, methods=["POST"]),
-        Route("/api/crawls/{name}/resume", crawls.resume, methods=["POST"]),
-        Route("/api/crawls/{name}/stop", crawls.stop, methods=["POST"]),
-        Route("/api/crawls/{name}/retry", crawls.retry, methods=["POST"]),
+        Route("/api/crawls/{name}/seeds", crawls.seeds),
+        Route("/api/crawls/{name}/changes", crawls.changes),
+        Route("/api/crawls/{name}/pause", steering.pause, methods=["POST"]),
+        Route("/api/crawls/{name}/resume", steering.resume, methods=["POST"]),
+        Route("/api/crawls/{name}/stop", steering.stop, methods=["POST"]),
+        Route("/api/crawls/{name}/retry", steering.retry, methods=["POST"]),
+        Route("/api/crawls/{name}/deny", steering.deny, methods=["POST"]),
+        Route("/api/crawls/{name}/reset", steering.reset, methods=["POST"]),
         Route("/api/top", items.top),
         Route("/api/search", items.search),
         Route("/api/items", items.browse),
         Route("/api/items/{id}", items.item),
         Route("/api/items/{id}/file", items.file),
+        Route("/api/languages", items.languages),
+        Route("/api/export", items.export),
     ]
 
 
@@ -66,6 +84,16 @@ async def _static(contents: dict[str, bytes], request: Request) -> Response:
 
 async def _health(_: Request) -> Response:
     return PlainTextResponse("ok\n")
+
+
+async def _session(access: Access, _: Request) -> Response:
+    return reply({"needs_token": bool(access.token)})
+
+
+async def _sign_out(access: Access, _: Request) -> Response:
+    response = reply({})
+    response.delete_cookie(access.cookie, httponly=True, samesite="strict")
+    return response
 
 
 async def _sign_in(access: Access, request: Request) -> Response:

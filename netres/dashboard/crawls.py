@@ -1,28 +1,33 @@
-"""The routes that watch and steer crawls. Starlette runs each plain `def` in a thread."""
+"""The routes that watch crawls. Starlette runs each plain `def` in a thread."""
 
 from dataclasses import asdict, dataclass
 
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
-from netres.catalog import Catalog, workers
+from netres.catalog import Catalog
 from netres.catalog.base import NoCollection
-from netres.catalog.crawls import Crawl, named_crawl, read_state
+from netres.catalog.crawls import Crawl, named_crawl
 from netres.config import Config
-from netres.crawl import admin
 from netres.dashboard.connections import Connections
-from netres.dashboard.form import SPIDERS, Command, read_form
-from netres.dashboard.hosts import list_hosts
+from netres.dashboard.form import SPIDERS
+from netres.dashboard.items import listed
 from netres.dashboard.launcher import Launcher
-from netres.dashboard.messages import Json, Refusal, json_body, number, reply, text
+from netres.dashboard.messages import Json, Refusal, number, reply, text
 from netres.dashboard.rates import WEEK
-from netres.dashboard.upkeep import Upkeep, fetched
+from netres.dashboard.upkeep import Upkeep
 from netres.errors import NetresError
 from netres.outcomes import MEANINGS, PAGE_TYPES, Outcome
+from netres.reports.changes import list_changes
+from netres.reports.export import FORMATS
+from netres.reports.failing import failing_urls
+from netres.reports.hosts import list_hosts
+from netres.reports.progress import fetched, first_seeds, progress
 from netres.reports.search import pending
 from netres.reports.status import status
 from netres.reports.why import urls_with_outcome, why
+
+_SEEDS_SHOWN = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +44,13 @@ class Crawls:
         launches = [asdict(launch) for launch in self.launcher.launches()]
         try:
             with self.connections.lend() as catalog:
-                found = status(catalog) | {"collection": True, "fetched": fetched(catalog)}
-                unindexed = pending(catalog)
+                found: Json = status(catalog) | {"collection": True, "fetched": fetched(catalog)}
+                unindexed, more = pending(catalog), progress(catalog)
+            found["crawls"] = [
+                self._with_outlook(crawl | more[crawl["name"]])
+                for crawl in found["crawls"]
+                if crawl["name"] in more  # or it was reset just now
+            ]
         except NoCollection:
             unindexed, counts = 0, dict.fromkeys(PAGE_TYPES, 0)
             found = {"collection": False, "fetched": 0, "counts": counts}
@@ -53,12 +63,19 @@ class Crawls:
             "launches": launches,
         }
 
+    def _with_outlook(self, crawl: Json) -> Json:
+        outlook = self.upkeep.outlooks.of(crawl["name"], crawl["limit_left"], crawl["failing"])
+        running = crawl["state"] == "running"
+        return crawl | {"time_left": outlook._asdict() if outlook and running else None}
+
     def status(self, _: Request) -> Response:
         return reply(self.describe())
 
     def terms(self, _: Request) -> Response:
         spiders = [spider._asdict() for spider in SPIDERS]
-        return reply({"spiders": spiders, "types": PAGE_TYPES, "outcomes": MEANINGS})
+        return reply(
+            {"spiders": spiders, "types": PAGE_TYPES, "outcomes": MEANINGS, "formats": FORMATS}
+        )
 
     def rates(self, request: Request) -> Response:
         seconds = number(request, "seconds", 3600, least=60, most=WEEK)
@@ -77,60 +94,33 @@ class Crawls:
     def urls(self, request: Request) -> Response:
         outcome, after = text(request, "outcome"), number(request, "after", 0)
         most = number(request, "limit", 100, least=1, most=1000)
-        if outcome not in MEANINGS:
+        if outcome not in (*MEANINGS, "failing"):
             raise NetresError(f"there is no outcome {outcome[:40]!r}: use {', '.join(Outcome)}")
         with self.connections.lend() as catalog:
-            urls = urls_with_outcome(catalog, _crawl(catalog, request).id, outcome, after, most + 1)
+            crawl_id = crawl_of(catalog, request).id
+            if outcome == "failing":
+                urls = failing_urls(catalog, crawl_id, after, most + 1)
+            else:
+                urls = urls_with_outcome(catalog, crawl_id, outcome, after, most + 1)
         return reply({"urls": urls[:most], "next": urls[most - 1]["id"] if urls[most:] else None})
 
-    async def start(self, request: Request) -> Response:
-        command = await run_in_threadpool(read_form, await json_body(request))
-        return reply({"launch": asdict(await run_in_threadpool(self.launcher.start, command))}, 202)
-
-    def pause(self, request: Request) -> Response:
+    def seeds(self, request: Request) -> Response:
         with self.connections.lend() as catalog:
-            crawl = _crawl(catalog, request)
-            if not _has_workers(catalog, crawl):
-                raise Refusal(
-                    409, f"the crawl {crawl.name} has no worker to pause: resume it first"
-                )
-            admin.set_state(catalog, crawl.name, "paused")
-        return reply({"state": "paused"})
+            seeds, total = first_seeds(catalog, crawl_of(catalog, request).id, _SEEDS_SHOWN)
+        return reply({"seeds": seeds, "total": total})
 
-    def stop(self, request: Request) -> Response:
+    def changes(self, request: Request) -> Response:
+        kind, after = text(request, "kind"), number(request, "after", 0)
+        most = number(request, "limit", 50, least=1, most=200)
         with self.connections.lend() as catalog:
-            admin.set_state(catalog, _crawl(catalog, request).name, "stopped")
-        return reply({"state": "stopped"})
-
-    def resume(self, request: Request) -> Response:
-        with self.connections.lend() as catalog:
-            crawl = _crawl(catalog, request)
-            alive = _has_workers(catalog, crawl)
-            if not crawl.spider:
-                raise Refusal(409, f"the crawl {crawl.name} has not begun: start it from the form")
-            # Such a worker is on its way out, and would leave the crawl with none.
-            if alive and read_state(catalog, crawl.id).state == "stopped":
-                raise Refusal(409, f"the crawl {crawl.name} is stopping: resume it in a moment")
-            admin.set_state(catalog, crawl.name, "running")
-        if alive:
-            return reply({"state": "running", "launch": None})
-        launch = self.launcher.start(Command(crawl.spider, crawl.name), unless_running=True)
-        return reply({"state": "running", "launch": asdict(launch)})
-
-    def retry(self, request: Request) -> Response:
-        with self.connections.lend() as catalog:
-            name = _crawl(catalog, request).name
-            return reply({"queued": admin.retry(catalog, name)[name]})
+            items = list_changes(catalog, crawl_of(catalog, request), kind, after, most + 1)
+        return reply(listed(items, most))
 
 
-def _crawl(catalog: Catalog, request: Request) -> Crawl:
+def crawl_of(catalog: Catalog, request: Request) -> Crawl:
     try:
         return named_crawl(catalog, text(request, "name"))
     except NetresError as error:
         if type(error) is not NetresError:
             raise
         raise Refusal(404, str(error)) from None
-
-
-def _has_workers(catalog: Catalog, crawl: Crawl) -> bool:
-    return any(worker.crawl_id == crawl.id for worker in workers.living(catalog))

@@ -1,18 +1,22 @@
-"""Turns the form into a crawl's arguments.
+"""Turns the form into the command that starts a crawl, or finds what is wrong with each field."""
 
-`-a seeds` and `-a keywords` also take the path of a file, which the form must never reach.
-"""
-
-import os
+import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from netres.config import read_number
-from netres.crawl.arguments import read_crawl_name
+from netres.catalog import Catalog, workers
+from netres.catalog.crawls import Crawl, all_crawls
+from netres.catalog.queue import has_open_rows
+from netres.crawl.arguments import ARGUMENTS, RULES, SpiderSpec, read_options, read_rule
+from netres.crawl.steering import only_steers
+from netres.dashboard.fields import check_size, plain_text, read_field, rule_text
+from netres.dashboard.launcher import Command
 from netres.errors import NetresError
-from netres.lists import read_seeds
-from netres.terminal import plain
+from netres.reports.progress import first_seeds, next_limit
+from netres.rules.rules import Rules
 
 
 class Spider(NamedTuple):
@@ -34,71 +38,132 @@ SPIDERS = (
     Spider("ppt", "PowerPoint slides", _COURSES),
 )
 
-_FIELDS = ("spider", "seeds", "keywords", "limit", "crawl")
-_MOST_BYTES = 100_000  # Linux takes 128 kB in one argument
-_PATH = re.compile(r"[\"'“‘<]?\s*(?:[/\\~]|\.{1,2}[/\\]|[A-Za-z]:[/\\])")
+
+@dataclass(slots=True)
+class Plan:
+    """What the form would do. It can be started if it has no errors."""
+
+    command: Command
+    rules: Rules
+    goes_on: bool = False  # with a crawl that exists
+    errors: dict[str, str] = field(default_factory=dict)  # by field
+
+    @contextmanager
+    def checking(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except NetresError as error:
+            self.errors.setdefault(name, str(error).removeprefix("-a "))
 
 
-class Command(NamedTuple):
-    spider: str
-    crawl: str
-    arguments: tuple[str, ...] = ()  # each NAME=VALUE, for -a
+def read_form(
+    form: Mapping[str, Any],
+    specs: Mapping[str, SpiderSpec],
+    catalog: Catalog | None = None,
+    starting: Collection[str] = (),
+) -> Plan:
+    """A crawl that exists keeps each rule, and its limit, unless the form has that field.
+
+    `starting` names crawls that the catalog may not have yet.
+    """
+    if unknown := [name for name in form if name != "spider" and name not in ARGUMENTS]:
+        names = ", ".join(["spider", *ARGUMENTS])
+        raise NetresError(f"there is no field {unknown[0][:40]!r}: use {names}")
+    spider = plain_text("spider", form.get("spider"))
+    if spider not in specs:
+        raise NetresError(f"there is no spider {spider[:40]!r}: use {', '.join(specs)}")
+    spec = specs[spider]
+    plan, given = Plan(Command(spider, ""), spec.rules), {}
+    for name in filter(form.__contains__, ARGUMENTS):
+        with plan.checking(name):
+            given[name] = _read(spec, name, form[name])
+
+    crawls = {one.name: one for one in all_crawls(catalog) if one.spider} if catalog else {}
+    name = given.pop("crawl", "")
+    plan.rules = crawls[name].rules if name in crawls else spec.rules
+    for rule in filter(given.__contains__, RULES):
+        with plan.checking(rule):
+            value = read_rule(rule, given.pop(rule), spec.rules)
+            plan.rules = replace(plan.rules, **{rule: value})
+    seeds = given.get("seeds", "").split()
+    if not name and catalog:
+        same = (one for one in crawls.values() if _is_the_same(catalog, one, plan, seeds))
+        name = next((one.name for one in same), "")
+    name = name or next(one for one in _names(spider) if one not in (*crawls, *starting))
+
+    crawl = crawls.get(name)
+    if catalog and crawl:
+        plan.goes_on = True
+        _check_going_on(plan, catalog, crawl, waits=bool(given.get("wait")))
+        if "limit" not in form:
+            limit = next_limit(catalog, crawl.id, has_open_rows(catalog, crawl.id))
+            given["limit"] = str(limit or "")
+    elif not (seeds or spec.built_in or given.get("wait")):
+        plan.errors.setdefault(
+            "seeds", f"the {spider} spider needs seeds: give a URL to start from"
+        )
+    if spec.best_first and not plan.rules.keywords:
+        plan.errors.setdefault("keywords", f"the {spider} spider needs a topic: give keywords")
+
+    arguments = {name: text for name, text in given.items() if text}
+    arguments |= _rule_arguments(plan.rules, spec.rules, crawl.rules if crawl else spec.rules)
+    for argument, text in arguments.items():
+        with plan.checking(argument):
+            check_size(argument, text, spider)
+    if not plan.errors:
+        with plan.checking("sites" if arguments.get("sites") else "spider"):
+            read_options(spec, arguments)  # as the worker will
+    plan.command = Command(spider, name, tuple(map("=".join, arguments.items())))
+    return plan
 
 
-def read_form(form: Mapping[str, Any]) -> Command:
-    if unknown := [name for name in form if name not in _FIELDS]:
-        raise NetresError(f"there is no field {unknown[0][:40]!r}: use {', '.join(_FIELDS)}")
-    name, seeds, keywords, limit, crawl = (_text(field, form.get(field)) for field in _FIELDS)
-    spider = next((one for one in SPIDERS if one.name == name), None)
-    if spider is None:
-        names = ", ".join(one.name for one in SPIDERS)
-        raise NetresError(f"there is no spider {name[:40]!r}: use {names}")
-    values = {
-        "seeds": _seeds(seeds),
-        "keywords": _keywords(keywords),
-        "limit": limit and str(int(read_number("the limit", limit, least=1))),
+def _read(spec: SpiderSpec, name: str, value: Any) -> str:
+    text = read_field(name, value)
+    if text and name in spec.refuses:
+        raise NetresError(f"the {spec.spider} spider takes no {name}: leave it out")
+    return text
+
+
+def _names(spider: str) -> Iterator[str]:
+    yield spider
+    yield from (f"{spider}-{n}" for n in itertools.count(2))
+
+
+def _is_the_same(catalog: Catalog, crawl: Crawl, plan: Plan, seeds: list[str]) -> bool:
+    """Whether this very form, with no name, made the crawl. Then it goes on with it."""
+    spider = plan.command.spider
+    if crawl.spider != spider or not re.fullmatch(rf"{spider}(-\d+)?", crawl.name):
+        return False
+    own, _ = first_seeds(catalog, crawl.id, len(seeds) + 1, kinds=["given"])
+    return set(own) == set(seeds) and not crawl.rules.differences(plan.rules)
+
+
+def _check_going_on(plan: Plan, catalog: Catalog, crawl: Crawl, waits: bool) -> None:
+    """Refuses now what the worker would refuse as it joins."""
+    if crawl.spider != plan.command.spider:
+        plan.errors["crawl"] = (
+            f"the crawl {crawl.name} belongs to the {crawl.spider} spider: give another name"
+        )
+    elif changed := [text.partition("=")[0] for text in crawl.rules.differences(plan.rules)]:
+        if any(worker.crawl_id == crawl.id for worker in workers.living(catalog)):
+            remedy = "while it runs: stop it first"
+        elif only_steers(crawl.rules, plan.rules):
+            return
+        elif has_open_rows(catalog, crawl.id):
+            remedy = "before it has finished: give another name"
+        elif waits:
+            remedy = "in a worker that waits: do not wait"
+        else:
+            return
+        plan.errors["crawl"] = f"the crawl {crawl.name} cannot change {', '.join(changed)} {remedy}"
+
+
+def _rule_arguments(wanted: Rules, defaults: Rules, stored: Rules) -> dict[str, str]:
+    """A command that gives no rule keeps the stored ones, and one that gives any gives them all."""
+    if not stored.differences(wanted):
+        return {}
+    return {
+        name: rule_text(name, rule)
+        for name in RULES
+        if not getattr(defaults, name) == (rule := getattr(wanted, name)) == getattr(stored, name)
     }
-    if not (values["seeds"] or spider.built_in):
-        raise NetresError(f"the {name} spider needs seeds: give a URL to start from")
-    if spider.needs_keywords and not values["keywords"]:
-        raise NetresError(f"the {name} spider needs a topic: give keywords")
-    for field, value in values.items():
-        if len(value.encode()) > _MOST_BYTES:
-            raise NetresError(
-                f"the {field} are too many for the form: put them in a file, and run "
-                f"`netres crawl {name} -a {field}=FILE`"
-            )
-    arguments = tuple(f"{field}={value}" for field, value in values.items() if value)
-    return Command(name, read_crawl_name(crawl or name), arguments)
-
-
-def _text(field: str, value: Any) -> str:
-    parts = value if isinstance(value, list) else [] if value is None else [value]
-    if not all(type(part) in (str, int) for part in parts):
-        raise NetresError(f"the field {field} is not text: give a string")
-    return "\n".join(plain(line) for part in parts for line in str(part).splitlines()).strip()
-
-
-def _seeds(text: str) -> str:
-    words = [word for word in text.split() if word.strip(",;，；、")]
-    for word in words:
-        if not re.match(r"https?://", word, re.IGNORECASE):
-            shown = word.rpartition("@")[2][:80]
-            raise NetresError(f"the seed {shown!r} is not a URL: start it with http:// or https://")
-    # A value that starts with "http" is never taken for a path.
-    urls = [url.href for url in read_seeds(" ".join(words))]
-    if any(re.match(r"https?://[^/]*@", url) for url in urls):
-        raise NetresError("a seed holds a user name or password, which others would see: remove it")
-    return " ".join(urls)
-
-
-def _keywords(text: str) -> str:
-    words = [word for part in re.split(r"[,;，；、\n]", text) if (word := part.strip())]
-    for word in words:
-        if _PATH.match(word):
-            raise NetresError(f"the keyword {word[:80]!r} is a path: give the words themselves")
-    value = "".join(f"{word}," for word in words)
-    # A value with a comma is read as words, unless a file has that very name.
-    while os.path.lexists(value):
-        value += ","
-    return value

@@ -1,7 +1,8 @@
 """The routes that read what was collected. Starlette runs each in a thread."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import BinaryIO
 from urllib.parse import quote
 
@@ -9,22 +10,31 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from netres.catalog import Catalog
+from netres.catalog.crawls import named_crawl
+from netres.catalog.extracts import Extract
 from netres.config import Config
 from netres.crawl.stores import store_for_reading
 from netres.dashboard.connections import Connections
-from netres.dashboard.messages import Refusal, number, reply, text
+from netres.dashboard.messages import Json, Refusal, day, flag, number, reply, text
+from netres.dashboard.prose import page_tree, post_tree
+from netres.dashboard.streams import WrittenResponse
 from netres.dashboard.upkeep import Upkeep
 from netres.errors import NetresError
+from netres.reports.export import ExportOptions, write_export
 from netres.reports.extracted import with_extract
-from netres.reports.items import Item, get_item, list_items
+from netres.reports.items import Item, count_items, get_item, list_items
+from netres.reports.languages import languages
 from netres.reports.ranking import ranks_are_stale, top
-from netres.reports.search import pending, search
+from netres.reports.search import pending, search, update_index
 from netres.reports.selection import Selection
 
 _MOST_TEXT = 100_000
 _CHUNK = 1 << 18
 _MISSING = "the item's file is missing: run `netres verify --repair`"
-_LISTED = ("id", "url", "host", "pagetype", "title", "size", "fetched_at", "gone")
+_LISTED = (
+    *("id", "url", "host", "pagetype", "title", "size", "fetched_at", "gone", "headline"),
+    *("author", "published", "language", "duplicate_of", "near_duplicate_of"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,20 +47,25 @@ class Items:
         most = number(request, "limit", 50, least=1, most=200)
         before = number(request, "before", 0) or None
         with self.connections.lend() as catalog:
-            items = list_items(catalog, _filters(request), before, most + 1)
-        rows = [{name: row[name] for name in _LISTED} for row in map(Item.to_json, items[:most])]
-        return reply({"items": rows, "next": rows[-1]["id"] if items[most:] else None})
+            selection = _selection(catalog, request)
+            items = list_items(catalog, selection, before, most + 1)
+            total, unindexed = count_items(catalog, selection), pending(catalog)
+        return reply(listed(items, most) | {"total": total, "pending": unindexed})
 
     def search(self, request: Request) -> Response:
         most = number(request, "limit", 20, least=1, most=100)
         offset = number(request, "offset", 0, most=100_000)
         with self.connections.lend() as catalog:
             unindexed = pending(catalog)
-            found = search(catalog, text(request, "q"), _filters(request), most, offset)
+            found = search(catalog, text(request, "q"), _selection(catalog, request), most, offset)
         after = offset + most if offset + most < found.total else None
         return reply(
             {"results": found.results, "total": found.total, "next": after, "pending": unindexed}
         )
+
+    def languages(self, _: Request) -> Response:
+        with self.connections.lend() as catalog:
+            return reply({"languages": languages(catalog)})
 
     def top(self, request: Request) -> Response:
         most = number(request, "limit", 10, least=1, most=1000)
@@ -59,18 +74,21 @@ class Items:
         return reply({"pages": pages, "stale": stale, "error": self.upkeep.troubles.get("rank")})
 
     def item(self, request: Request) -> Response:
+        """The row and its text are worth showing even if the file cannot be read."""
+        extract = error = None
         with self.connections.lend() as catalog:
             item = _item(catalog, request)
             try:
                 store = store_for_reading(self.config, catalog)
                 item, extract = with_extract(catalog, store, item, self.config)
-                whole, error = extract.text, None
-            except FileNotFoundError:  # the row is still worth showing
-                whole, error = "", _MISSING
+                store.open(item.path).close()
+            except FileNotFoundError:
+                error = _MISSING
             except NetresError as trouble:
-                whole, error = "", str(trouble)
+                error = str(trouble)
+        whole = extract.text if extract else ""
         shown = {"text": whole[:_MOST_TEXT], "text_cut": len(whole) > _MOST_TEXT, "error": error}
-        return reply(item.to_json() | shown)
+        return reply(item.to_json() | shown | {"bodies": _bodies(item, extract)})
 
     def file(self, request: Request) -> Response:
         """Always a download of no type: a stored page must never run in this origin."""
@@ -80,16 +98,55 @@ class Items:
             file = store.open(item.path)
         except FileNotFoundError:
             raise Refusal(404, _MISSING) from None
-        name = quote(item.path.rpartition("/")[2], safe="")
-        headers = {
-            "Content-Disposition": f"attachment; filename*=UTF-8''{name}",
-            "Content-Security-Policy": "sandbox; default-src 'none'; frame-ancestors 'none'",
-        }
-        return StreamingResponse(_chunks(file), 200, headers, "application/octet-stream")
+        headers = _as_download(item.path.rpartition("/")[2])
+        if request.method == "HEAD":
+            file.close()
+        chunks = () if request.method == "HEAD" else _chunks(file)
+        return StreamingResponse(chunks, 200, headers, "application/octet-stream")
+
+    def export(self, request: Request) -> Response:
+        """What can be refused is refused here, before the first byte."""
+        with self.connections.lend() as catalog:
+            store_for_reading(self.config, catalog)
+            options = ExportOptions(
+                text(request, "format") or "jsonl",
+                _selection(catalog, request),
+                text(request, "q") or None,
+                text=flag(request, "text", True),
+                markdown=flag(request, "markdown", False),
+            )
+        headers = _as_download(f"netres.{options.format}")
+        return WrittenResponse(partial(self._write_export, options), headers)
+
+    def _write_export(self, options: ExportOptions, out: BinaryIO) -> None:
+        with self.connections.lend() as catalog:
+            store = store_for_reading(self.config, catalog)
+            if options.query:  # or matches would be missed in silence
+                update_index(catalog, store, config=self.config)
+            write_export(catalog, store, options, out, self.config)
 
 
-def _filters(request: Request) -> Selection:
-    return Selection(text(request, "type"), text(request, "host"))
+def listed(items: Sequence[Item], most: int) -> Json:
+    """A page of a list, from one item more than it holds."""
+    rows = [{name: row[name] for name in _LISTED} for row in map(Item.to_json, items[:most])]
+    return {"items": rows, "next": rows[-1]["id"] if items[most:] else None}
+
+
+def _selection(catalog: Catalog, request: Request) -> Selection:
+    if crawl := text(request, "crawl"):
+        named_crawl(catalog, crawl)
+    return Selection(
+        text(request, "type"),
+        text(request, "host"),
+        duplicates=flag(request, "duplicates", True),
+        near_duplicates=flag(request, "near_duplicates", True),
+        gone=flag(request, "gone", True),
+        language=text(request, "language"),
+        crawl=crawl,
+        author=text(request, "author"),
+        published_since=day(request, "published_since"),
+        published_until=day(request, "published_until"),
+    )
 
 
 def _item(catalog: Catalog, request: Request) -> Item:
@@ -98,6 +155,24 @@ def _item(catalog: Catalog, request: Request) -> Item:
     if item is None:
         raise Refusal(404, f"there is no item {id_}: search for it, or ask why about its URL")
     return item
+
+
+def _bodies(item: Item, extract: Extract | None) -> list[object]:
+    """A page's main content, or a question's text and then each answer's. A document has none."""
+    if question := item.question:
+        texts = [question.text or question.title, *(answer.text for answer in question.answers)]
+        return [post_tree(text[:_MOST_TEXT]) for text in texts]
+    if extract and extract.markdown and item.pagetype in ("webpage", "quiz"):
+        whole = len(extract.text) <= _MOST_TEXT and len(extract.markdown) <= 4 * _MOST_TEXT
+        return [page_tree(extract.markdown)] if whole else []
+    return []
+
+
+def _as_download(name: str) -> dict[str, str]:
+    return {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",
+        "Content-Security-Policy": "sandbox; default-src 'none'; frame-ancestors 'none'",
+    }
 
 
 def _chunks(file: BinaryIO) -> Iterator[bytes]:

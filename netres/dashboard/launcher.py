@@ -7,15 +7,26 @@ import tempfile
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import IO
+from typing import IO, NamedTuple
 
-from netres.dashboard.form import Command
 from netres.errors import NetresError
 from netres.terminal import plain
 
 _MOST_RUNNING = 32
 _MOST_ENDED = 20
 _TAIL_BYTES = 16_384
+_EXIT_SECONDS = 10
+
+
+class Command(NamedTuple):
+    spider: str
+    crawl: str
+    arguments: tuple[str, ...] = ()  # each NAME=VALUE, for -a
+
+    @property
+    def words(self) -> list[str]:
+        arguments = (f"crawl={self.crawl}", *self.arguments)
+        return ["netres", "crawl", self.spider, *(w for one in arguments for w in ("-a", one))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,16 +42,29 @@ class Launcher:
     """Thread-safe."""
 
     def __init__(self, settings: Mapping[str, str]) -> None:
+        self.settings = settings
         # Through the environment, because anyone can read a command line.
         self._environment = {**os.environ, **settings}
         self._environment.pop("NETRES_TOKEN", None)
         self._launches: list[Launch] = []
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
 
     def launches(self) -> list[Launch]:
         """Oldest first."""
         with self._lock:
             return list(self._launches)
+
+    def running(self) -> set[str]:
+        """The names of the crawls that have a process of ours, whether it has joined yet or not."""
+        return {one.crawl for one in self.launches() if one.state == "running"}
+
+    def await_end(self, launch: Launch) -> None:
+        with self._lock:
+            self._lock.wait_for(lambda: launch not in self._launches, _EXIT_SECONDS)
+
+    def forget(self, crawl: str) -> None:
+        with self._lock:
+            self._launches = [one for one in self._launches if one.crawl != crawl]
 
     def start(self, command: Command, unless_running: bool = False) -> Launch:
         with self._lock:
@@ -68,11 +92,8 @@ class Launcher:
         return launch
 
     def _spawn(self, command: Command, output: IO[bytes]) -> subprocess.Popen[bytes]:
-        words = [sys.executable, "-m", "netres", "crawl", command.spider]
-        for argument in (f"crawl={command.crawl}", *command.arguments):
-            words += ["-a", argument]
         return subprocess.Popen(
-            words,
+            [sys.executable, "-m", *command.words],
             env=self._environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
@@ -90,6 +111,7 @@ class Launcher:
             ended = replace(launch, state="failed", error=_cause(launch, code, lines))
         with self._lock:
             self._launches = [ended if one is launch else one for one in self._launches]
+            self._lock.notify_all()
 
 
 def _cause(launch: Launch, code: int, lines: list[str]) -> str:

@@ -1,6 +1,7 @@
 """Reads a request's values, and writes replies and errors as JSON."""
 
 import json
+from datetime import date
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -8,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from netres.catalog.base import NoCollection
-from netres.config import read_number
+from netres.config import read_flag, read_number
 from netres.errors import NetresError, StoreError, Unavailable
 from netres.terminal import plain
 
@@ -59,6 +60,19 @@ def text(request: Request, name: str) -> str:
 def number(request: Request, name: str, default: int, least: int = 0, most: int = 2**53) -> int:
     given = text(request, name)
     return min(most, int(read_number(name, given[:40], least))) if given else default
+
+
+def flag(request: Request, name: str, default: bool) -> bool:
+    given = text(request, name)
+    return read_flag(name, given[:40]) if given else default
+
+
+def day(request: Request, name: str) -> date | None:
+    given = text(request, name)
+    try:
+        return date.fromisoformat(given) if given else None
+    except ValueError:
+        raise NetresError(f"{name} cannot be {given[:40]!r}: give a day as 2025-03-01") from None
 
 
 async def json_body(request: Request) -> Json:

@@ -10,8 +10,11 @@ from netres.catalog.base import NoCollection
 from netres.config import Config
 from netres.crawl.stores import store_for_reading
 from netres.dashboard.connections import Connections
+from netres.dashboard.outlooks import Outlooks
 from netres.dashboard.rates import Rates, Sample
+from netres.derive.run import extract
 from netres.errors import NetresError
+from netres.reports.progress import fetched, last_revision, running_totals
 from netres.reports.ranking import ranks_are_stale, top
 from netres.reports.search import pending, update_index
 from netres.reports.status import counts
@@ -23,11 +26,6 @@ _AFTER_A_FAULT_SECONDS = 60.0
 _INDEX_BATCH = 1000
 
 
-def fetched(catalog: Catalog) -> int:
-    """By every worker that the collection has had."""
-    return int(catalog.value("SELECT sum(fetched) FROM workers") or 0)
-
-
 def rest_from_ranking(took: float, crawling: bool) -> float:
     """Seconds between rankings. They read the whole graph, so a crawl gives them 1% of its time."""
     return max(20.0, took * 100) if crawling else took
@@ -37,10 +35,11 @@ class Upkeep:
     """A thread for each chore, so that a long one does not hold up the others."""
 
     def __init__(self, config: Config, connections: Connections) -> None:
-        self.rates = Rates()
+        self.rates, self.outlooks = Rates(), Outlooks()
         self.troubles: dict[str, str | None] = {}  # by chore: why its last try failed
         self._config, self._connections = config, connections
         self._stopped = threading.Event()
+        self._extracted = 0  # the collection's revision when that was last done
         self._ranked_at = self._ranking_took = 0.0
 
     def start(self) -> None:
@@ -72,14 +71,19 @@ class Upkeep:
 
     def _sample(self, catalog: Catalog) -> None:
         self.rates.add(Sample(time.time(), sum(counts(catalog).values()), fetched(catalog)))
+        self.outlooks.add(time.monotonic(), running_totals(catalog))
 
     def _index(self, catalog: Catalog) -> None:
         if pending(catalog):
             store = store_for_reading(self._config, catalog)
-            while update_index(catalog, store, most=_INDEX_BATCH) == _INDEX_BATCH:
+            while update_index(catalog, store, None, _INDEX_BATCH, self._config) == _INDEX_BATCH:
                 self.troubles["index"] = None
                 if self._stopped.is_set():
                     return
+        elif self._extracted != (revision := last_revision(catalog)):
+            # What indexing leaves: new versions of the extractor, and the near-duplicates.
+            extract(catalog, store_for_reading(self._config, catalog), self._config)
+            self._extracted = revision
 
     def _rank(self, catalog: Catalog) -> None:
         if not ranks_are_stale(catalog) or not catalog.rows("SELECT 1 FROM links LIMIT 1"):

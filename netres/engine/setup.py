@@ -49,12 +49,13 @@ def read_setup(settings: BaseSettings, config: Config, spider: Spider) -> Setup:
         agent=settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"],
         dupefilter=dupefilter if hasattr(dupefilter, "sift") else None,
         inbox_key=settings.get("REDIS_START_URLS_KEY", "%(name)s:start_urls"),
-        check_rules=partial(_check_rules, settings, config),
+        check_rules=partial(check_rules, settings, config),
         redis_params=settings.getdict("REDIS_PARAMS"),
     )
 
 
-def _check_rules(settings: BaseSettings, config: Config, rules: Rules) -> None:
+def check_rules(settings: BaseSettings, config: Config, rules: Rules) -> None:
+    """Refuses rules that these settings, or this machine, cannot keep."""
     _check_archive(settings, config, rules)
     _check_browser(settings, rules)
 

@@ -141,18 +141,27 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """A tab in which a script's error, or anything that the CSP refuses, fails the test."""
+def new_page(browser):
+    """Opens tabs in which a script's error, or anything that the CSP refuses, fails the test."""
     faults = []
 
     def note(message):
         if message.type == "error" and "Failed to load resource" not in message.text:
             faults.append(message.text)
 
-    with browser.new_context(viewport={"width": 1400, "height": 900}) as context:
-        page = context.new_page()
+    def open_tab(width=1400, **options):
+        context = browser.new_context(viewport={"width": width, "height": 900}, **options)
+        page = stack.enter_context(context).new_page()
         page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", note)
-        yield page
+        return page
+
+    with contextlib.ExitStack() as stack:
+        yield open_tab
     assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

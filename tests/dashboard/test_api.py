@@ -15,7 +15,7 @@ from netres.web.urls import parse
 from tests.support.collections import Builder
 from tests.support.process import ROOT
 
-READING = ("items", "items/1", "items/1/file", "search", "top", "hosts", "why")
+READING = ("items", "items/1", "items/1/file", "search", "top", "hosts", "why", "export")
 
 
 def metrics(dashboard):
@@ -115,7 +115,9 @@ def test_outcomes_open_into_their_urls_and_hosts_show_their_trouble(serve, colle
 
     assert metrics(dashboard)["netres_urls", "课程", "failed"] == 3
     assert dashboard.post(f"{path}/pause").status == 409
-    assert dashboard.post(f"{path}/retry").json == {"queued": 3}
+    # An import has no worker to start, so nothing goes to these hosts.
+    collection.catalog.rows("UPDATE crawls SET spider = 'import'")
+    assert "the URLs are queued, but" in dashboard.post(f"{path}/retry").json["error"]
     assert metrics(dashboard)["netres_urls", "课程", "queued"] == 4
 
 
@@ -133,6 +135,12 @@ def test_odd_values_get_a_one_line_error_and_no_crash(serve, collection):
         "items?host=%00%ff[": 400,
         "search?q=%00%22'%20OR%20*%ed%a0%80": 200,
         "search?q=text&offset=99999999999": 200,
+        "search?q=text&published_since=May": 400,
+        "items?crawl=none": 400,
+        "items?gone=perhaps": 400,
+        "export?format=tar": 400,
+        "export?q=%22": 400,
+        "crawls/c/changes?kind=old": 400,
         "hosts?q=%00'": 200,
         "rates?seconds=0": 400,
         "why": 400,
@@ -184,7 +192,7 @@ def test_every_route_and_metric_is_documented(serve, tmp_path):
     manual = (ROOT / "docs" / "dashboard.md").read_text()
     served = routes(Crawls(None, None, None, None, 1), Access("", frozenset(), 0))
     named = {f"{method} {route.path}" for route in served for method in route.methods - {"HEAD"}}
-    assert set(re.findall(r"^\| `((?:GET|POST) /[^`]*)`", manual, re.MULTILINE)) == named
+    assert set(re.findall(r"^\| `((?:GET|POST|DELETE) /[^`]*)`", manual, re.MULTILINE)) == named
     with Builder(tmp_path / "home") as collection:
         add_crawl(collection, "c", {"http://a.test/": "stored"})
     assert set(re.findall(r"`(netres_\w+)", manual)) == {name for name, *_ in metrics(serve())}

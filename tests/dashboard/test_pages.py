@@ -84,7 +84,7 @@ def test_a_refused_form_and_a_failed_crawl_say_why(serve, page, site):
     page.goto(f"{dashboard.url}/#/new")
     page.get_by_label("Seeds").fill("seeds.txt")
     page.get_by_role("button", name="Start crawl").click()
-    expect(page.locator("form .notice")).to_contain_text("start it with http://")
+    expect(page.locator("form small.bad").first).to_contain_text("start it with http://")
     page.get_by_label("Seeds").fill(site.url("/missing"))
     page.get_by_role("button", name="Start crawl").click()
     expect(page.locator("#notices")).to_contain_text(re.compile("combined failed.*404"))
@@ -119,7 +119,11 @@ def test_a_person_signs_in_by_the_form_or_by_a_link(serve, page):
     page.keyboard.press("Enter")
     expect(page.locator("main")).to_contain_text("Nothing is collected yet")
 
-    page.context.clear_cookies()
+    page.get_by_role("link", name="Hosts").click()
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_label("Token")).to_be_visible()
+    assert page.context.cookies() == []
+    page.go_back()
     expect(page.get_by_label("Token")).to_be_visible()
     page.goto("about:blank")
     page.goto(f"{dashboard.url}/#token=one+long/token=")

@@ -1,11 +1,15 @@
 // The JSON API, and the addresses of the pages.
 
+import { t } from "./language.js";
+
 export function query(values = {}) {
   const given = Object.entries(values).filter(([, value]) => value != null && value !== "");
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
 export const pageUrl = (name, values) => `#/${name}${query(values)}`;
+
+export const crawlPath = (name, part) => `crawls/${encodeURIComponent(name)}/${part}`;
 
 export const get = (path, values) =>
   send(`/api/${path}${query(values)}`, { signal: AbortSignal.timeout(60_000) });
@@ -17,13 +21,22 @@ export const post = (path, body = {}) =>
     body: JSON.stringify(body),
   });
 
+export const signOut = () => send("/api/session", { method: "DELETE" });
+
+// A browser would save a refusal as a file, so the dashboard is asked first.
+export async function download(url) {
+  const asked = await fetch(url, { method: "HEAD" }).catch(() => null);
+  if (!asked?.ok) return send(url); // throws, with the message that HEAD cannot carry
+  Object.assign(document.createElement("a"), { href: url, download: "" }).click();
+}
+
 async function send(url, options) {
   let response, body;
   try {
     response = await fetch(url, options);
     body = await response.json();
   } catch {
-    const message = "the dashboard does not answer: check that `netres serve` is running";
+    const message = t("the dashboard does not answer: check that `netres serve` is running");
     throw Object.assign(new Error(message), { status: 0 });
   }
   if (response.ok) return body;

@@ -2,29 +2,31 @@
 
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
-import { rate, time } from "./format.js";
-import { loader } from "./loader.js";
+import { duration, rate, time } from "./format.js";
+import { t } from "./language.js";
+import { ALWAYS, loader } from "./loader.js";
 import { card } from "./parts.js";
 
-const SPANS = { "2 min": 120, "15 min": 900, "1 h": 3600, "24 h": 86_400, "7 d": 604_800 };
+const SPANS = [120, 900, 3600, 86_400, 604_800];
 let span = 120;
 
 export function rateCard() {
   const [plot, choices] = [
     h("div.chart"),
-    h("div.segments", { role: "group", "aria-label": "Span" }),
+    h("div.segments", { role: "group", "aria-label": t("Span") }),
   ];
-  const update = loader(plot, () => get("rates", { seconds: span }), draw, 900);
-  const choice = ([label, value]) =>
-    h("button", { value, "aria-pressed": `${value === span}` }, label);
-  const showChoices = () => fill(choices, Object.entries(SPANS).map(choice));
+  const load = loader(plot, () => get("rates", { seconds: span }), draw);
+  const update = (urgent) => load(ALWAYS, urgent);
+  const choice = (value) =>
+    h("button", { value, "aria-pressed": `${value === span}` }, duration(value));
+  const showChoices = () => fill(choices, SPANS.map(choice));
   choices.addEventListener("click", (event) => {
     span = Number(event.target.value ?? span);
     showChoices();
     update(true);
   });
   showChoices();
-  return { node: card("Rate a minute", choices, plot), update };
+  return { node: card(t("Rate a minute"), choices, plot), update };
 }
 
 // The top of the scale: a round number whose half is round too.
@@ -43,14 +45,15 @@ function draw({ seconds, points }) {
   const clock = (at) => time(at * 1000, style ?? { timeStyle: seconds < 900 ? "medium" : "short" });
   const hint = (point, at) => {
     const from = at ? x(points[at - 1]) : x(point);
-    const text = `${clock(point.time)}: ${rate(point.stored)} stored, ${rate(point.fetched)} fetched`;
+    const values = { stored: rate(point.stored), fetched: rate(point.fetched) };
+    const text = `${clock(point.time)}: ${t("{stored} stored, {fetched} fetched", values)}`;
     return h(
       "rect",
       { x: from, width: (x(point) - from).toFixed(2), height: 100 },
       h("title", {}, text),
     );
   };
-  const label = `Items stored a minute; now ${rate(points.at(-1)?.stored ?? 0)}`;
+  const label = t("Items stored a minute; now {rate}", { rate: rate(points.at(-1)?.stored ?? 0) });
   return [
     h(
       "div.scale",
@@ -72,7 +75,7 @@ function draw({ seconds, points }) {
       "div.times",
       {},
       h("span", {}, clock(end - seconds)),
-      h("span", {}, h("i.key.stored"), "stored", h("i.key.fetched"), "fetched"),
+      h("span", {}, h("i.key.stored"), t("stored"), h("i.key.fetched"), t("fetched")),
       h("span", {}, clock(end)),
     ),
   ];

@@ -1,83 +1,148 @@
-// Each crawl with its state, its buttons and its outcomes.
+// A crawl's state, buttons and outcomes, and the list of them all.
 
-import { pageUrl } from "./api.js";
+import { crawlPath, pageUrl } from "./api.js";
 import { h } from "./dom.js";
-import { count, number, words } from "./format.js";
-import { empty, outcomeTone, pill, startLink } from "./parts.js";
+import { duration, number } from "./format.js";
+import { said, t, term } from "./language.js";
+import { crawlLink, dotted, empty, message, outcomeTone, pill, startLink } from "./parts.js";
 
-export const START = ["resume", "Resume", "Start a worker"];
-const STOP = ["stop", "Stop", "End its workers. It can be resumed, with nothing lost"];
-const STATES = {
-  starting: { tone: "busy", actions: [] },
-  running: {
-    tone: "good",
-    actions: [["pause", "Pause", "Keep its workers, but fetch nothing"], STOP],
-  },
-  paused: { tone: "warn", actions: [["resume", "Resume", "Go on fetching"], STOP] },
-  stopped: { label: "stopping", tone: "warn", actions: [] },
-  unfinished: { label: "stopped", tone: "warn", actions: [START] },
-  failed: { tone: "bad", actions: [["resume", "Try again", "Fetch what failed, and look for changes"]] },
-  finished: { actions: [["resume", "Update", "Look for new and changed pages"]] },
+const RESUME = ["resume", t("Resume"), t("Go on fetching")];
+const PAUSE = ["pause", t("Pause"), t("Keep its workers, but fetch nothing")];
+const STOP = ["stop", t("Stop"), t("End its workers. It can be resumed, with nothing lost")];
+const UPDATE = ["resume", t("Update"), t("Look for new and changed pages")];
+const AGAIN = ["resume", t("Try again"), t("Fetch what failed, and look for changes")];
+const MOST_TROUBLES = 3;
+
+export const FAILING = t("its last try failed, and it will be tried again");
+export const CHANGES = {
+  new: [t("new"), "good"],
+  changed: [t("changed"), "busy"],
+  gone: [t("gone"), "warn"],
 };
 
+// Returns the label, its tone, and the actions.
+function standing({ state, failure, limit, limit_left: left }) {
+  if (state === "unfinished" && failure) return [t("failed"), "bad", RESUME];
+  if (state === "unfinished" && left === 0) {
+    const more = limit ? t("Collect {n} more", { n: limit }) : t("Go on with no limit");
+    return [t("limit reached"), null, ["resume", more]];
+  }
+  return {
+    starting: [t("starting"), "busy"],
+    running: [t("running"), "good", PAUSE, STOP],
+    paused: [t("paused"), "warn", RESUME, STOP],
+    stopped: [t("stopping"), "warn"],
+    unfinished: [t("stopped"), "warn", RESUME],
+    failed: [t("failed"), "bad", AGAIN],
+    finished: [t("finished"), null, UPDATE],
+  }[state];
+}
+
+export const statePill = (crawl) => pill(...standing(crawl));
+
 export function crawlButton(name, [action, label, title]) {
-  return h("button", { "data-post": `crawls/${encodeURIComponent(name)}/${action}`, title }, label);
+  return h("button", { "data-do": "post", "data-path": crawlPath(name, action), title }, label);
+}
+
+export function crawlButtons(crawl) {
+  const mayStart = crawl.spider && crawl.spider !== "import";
+  const actions = mayStart || crawl.workers ? standing(crawl).slice(2) : [];
+  return actions.map((action) => crawlButton(crawl.name, action));
+}
+
+function chip(href, n, text, tone, current, title) {
+  const attributes = { href, title, "data-tone": n > 0 && tone, "aria-current": current && "true" };
+  return h("a.chip", attributes, h("b", {}, number(n)), ` ${text}`);
 }
 
 export function outcomeLinks(crawl, terms, current) {
-  const link = ([outcome, n]) =>
-    h(
-      "a.chip",
-      {
-        href: pageUrl("urls", { crawl: crawl.name, outcome }),
-        title: terms.outcomes[outcome],
-        "data-tone": outcomeTone(outcome),
-        "aria-current": outcome === current && "true",
-      },
-      h("b", {}, number(n)),
-      ` ${words(outcome)}`,
-    );
-  return h("div.chips", {}, Object.entries(crawl.outcomes).map(link));
+  const link = ([outcome, n]) => {
+    const href = pageUrl("urls", { crawl: crawl.name, outcome });
+    const meaning = outcome === "failing" ? FAILING : said(terms.outcomes[outcome]);
+    return chip(href, n, term(outcome), outcomeTone(outcome), outcome === current, meaning);
+  };
+  const all = { ...crawl.outcomes, ...(crawl.failing && { failing: crawl.failing }) };
+  return h("div.chips", {}, Object.entries(all).map(link));
+}
+
+export function changeLinks({ name, changes, state }, current) {
+  if (!changes) return null;
+  const link = ([kind, [text, tone]]) =>
+    chip(pageUrl("changes", { crawl: name, kind }), changes[kind], text, tone, kind === current);
+  const over = state === "finished" || state === "failed";
+  const label = h("span.muted", {}, over ? t("Last update") : t("This update so far"));
+  return h("div.chips.changes", {}, label, Object.entries(CHANGES).map(link));
+}
+
+export function timeLeft({ time_left: left }) {
+  if (!left) return null;
+  const time = duration(Math.max(1, left.seconds));
+  return left.at_least ? t("at least {time} left", { time }) : t("about {time} left", { time });
+}
+
+export function about(crawl) {
+  const { spider, workers, passes, limit, limit_left: left, rules } = crawl;
+  return dotted([
+    spider && t("{spider} spider", { spider }),
+    workers && t("{n} worker|{n} workers", { n: workers }),
+    passes > 1 && t("pass {n}", { n: passes }),
+    limit && left != null && t("{n} of a limit of {limit}", { n: limit - left, limit }),
+    rules?.keywords.slice(0, 5).join(", "),
+    timeLeft(crawl),
+  ]);
+}
+
+// Why its last run failed, or else what holds it up now.
+export function troubles(crawl, { blocked_hosts: hosts = [], workers }) {
+  const line = (...text) => h("p.trouble", {}, text);
+  if (crawl.state === "starting") return null;
+  if (crawl.failure) return line(message(crawl.failure));
+  const mine = (one) => one.crawl === crawl.name;
+  const waits = new Set(workers.filter(mine).map((worker) => worker.waiting));
+  const down = hosts.filter((one) => mine(one) && (one.verdict || (one.failures && crawl.failing)));
+  const hostLine = ({ host, detail }) =>
+    line(h("a", { href: pageUrl("hosts", { q: host }) }, host), " ", message(detail ?? ""));
+  return [
+    [...waits].filter(Boolean).map((cause) => line(t("Waiting:"), " ", message(cause))),
+    down.slice(0, MOST_TROUBLES).map(hostLine),
+  ];
 }
 
 // A launch is "starting" until its worker is first seen.
 const seen = new Set();
 
-export function crawlList({ crawls, launches, workers }, terms) {
+export function allCrawls({ crawls, launches, workers }) {
   for (const worker of workers) seen.add(worker.pid);
   const rows = new Map(crawls.map((crawl) => [crawl.name, crawl]));
   for (const { crawl: name, spider, state, pid } of launches) {
     const known = rows.get(name) ?? { name, spider, outcomes: {} };
-    if (state !== "running" || known.workers) continue;
-    rows.set(name, { ...known, state: seen.has(pid) ? "stopped" : "starting" });
+    if (state !== "running" || known.workers || (known.state && seen.has(pid))) continue;
+    rows.set(name, { ...known, state: "starting" });
   }
-  if (!rows.size) return empty("No crawl yet", "Start one to add to the collection.", startLink());
-  return h(
-    "ul.crawls",
-    {},
-    [...rows.values()].map((crawl) => crawlRow(crawl, terms)),
-  );
+  return [...rows.values()];
 }
 
-function crawlRow(crawl, terms) {
-  const { label = crawl.state, tone, actions } = STATES[crawl.state];
-  const about = [
-    crawl.spider && `${crawl.spider} spider`,
-    crawl.workers && count(crawl.workers, "worker"),
-    crawl.passes > 1 && `pass ${crawl.passes}`,
-    crawl.rules?.keywords.slice(0, 5).join(", "),
-  ];
-  return h(
-    "li",
-    {},
+export const findCrawl = (status, name) =>
+  status && allCrawls(status).find((crawl) => crawl.name === name);
+
+export function crawlList(status, terms) {
+  const row = (crawl) =>
     h(
-      "div.name",
+      "li",
       {},
-      h("h3", {}, crawl.name),
-      pill(label, tone),
-      h("span.muted", {}, about.filter(Boolean).join(" · ")),
-    ),
-    h("div.actions", {}, crawl.spider && actions.map((action) => crawlButton(crawl.name, action))),
-    outcomeLinks(crawl, terms),
-  );
+      h(
+        "div.name",
+        {},
+        h("h3", {}, crawlLink(crawl.name)),
+        statePill(crawl),
+        h("span.muted", {}, about(crawl)),
+      ),
+      h("div.actions", {}, crawlButtons(crawl)),
+      h("div.troubles", {}, troubles(crawl, status)),
+      outcomeLinks(crawl, terms),
+      changeLinks(crawl),
+    );
+  const crawls = allCrawls(status);
+  if (crawls.length) return h("ul.crawls", {}, crawls.map(row));
+  return empty(t("No crawl yet"), t("Start one to add to the collection."), startLink());
 }

@@ -3,7 +3,8 @@
 import { get, pageUrl } from "./api.js";
 import { h } from "./dom.js";
 import { duration, number } from "./format.js";
-import { loader } from "./loader.js";
+import { said, t, term } from "./language.js";
+import { ALWAYS, loader } from "./loader.js";
 import { empty, finder, heading, input, pill, table } from "./parts.js";
 
 const MOST = 200;
@@ -12,48 +13,51 @@ export function hostsPage({ q }) {
   const list = h("section.card");
   const draw = ({ hosts }) => [
     hostTable(hosts, q),
-    hosts.length === MOST && h("footer.muted", {}, `The first ${MOST}. Filter to find another.`),
+    hosts.length === MOST &&
+      h("footer.muted", {}, t("The first {n}. Filter to find another.", { n: MOST })),
   ];
-  const load = loader(list, () => get("hosts", { q, limit: MOST }), draw, 2500);
+  const load = loader(list, () => get("hosts", { q, limit: MOST }), draw, 1500);
   const node = h(
     "div.page",
     {},
-    heading("Hosts", "The troubled ones first, then the busiest."),
-    finder("hosts", "Filter", input("q", "Part of a host name", q)),
+    heading(t("Hosts"), t("The troubled ones first, then the busiest.")),
+    finder("hosts", t("Filter"), input("q", t("Part of a host name"), q)),
     list,
   );
-  return { node, update: () => load() };
+  return { node, update: () => load(ALWAYS) };
 }
 
 export function hostTable(hosts, filter) {
-  if (!hosts.length && filter) return empty("No such host", "Try a shorter part of its name.");
-  if (!hosts.length) return empty("No host yet", "A crawl's seeds bring the first ones.");
+  if (!hosts.length && filter)
+    return empty(t("No such host"), t("Try a shorter part of its name."));
+  if (!hosts.length) return empty(t("No host yet"), t("A crawl's seeds bring the first ones."));
   const bad = (n) => h(n ? "span.bad" : "span.muted", {}, number(n));
   return table(
     [
-      "Host.wide",
-      "State",
-      "Stored.number",
-      "Queued.number.roomy",
-      "Errors.number",
-      "Failed URLs.number.roomy",
+      [t("Host"), "wide"],
+      [t("State")],
+      [t("Stored"), "number"],
+      [t("Queued"), "number", "roomy"],
+      [t("Errors"), "number"],
+      [t("URLs with errors"), "number", "roomy"],
     ],
     hosts.map((one) => [
       [
         h("a", { href: pageUrl("search", { host: one.host }) }, one.host),
-        one.detail && h("small", {}, one.detail),
+        one.detail && h("small", {}, said(one.detail)),
       ],
       state(one),
       number(one.stored),
       number(one.queued),
       bad(one.errors),
-      bad(one.lost),
+      bad(one.lost + one.failing),
     ]),
   );
 }
 
-function state({ verdict, resting, queued }) {
-  if (verdict) return pill(verdict, "bad");
-  if (resting) return pill(`back-off ${duration(resting)}`, "warn");
-  return queued ? pill("queued", "busy") : pill("done");
+function state({ state, resting }) {
+  const rest = resting > 0 && t("back-off {time}", { time: duration(resting) });
+  if (state === "resting") return pill(rest, "warn");
+  const tone = { queued: "busy", done: "" }[state] ?? "bad";
+  return [pill(term(state), tone), rest && h("small", {}, rest)];
 }

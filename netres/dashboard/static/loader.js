@@ -3,29 +3,33 @@
 import { fill } from "./dom.js";
 import { failure } from "./parts.js";
 
-// Returns a function to call at each beat. It loads once, again after `everyMs` or when it is
-// given `true`, and at every beat while the failure is one that may pass.
-export function loader(node, load, draw, everyMs = Infinity) {
-  let due = 0;
+// Returns a function to call at each beat, with a `version` that differs whenever the answer may.
+// It loads when that has changed, but rests for `restMs` between loads, and tries again at every
+// beat while the failure is one that may pass.
+export function loader(node, load, draw, restMs = 0) {
+  let loadedFor = Symbol();
+  let restUntil = 0;
   let busy = false;
   let drawn = false;
-  return async (now = false) => {
-    if (now) due = 0;
-    if (busy || performance.now() < due) return;
+  return async (version, urgent = false) => {
+    if (busy || version === loadedFor || (performance.now() < restUntil && !urgent)) return;
     busy = true;
     const began = performance.now();
-    due = began + everyMs;
     try {
       fill(node, draw(await load()));
-      drawn = true;
-      if (due) due += 4 * (performance.now() - began); // a costly question is asked less often
+      [drawn, loadedFor] = [true, version];
+      // A costly question is asked less often.
+      restUntil = began + restMs + 4 * (performance.now() - began);
     } catch (error) {
       if (error.status === undefined) throw error;
       const outage = error.status === 0 || error.status === 503;
-      if (outage || error.empty) due = 0;
+      if (!outage && !error.empty) loadedFor = version;
       if (!(outage && drawn)) fill(node, failure(error));
     } finally {
       busy = false;
     }
   };
 }
+
+// The version of an answer that may change at any moment.
+export const ALWAYS = NaN;

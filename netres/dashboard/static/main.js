@@ -1,12 +1,17 @@
 // Chooses the page by the address, and keeps it fed with the collection's status.
 //
-// A page is a function of its address's values. It returns its `node`, and `update(status)`,
-// which is called at each beat and may be async.
+// A page is a function of its address's values and the API's terms. It returns its
+// `node`, and `update(status, trouble)`, which is called at each beat and may be async. A page
+// that is `fleeting` is made anew on Back.
 
-import { get, pageUrl, post } from "./api.js";
+import { download, get, pageUrl, post, signOut } from "./api.js";
+import { showBar } from "./bar.js";
+import { changesPage } from "./changes.js";
+import { crawlPage } from "./crawl.js";
 import { fill, h } from "./dom.js";
 import { hostsPage } from "./hosts.js";
 import { itemPage } from "./item.js";
+import { switchLanguage, t } from "./language.js";
 import { dismiss, notify, showNotices } from "./notices.js";
 import { overviewPage } from "./overview.js";
 import { empty, failure } from "./parts.js";
@@ -14,25 +19,32 @@ import { searchPage } from "./search.js";
 import { signInPage } from "./signin.js";
 import { startPage } from "./start.js";
 import { urlsPage } from "./urls.js";
+import { forgetVisits, leave, show, visit } from "./visits.js";
 import { whyPage } from "./why.js";
 
 const PAGES = {
-  "": ["Overview", overviewPage],
-  search: ["Search", searchPage],
-  item: ["Item", itemPage],
-  hosts: ["Hosts", hostsPage],
-  urls: ["URLs", urlsPage],
-  why: ["Why", whyPage],
-  new: ["New crawl", startPage],
+  "": [t("Overview"), overviewPage],
+  search: [t("Search"), searchPage],
+  item: [t("Item"), itemPage],
+  hosts: [t("Hosts"), hostsPage],
+  crawl: [t("Crawl"), crawlPage],
+  changes: [t("Changes"), changesPage],
+  urls: [t("URLs"), urlsPage],
+  why: [t("Why"), whyPage],
+  new: [t("New crawl"), startPage],
 };
 const BEAT_MS = 1000;
 
 const main = document.querySelector("main");
 let page; // null while the sign-in form is up
-let terms, status, timer;
+let terms, needsToken, status, timer, loaded;
 let turn = 0;
 
+const address = () => location.hash.match(/^#?\/?([^?]*)\??(.*)/s).slice(1);
+
 async function route() {
+  leave();
+  notify(null);
   if (location.hash.startsWith("#token=")) {
     const token = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token");
     history.replaceState(null, "", "#/");
@@ -42,23 +54,12 @@ async function route() {
   await beat();
 }
 
-function open() {
-  const [, name, values] = location.hash.match(/^#?\/?([^?]*)\??(.*)/s);
-  const missing = empty("There is no such page", h("a", { href: "#/" }, "Go to the overview"));
-  const [title, make] = Object.hasOwn(PAGES, name)
-    ? PAGES[name]
-    : ["Lost", () => ({ node: missing })];
+function makePage() {
+  const [name, values] = address();
+  const lost = empty(t("There is no such page"), h("a", { href: "#/" }, t("Go to the overview")));
+  const [title, make] = Object.hasOwn(PAGES, name) ? PAGES[name] : ["?", () => ({ node: lost })];
   document.title = `${title} · netres`;
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
-  }
-  show((page = make(Object.fromEntries(new URLSearchParams(values)), terms)).node);
-}
-
-function show(node) {
-  main.replaceChildren(node);
-  scrollTo(0, 0);
-  (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
+  return make(Object.fromEntries(new URLSearchParams(values)), terms);
 }
 
 async function beat() {
@@ -66,59 +67,79 @@ async function beat() {
   const mine = ++turn;
   let trouble, fresh;
   try {
+    needsToken ??= (await get("session")).needs_token;
     terms ??= await get("terms");
-    if (page === undefined) open();
+    if (page === undefined) ({ page, loaded } = visit(makePage));
     fresh = await get("status");
   } catch (error) {
     trouble = error;
   }
   if (mine !== turn) return;
-  if (trouble?.status === 401) {
-    page = null;
-    return show(signInPage(route));
-  }
+  if (trouble?.status === 401) return askForToken();
   status = fresh ?? status;
   timer = setTimeout(beat, document.hidden ? 15 * BEAT_MS : BEAT_MS);
-  showPulse(trouble);
+  showBar(address()[0], needsToken ? "in" : "open", status, trouble);
   showNotices(status, trouble);
-  if (page) page.update?.(status, trouble);
-  else fill(main, failure(trouble));
+  if (!page) return fill(main, failure(trouble));
+  const [updated, then] = [page, loaded];
+  loaded = null;
+  await page.update?.(status, trouble);
+  if (page === updated) then?.();
 }
 
-function showPulse(trouble) {
-  const running = status?.crawls.some((crawl) => crawl.state === "running");
-  const paused = status?.crawls.some((crawl) => crawl.state === "paused");
-  const [tone, text] = (trouble && ["bad", "Not connected"]) ||
-    (running && ["good", "Crawling"]) ||
-    (paused && ["warn", "Paused"]) || ["", "Idle"];
-  fill(document.querySelector("#pulse"), h("i.dot", { "data-tone": tone }), text);
+// Nothing of the collection stays on the screen, or in the history.
+function askForToken() {
+  leave();
+  forgetVisits();
+  page = null;
+  terms = status = undefined;
+  document.title = `${t("Sign in")} · netres`;
+  showBar(null, "out");
+  showNotices();
+  show(signInPage(route));
 }
+
+const ACTIONS = {
+  skip: () => main.focus(),
+  language: switchLanguage,
+  dismiss: ({ notice }) => dismiss(notice),
+  signOut: () => signOut().then(() => sessionStorage.clear()),
+  download: (_, link) => download(link.href),
+  post: ({ path }) => post(path),
+};
 
 document.addEventListener("click", async (event) => {
-  const { post: path, notice } = event.target.closest("button")?.dataset ?? {};
-  if (notice) dismiss(notice);
-  if (path)
-    await post(path).then(
-      () => notify(null),
-      (error) => notify(error.message),
-    );
-  if (notice || path) beat();
+  const control = event.target.closest("[data-do]");
+  if (!control || control.ariaBusy) return;
+  event.preventDefault();
+  control.ariaBusy = "true";
+  try {
+    if (control.dataset.do !== "dismiss") notify(null);
+    await ACTIONS[control.dataset.do](control.dataset, control);
+  } catch (error) {
+    if (error.status === undefined) throw error;
+    notify(error.message);
+  } finally {
+    control.ariaBusy = null;
+  }
+  if (page !== null) beat();
 });
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   const name = event.target.dataset.page;
   if (!name) return;
-  const address = pageUrl(name, Object.fromEntries(new FormData(event.target)));
-  if (address === location.hash) route();
-  else location.hash = address;
+  const wanted = pageUrl(name, Object.fromEntries(new FormData(event.target)));
+  if (wanted !== location.hash) return void (location.hash = wanted);
+  history.replaceState(null, ""); // or the kept page would come back
+  route();
 });
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.closest("input, textarea, select");
   if (event.key !== "/" || typing || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  if (location.hash.startsWith("#/search")) main.querySelector("input")?.focus();
+  if (address()[0] === "search") main.querySelector("input")?.focus();
   else location.hash = "#/search";
 });
 

@@ -1,6 +1,7 @@
 // The messages above every page: an outage, a crawl that failed, an action that was refused.
 
 import { fill, h } from "./dom.js";
+import { t } from "./language.js";
 import { message } from "./parts.js";
 
 const dismissed = new Set(JSON.parse(sessionStorage.getItem("dismissed") ?? "[]"));
@@ -21,13 +22,15 @@ export function showNotices(status, trouble) {
   );
   fill(
     document.querySelector("#notices"),
-    trouble && status && notice("These figures are no longer live.", trouble.message),
-    refusal && notice("That did not work.", refusal, "refusal"),
-    failed.map((one) => notice(`The crawl ${one.crawl} failed.`, one.error, one.pid)),
+    trouble && status && notice(t("These figures are no longer live."), trouble.message),
+    refusal && notice(t("That did not work."), refusal, "refusal"),
+    failed.map(({ crawl, error, pid }) =>
+      notice(t("The crawl {crawl} failed.", { crawl }), error, pid),
+    ),
   );
 }
 
 function notice(title, text, key) {
-  const button = key && h("button", { "data-notice": key }, "Dismiss");
+  const button = key && h("button", { "data-do": "dismiss", "data-notice": key }, t("Dismiss"));
   return h("div.notice", {}, h("p", {}, h("strong", {}, title), " ", message(text)), button);
 }

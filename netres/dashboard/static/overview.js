@@ -2,11 +2,12 @@
 
 import { get, pageUrl } from "./api.js";
 import { rateCard } from "./chart.js";
-import { crawlList } from "./crawls.js";
+import { crawlList, timeLeft } from "./crawls.js";
 import { fill, h } from "./dom.js";
-import { count, duration, number, rate, readable, sum } from "./format.js";
+import { duration, number, rate, readable, sum } from "./format.js";
 import { hostTable } from "./hosts.js";
-import { loader } from "./loader.js";
+import { t } from "./language.js";
+import { ALWAYS, loader } from "./loader.js";
 import { RETRIED, TYPES, card, empty, failure, itemLink, message } from "./parts.js";
 import { startLink, table, whyLink } from "./parts.js";
 import { whyBox } from "./why.js";
@@ -14,38 +15,33 @@ import { whyBox } from "./why.js";
 export function overviewPage(_, terms) {
   const [node, goal, now, crawls, workers, hosts, top] = Array.from({ length: 7 }, () => h("div"));
   const chart = rateCard();
+  const drawHosts = (found) => hostTable(found.hosts);
   const loaders = [
-    chart.update,
-    loader(
-      hosts,
-      () => get("hosts", { limit: 6 }),
-      (found) => hostTable(found.hosts),
-      2500,
-    ),
+    loader(hosts, () => get("hosts", { limit: 6 }), drawHosts, 1500),
     loader(top, () => get("top"), topTen, 2500),
   ];
   const board = h(
     "div.board",
     {},
-    h("h1.unseen", {}, "Overview"),
-    h("section.card.goal", { "aria-label": "Collected" }, goal, now),
+    h("h1.unseen", {}, t("Overview")),
+    h("section.card.goal", { "aria-label": t("Collected") }, goal, now),
     h(
       "div.column",
       {},
-      card("Crawls", null, crawls),
+      card(t("Crawls"), null, crawls),
       chart.node,
-      card("Hosts", h("a", { href: "#/hosts" }, "All hosts"), hosts),
+      card(t("Hosts"), h("a", { href: "#/hosts" }, t("All hosts")), hosts),
     ),
     h(
       "div.column",
       {},
-      card("Top ten", h("span.muted", {}, "by PageRank"), top),
-      card("Workers", null, workers),
-      card("What became of a URL?", null, h("div.padded", {}, whyBox())),
+      card(t("Top ten"), h("span.muted", {}, t("by PageRank")), top),
+      card(t("Workers"), null, workers),
+      card(t("What became of a URL?"), null, h("div.padded", {}, whyBox())),
     ),
   );
 
-  function update(status, trouble) {
+  async function update(status, trouble) {
     const begun = status?.crawls.length || status?.launches.some((one) => one.state === "running");
     if (!status || !(begun || status.max_id)) {
       board.remove();
@@ -56,25 +52,37 @@ export function overviewPage(_, terms) {
     fill(now, figures(status));
     fill(crawls, crawlList(status, terms));
     fill(workers, workerTable(status.workers));
-    if (status.collection && !trouble) for (const load of loaders) load();
+    if (!status.collection || trouble) return;
+    await Promise.all([chart.update(), ...loaders.map((load) => load(ALWAYS))]);
   }
   return { node, update };
 }
 
 function welcome() {
   const advice = [
-    "Give a crawl a few URLs to start from, and its pages, solved questions and documents ",
-    "will be counted here as they arrive. To try netres with no network, run ",
-    h("code", {}, "netres demo"),
-    " and follow its last line.",
+    t("Give a crawl a few URLs to start from, and what it collects will be counted here."),
+    " ",
+    message(t("To try netres with no network, run `netres demo` and follow its last line.")),
   ];
-  return empty("Nothing is collected yet", advice, startLink());
+  return empty(t("Nothing is collected yet"), advice, startLink());
 }
 
-function progress({ counts, goal, per_minute: perMinute, workers }) {
+// The goal has a time only if the crawls have found enough URLs to reach it.
+function outlook({ crawls, goal, per_minute: perMinute }, total) {
+  const timed = crawls.filter((crawl) => crawl.time_left);
+  const within = sum(timed.map((crawl) => Math.min(crawl.queued, crawl.limit_left ?? Infinity)));
+  if (total < goal && total + within >= goal && perMinute.stored) {
+    const time = duration((60 * (goal - total)) / perMinute.stored);
+    return t("{time} to the goal at this rate", { time });
+  }
+  const [longest] = timed.sort((a, b) => b.time_left.seconds - a.time_left.seconds);
+  return longest && `${longest.name}: ${timeLeft(longest)}`;
+}
+
+function progress(status) {
+  const { counts, goal } = status;
   const total = sum(Object.values(counts));
   const types = Object.keys(TYPES).filter((type, at) => at < 5 || counts[type]);
-  const left = workers.length && perMinute.stored && (goal - total) / (perMinute.stored / 60);
   const share = `${(Math.floor((1000 * total) / goal) / 10).toFixed(1)}%`;
   const width = (type) => `width: ${(100 * counts[type]) / Math.max(goal, total)}%`;
   return [
@@ -82,12 +90,12 @@ function progress({ counts, goal, per_minute: perMinute, workers }) {
       "div.total",
       {},
       h("strong", { id: "total" }, number(total)),
-      h("span.muted", {}, `of ${count(goal, "item")}`),
-      h("span.outlook", {}, share, left > 0 && ` · ${duration(left)} to go at this rate`),
+      h("span.muted", {}, t("items, of a goal of {goal} ({share})", { goal, share })),
+      h("span.outlook", {}, outlook(status, total)),
     ),
     h(
       "div.meter",
-      { role: "img", "aria-label": `${share} of the goal` },
+      { role: "img", "aria-label": t("{share} of the goal", { share }) },
       types.map((type) => counts[type] > 0 && h("i", { "data-type": type, style: width(type) })),
     ),
     h(
@@ -108,20 +116,21 @@ function progress({ counts, goal, per_minute: perMinute, workers }) {
 function figures({ crawls, per_minute: perMinute, index }) {
   const tally = (names) => sum(crawls.flatMap((c) => names.map((name) => c.outcomes[name] ?? 0)));
   const figure = (name, value) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
-  const indexing = index.pending ? `${number(index.pending)} to go` : "Up to date";
+  const indexing = index.pending ? t("{n} to go", { n: index.pending }) : t("Up to date");
+  const failing = sum(crawls.map((crawl) => crawl.failing));
   return h(
     "dl.figures",
     {},
-    figure("Items a minute", rate(perMinute.stored)),
-    figure("In the queue", number(tally(["queued"]))),
-    figure("URLs with errors", number(tally(RETRIED))),
-    figure("Search index", index.error ? h("a", { href: "#/search" }, "Held up") : indexing),
+    figure(t("Items a minute"), rate(perMinute.stored)),
+    figure(t("In the queue"), number(tally(["queued"]))),
+    figure(t("URLs with errors"), number(tally(RETRIED) + failing)),
+    figure(t("Search index"), index.error ? h("a", { href: "#/search" }, t("Held up")) : indexing),
   );
 }
 
 function topTen({ pages, error }) {
-  if (error && !pages.length) return empty("The ranks cannot be computed", message(error));
-  if (!pages.length) return empty("No ranks yet", "They follow the first fetched pages.");
+  if (error && !pages.length) return empty(t("The ranks cannot be computed"), message(error));
+  if (!pages.length) return empty(t("No ranks yet"), t("They follow the first fetched pages."));
   return h(
     "ol.ranks",
     {},
@@ -142,13 +151,18 @@ function topTen({ pages, error }) {
 }
 
 function workerTable(workers) {
-  if (!workers.length) return h("p.padded.muted", {}, "None is running. Start or resume a crawl.");
+  if (!workers.length) return h("p.padded.muted", {}, t("None is running."));
   return table(
-    ["Worker.wide", "Up.number", "Fetched.number", "Stored.number"],
+    [
+      [t("Worker"), "wide"],
+      [t("Up"), "number"],
+      [t("Fetched"), "number"],
+      [t("Stored"), "number"],
+    ],
     workers.map((one) => [
       h(
         "span",
-        { title: `Process ${one.pid} on ${one.machine}` },
+        { title: t("Process {pid} on {machine}", { pid: `${one.pid}`, machine: one.machine }) },
         one.crawl,
         " ",
         h("code", {}, one.id),

@@ -2,16 +2,17 @@
 
 import { pageUrl } from "./api.js";
 import { h } from "./dom.js";
-import { readable, sentence, words } from "./format.js";
+import { readable, sentence } from "./format.js";
+import { said, t, term } from "./language.js";
 
 export const TYPES = {
-  webpage: "Pages",
-  quiz: "Questions",
+  webpage: t("Pages"),
+  quiz: t("Questions"),
   pdf: "PDF",
   doc: "Word",
-  ppt: "Slides",
-  image: "Images",
-  video: "Videos",
+  ppt: t("Slides"),
+  image: t("Images"),
+  video: t("Videos"),
 };
 export const RETRIED = ["failed", "blocked", "http_error"];
 
@@ -24,21 +25,28 @@ export const heading = (title, lead) =>
 export const empty = (title, advice, action) =>
   h("div.empty", {}, h("strong", {}, title), h("p", {}, advice), action);
 
-export const startLink = () => h("a.button.primary", { href: "#/new" }, "Start a crawl");
+export const startLink = () => h("a.button.primary", { href: "#/new" }, t("Start a crawl"));
 
 // netres' messages put commands between backticks.
 export const message = (text) =>
-  sentence(text)
+  sentence(said(text))
     .split("`")
     .map((part, at) => (at % 2 ? h("code", {}, part) : part));
 
+export const warning = (text) => h("p.notice", {}, h("span", {}, message(text)));
+
+export const waiting = () => h("p.padded.muted", {}, t("Loading…"));
+
+export const nothingYet = () =>
+  empty(t("Nothing is collected yet"), t("A crawl fills this page."), startLink());
+
 export function failure(error) {
-  if (error.empty)
-    return empty("Nothing is collected yet", "A crawl fills this page.", startLink());
+  if (error.empty) return nothingYet();
   if (error.status === 0 || error.status === 503) {
-    return empty("This cannot be shown now", [message(error.message), " It will load by itself."]);
+    const advice = [message(error.message), " ", t("It will load by itself.")];
+    return empty(t("This cannot be shown now"), advice);
   }
-  return empty("That did not work", message(error.message));
+  return empty(t("That did not work"), message(error.message));
 }
 
 // A crawled URL is a link only if it is http(s).
@@ -49,49 +57,35 @@ export function outside(url, label = readable(url ?? "")) {
 
 export const whyLink = (url) => h("a", { href: pageUrl("why", { url }) }, readable(url));
 
+export const crawlLink = (name) => h("a", { href: pageUrl("crawl", { name }) }, name);
+
 export const itemLink = (item) =>
   h(
     "a",
     { href: pageUrl("item", { id: item.id }) },
-    h("bdi", {}, item.title || readable(item.url)),
+    h("bdi", {}, item.headline || item.title || readable(item.url)),
   );
 
-export const typeTag = (type) => h("span.tag", { "data-type": type }, h("i.dot"), type);
+export const typeTag = (type) => h("span.tag", { "data-type": type }, h("i.dot"), term(type));
 
-export const pill = (text, tone) => h("span.pill", { "data-tone": tone }, words(text));
+export const pill = (text, tone) => h("span.pill", { "data-tone": tone }, text);
 
 export function outcomeTone(outcome) {
-  return RETRIED.includes(outcome) ? "bad" : { stored: "good", queued: "busy" }[outcome];
+  const others = { stored: "good", queued: "busy", failing: "bad" };
+  return RETRIED.includes(outcome) ? "bad" : others[outcome];
 }
 
-// A column's name may carry classes, as in "Queued.number".
+export function dotted(parts) {
+  return parts.filter(Boolean).map((part, at) => [at > 0 && " · ", part]);
+}
+
+// A column is its name, and then any classes of its cells.
 export function table(columns, rows) {
-  const parts = columns.map((column) => column.split("."));
-  const cell = (tag, at, ...rest) => h([tag, ...parts[at].slice(1)].join("."), ...rest);
-  return h(
-    "table",
-    {},
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        parts.map(([name], at) => cell("th", at, { scope: "col" }, name)),
-      ),
-    ),
-    h(
-      "tbody",
-      {},
-      rows.map((row) =>
-        h(
-          "tr",
-          {},
-          row.map((one, at) => cell("td", at, {}, one)),
-        ),
-      ),
-    ),
-  );
+  const cell = (tag, at, ...rest) => h([tag, ...columns[at].slice(1)].join("."), ...rest);
+  const head = columns.map(([name], at) => cell("th", at, { scope: "col" }, name));
+  const line = (row) => row.map((one, at) => cell("td", at, {}, one));
+  const body = rows.map((row) => h("tr", {}, line(row)));
+  return h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
 }
 
 export function facts(pairs) {
@@ -103,10 +97,10 @@ export function facts(pairs) {
   );
 }
 
-export function pager(page, values, key, next, label) {
+export function pager(page, values, key, next, label = t("Next page")) {
   const link = (to, text) => h("a.button", { href: pageUrl(page, { ...values, [key]: to }) }, text);
   if (!values[key] && !next) return null;
-  return h("footer", {}, values[key] && link(null, "First page"), next && link(next, label));
+  return h("footer", {}, values[key] && link(null, t("First page")), next && link(next, label));
 }
 
 // Submitting it opens `page` with the form's values.

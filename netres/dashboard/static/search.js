@@ -2,100 +2,88 @@
 
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
-import { bytes, number, readable, sum, time } from "./format.js";
+import { FILTERS, exporter, searchForm } from "./filters.js";
+import { sum } from "./format.js";
+import { t } from "./language.js";
 import { loader } from "./loader.js";
-import { TYPES, empty, finder, heading, input, itemLink, message, pager } from "./parts.js";
-import { startLink, typeTag } from "./parts.js";
+import { empty, heading, message, nothingYet, pager, waiting } from "./parts.js";
+import { resultList } from "./results.js";
 
 export function searchPage(values, terms) {
-  const { type, host } = values;
   const q = values.q?.trim();
-  const [list, indexing] = [h("section.card", {}, h("p.padded.muted", {}, "Looking…")), h("div")];
-  let found = { rows: [], pending: 0 };
+  const filters = Object.fromEntries(FILTERS.map((name) => [name, values[name]]));
+  const form = searchForm(values, terms);
+  const exporting = exporter({ q, ...filters }, terms.formats);
+  const [count, list, indexing] = [h("h2", { role: "status" }), h("div", {}, waiting()), h("div")];
+  const again = h("button.quiet", { hidden: true }, t("Look again"));
+  const header = h(
+    "header",
+    { hidden: true },
+    count,
+    h("div.actions", {}, again, exporting.button),
+  );
+  let [shown, partial, version, seen, latest] = [0, false, 0];
 
-  function draw({ results, items, next, pending = 0 }) {
-    found = { rows: results ?? items, pending };
+  function draw({ results, items, total, next, pending }) {
+    const rows = results ?? items;
+    [shown, partial, seen] = [rows.length, pending > 0, latest];
+    header.hidden = !total;
+    again.hidden = true;
+    fill(count, counted(q, total, Number(values.offset ?? 0), rows.length));
     return [
-      h("header", {}, h("h2", {}, q ? "Best matches" : "Newest items")),
-      found.rows.length
-        ? h("ol.results", {}, found.rows.map(result))
-        : nothing(q, type || host, pending),
+      rows.length ? resultList(rows) : nothing(q, Object.values(filters).some(Boolean), pending),
       q
-        ? pager("search", values, "offset", next, "Next page")
-        : pager("search", values, "before", next, "Older"),
+        ? pager("search", values, "offset", next)
+        : pager("search", values, "before", next, t("Older")),
     ];
   }
   const load = loader(list, () => get(q ? "search" : "items", values), draw);
+  again.addEventListener("click", () => load(++version, true));
+  get("languages").then(
+    (found) => form.showLanguages(found.languages),
+    () => {}, // the list says what is wrong
+  );
 
+  // A list is not changed while it is being read: a button offers that. An empty one fills itself.
   function update(status) {
-    if (status) fill(indexing, progress(status));
-    // An answer from part of the index is asked for again, but not while it is being read.
-    const caughtUp = found.pending > 0 && status?.index.pending === 0;
-    load(caughtUp || (!found.rows.length && (found.pending > 0 || status?.workers.length > 0)));
+    if (!status) return load(version);
+    fill(indexing, progress(status));
+    form.showCrawls(status.crawls.map((crawl) => crawl.name));
+    latest = `${sum(Object.values(status.counts))} ${status.index.pending}`;
+    const outdated = seen !== undefined && (seen !== latest || (partial && !status.index.pending));
+    if (outdated && !shown) version++;
+    again.hidden = !(outdated && shown);
+    return load(version);
   }
+  const results = h("section.card", {}, header, exporting.panel, list);
+  const node = h("div.page.narrow", {}, heading(t("Search")), form.node, indexing, results);
+  return { node, update };
+}
 
-  const option = (name) => h("option", { value: name, selected: name === type }, TYPES[name]);
-  const types = h(
-    "select",
-    { name: "type", "aria-label": "Type" },
-    h("option", { value: "" }, "All types"),
-    terms.types.map(option),
-  );
-  const form = finder(
-    "search",
-    "Search",
-    input("q", "Words, in Chinese or English", q, {
-      type: "search",
-      "data-focus": !(q || type || host),
-    }),
-    types,
-    input("host", "Host", host, { class: "short" }),
-  );
-  return { node: h("div.page.narrow", {}, heading("Search"), form, indexing, list), update };
+function counted(q, n, offset, shown) {
+  if (!q) return t("{n} item|{n} items, newest first", { n });
+  const all = t("{n} match|{n} matches", { n });
+  return shown && shown < n ? `${all} · ${offset + 1}–${offset + shown}` : all;
 }
 
 function progress({ counts, workers, index: { pending, error } }) {
-  if (error) return h("p.notice", {}, h("span", {}, "Indexing is held up. ", message(error)));
+  if (error)
+    return h("p.notice", {}, h("span", {}, t("Indexing is held up."), " ", message(error)));
   const total = sum(Object.values(counts));
   const done = Math.max(0, total - pending);
-  const text = `Indexing: ${number(done)} of ${number(total)} items can be found`;
+  const text = t("Indexing: {done} of {total} items can be found", { done, total });
   if (!pending && !workers.length) return null; // in a crawl it stays, or the list would jump
   return h("label.indexing", {}, h("progress", { max: total, value: done }), text);
 }
 
 function nothing(q, filtered, pending) {
-  if (pending)
-    return empty("No match yet", "Items are being indexed. Matches will appear by themselves.");
-  if (filtered) return empty("Nothing matches", "Try all types and no host.");
-  if (q) return empty("Nothing matches", "An item must have every word. Try fewer.");
-  return empty("Nothing is collected yet", "A crawl fills this page.", startLink());
-}
-
-function result(item) {
-  const about =
-    item.fetched_at &&
-    `${item.gone ? "gone · " : ""}${bytes(item.size)} · ${time(item.fetched_at)}`;
-  return h(
-    "li",
-    {},
-    h("h3", {}, itemLink(item)),
-    h(
-      "div.source",
-      {},
-      typeTag(item.pagetype),
-      h("span.url", {}, readable(item.url)),
-      about && h("span.roomy", {}, about),
-    ),
-    item.snippet && h("p", { dir: "auto" }, marked(item.snippet, item.marks)),
-  );
-}
-
-// The marks count code points, and a JavaScript string does not.
-function marked(snippet, marks) {
-  const letters = [...snippet];
-  const edges = [0, ...marks.flat(), letters.length];
-  return edges.slice(1).map((end, at) => {
-    const text = letters.slice(edges[at], end).join("");
-    return at % 2 ? h("mark", {}, text) : text;
-  });
+  if (pending) {
+    return empty(
+      t("No match yet"),
+      t("Items are being indexed. Matches will appear by themselves."),
+    );
+  }
+  if (filtered) return empty(t("Nothing matches"), t("Try fewer filters."));
+  if (q) return empty(t("Nothing matches"), t("An item must have every word. Try fewer."));
+  return nothingYet();
 }

@@ -2,7 +2,8 @@
 
 import { post } from "./api.js";
 import { fill, h } from "./dom.js";
-import { message } from "./parts.js";
+import { t } from "./language.js";
+import { message, warning } from "./parts.js";
 
 export function signInPage(signedIn) {
   const error = h("div", { role: "alert" });
@@ -13,18 +14,18 @@ export function signInPage(signedIn) {
     required: true,
     "data-focus": true,
   });
-  const hint = h("small", {}, message("the value of `NETRES_TOKEN` where the dashboard runs"));
+  const hint = h("small", {}, message(t("the value of `NETRES_TOKEN` where the dashboard runs")));
   const form = h(
     "form.card.form.signin",
     {},
-    h("h1", {}, "Sign in"),
-    h("div.field", {}, h("label", { for: "token" }, "Token"), token, hint),
+    h("h1", {}, t("Sign in")),
+    h("div.field", {}, h("label", { for: "token" }, t("Token")), token, hint),
     error,
-    h("button.primary", {}, "Sign in"),
+    h("button.primary", {}, t("Sign in")),
   );
   form.addEventListener("submit", () =>
     post("session", { token: token.value }).then(signedIn, (refusal) =>
-      fill(error, h("p.notice", {}, h("span", {}, message(refusal.message)))),
+      fill(error, warning(refusal.message)),
     ),
   );
   return form;

@@ -1,51 +1,48 @@
 // The URLs of one crawl that had one outcome.
 
-import { get } from "./api.js";
-import { START, crawlButton, outcomeLinks } from "./crawls.js";
+import { crawlPath, get } from "./api.js";
+import { FAILING, crawlButton, crawlButtons, findCrawl, outcomeLinks } from "./crawls.js";
+import { statePill } from "./crawls.js";
 import { fill, h } from "./dom.js";
-import { sentence, words } from "./format.js";
-import { loader } from "./loader.js";
-import { RETRIED, empty, heading, pager, table, whyLink } from "./parts.js";
+import { sentence } from "./format.js";
+import { said, t, term } from "./language.js";
+import { ALWAYS, loader } from "./loader.js";
+import { RETRIED, crawlLink, empty, heading, pager, table, waiting, whyLink } from "./parts.js";
 
 const RETRY = [
   "retry",
-  "Retry errors",
-  "Queue the crawl's failed, blocked and HTTP error URLs again",
+  t("Retry errors"),
+  t("Fetch the crawl's failed, blocked and HTTP error URLs again, with whatever else is queued"),
 ];
 
 export function urlsPage(values, terms) {
   const { crawl: name = "", outcome = "", after } = values;
-  const [tools, list] = [h("div.tools"), h("section.card")];
+  const [tools, list] = [h("div.tools"), h("section.card", {}, waiting())];
+  const row = (one) => [[whyLink(one.url), h("small", {}, said(one.detail))]];
   const draw = ({ urls, next }) => [
     urls.length
-      ? table(
-          ["URL.wide"],
-          urls.map((one) => [[whyLink(one.url), h("small", {}, one.detail)]]),
-        )
-      : empty("No URL has this outcome now", "Choose another above."),
-    pager("urls", values, "after", next, "Next page"),
+      ? table([[t("URL"), "wide"]], urls.map(row))
+      : empty(t("No URL has this outcome now"), t("Choose another above.")),
+    pager("urls", values, "after", next),
   ];
-  const load = loader(
-    list,
-    () => get(`crawls/${encodeURIComponent(name)}/urls`, { outcome, after }),
-    draw,
-  );
-  let tally;
+  const load = loader(list, () => get(crawlPath(name, "urls"), { outcome, after }), draw);
 
   function update(status) {
-    const crawl = status?.crawls.find((one) => one.name === name);
-    const n = crawl?.outcomes[outcome];
-    if (crawl) {
-      const retry = n && RETRIED.includes(outcome) && crawlButton(name, RETRY);
-      const resume = crawl.state === "unfinished" && crawlButton(name, START);
-      fill(tools, outcomeLinks(crawl, terms, outcome), h("div.actions", {}, retry, resume));
-    }
-    load(!n !== !tally); // a list that changed under the reader's eyes would be no use
-    tally = n;
+    const crawl = findCrawl(status, name);
+    if (!crawl) return load();
+    const mayRetry = crawl.outcomes[outcome] && RETRIED.includes(outcome);
+    const buttons = [mayRetry && crawlButton(name, RETRY), crawlButtons(crawl)];
+    fill(
+      tools,
+      outcomeLinks(crawl, terms, outcome),
+      h("div.actions", {}, statePill(crawl), buttons),
+    );
+    // While the crawl runs, a detail can change with no change in the counts.
+    if (crawl.state === "running") return load(ALWAYS);
+    return load(JSON.stringify([crawl.state, crawl.outcomes, crawl.failing, status.fetched]));
   }
-  const meaning = Object.hasOwn(terms.outcomes, outcome) && sentence(terms.outcomes[outcome]);
-  return {
-    node: h("div.page.narrow", {}, heading(`${name}: ${words(outcome)}`, meaning), tools, list),
-    update,
-  };
+  const known = Object.hasOwn(terms.outcomes, outcome) && said(terms.outcomes[outcome]);
+  const meaning = outcome === "failing" ? FAILING : known;
+  const title = heading([crawlLink(name), " · ", term(outcome)], meaning && sentence(meaning));
+  return { node: h("div.page.narrow", {}, title, tools, list), update };
 }

@@ -1,0 +1,90 @@
+"""One field of the form, as the text of its `-a` argument and back.
+
+Seeds and phrases may also be the path of a file on the command line, which the form must never
+reach.
+"""
+
+import os
+import re
+from typing import Any
+
+from netres.config import read_flag, read_number
+from netres.crawl.arguments import ARGUMENTS, read_crawl_name
+from netres.errors import NetresError
+from netres.lists import read_seeds
+from netres.terminal import plain
+
+_MOST_BYTES = 100_000  # Linux takes 128 kB in one argument
+_PATH = re.compile(r"[\"'“‘<]?\s*(?:[/\\~]|\.{1,2}[/\\]|[A-Za-z]:[/\\])")
+
+
+def read_field(name: str, value: Any) -> str:
+    """The argument's text. Raises NetresError, but leaves choices and patterns to their readers."""
+    kind = ARGUMENTS[name].kind
+    if kind == "flag" and isinstance(value, bool):
+        value = int(value)
+    text = plain_text(name, value)
+    if kind == "seeds":
+        text = _seeds(text)
+    elif kind == "phrases":
+        text = _phrases(text)
+    elif kind == "pattern":
+        text = "|".join(filter(None, text.split("\n")))
+    elif text and kind == "name":
+        read_crawl_name(text)
+    elif text and kind == "flag":
+        text = "1" * read_flag(name, text)
+    elif text and kind == "number":
+        text = str(int(read_number(name, text, ARGUMENTS[name].least)))
+    return text
+
+
+def plain_text(name: str, value: Any) -> str:
+    parts = value if isinstance(value, list) else [] if value is None else [value]
+    if not all(type(part) in (str, int) for part in parts):
+        raise NetresError(f"the field {name} is not text: give a string")
+    return "\n".join(plain(line) for part in parts for line in str(part).splitlines()).strip()
+
+
+def rule_text(name: str, rule: Any) -> str:
+    """The argument that gives a rule this value."""
+    if not isinstance(rule, tuple):
+        return "" if rule is None else str(rule)
+    return _no_files_name(rule) if ARGUMENTS[name].kind == "phrases" else ",".join(rule)
+
+
+def check_size(name: str, text: str, spider: str) -> None:
+    if len(text.encode()) > _MOST_BYTES:
+        raise NetresError(
+            f"the {name} are too many for the form: put them in a file, and run "
+            f"`netres crawl {spider} -a {name}=FILE`"
+        )
+
+
+def _seeds(text: str) -> str:
+    words = [word for word in text.split() if word.strip(",;，；、")]
+    for word in words:
+        if not re.match(r"https?://", word, re.IGNORECASE):
+            shown = word.rpartition("@")[2][:80]
+            raise NetresError(f"the seed {shown!r} is not a URL: start it with http:// or https://")
+    # A value that starts with "http" is never taken for a path.
+    urls = [url.href for url in read_seeds(" ".join(words))]
+    if any(re.match(r"https?://[^/]*@", url) for url in urls):
+        raise NetresError("a seed holds a user name or password, which others would see: remove it")
+    return " ".join(urls)
+
+
+def _phrases(text: str) -> str:
+    words = tuple(word for part in re.split(r"[,;，；、\n]", text) if (word := part.strip()))
+    for word in words:
+        if _PATH.match(word):
+            raise NetresError(f"the keyword {word[:80]!r} is a path: give the words themselves")
+    return _no_files_name(words)
+
+
+def _no_files_name(words: tuple[str, ...]) -> str:
+    value = "".join(f"{word}," for word in words)
+    # A value with a comma is read as words, unless a file has that very name.
+    while os.path.lexists(value):
+        value += ","
+    return value

@@ -1,0 +1,199 @@
+"""Search, items and exports, and every page in both languages, in headless Chromium."""
+
+import csv
+import io
+import json
+import re
+from contextlib import closing
+
+import openpyxl
+import pyarrow.parquet
+import pytest
+from playwright.sync_api import expect
+from warcio import ArchiveIterator
+
+from netres.web.qa.question import Answer, Question
+from tests.dashboard.conftest import Dashboard
+from tests.support.collections import FETCHED, Builder
+
+CODE = "for row in rows:\n    print(row * 2)  # " + "long " * 40
+ARTICLE = f"""<html lang="zh"><title>星云的形成 - 天文网</title><meta name="author" content="张衡">
+<meta property="article:published_time" content="2024-05-06">
+<article><h1>星云的形成</h1><p>{"星云是由星际空间的气体和尘埃结合成的云雾状天体。" * 8}</p>
+<p>可以用 <code>os.path</code> 找到文件，见<a href="http://b.test/x">说明</a>。</p><pre>{CODE}</pre>
+<p>{"恒星就在这些密度很低的物质之中慢慢形成，并照亮周围。" * 8}</p></article>"""
+MATCHES = 47
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    """A dashboard over an indexed collection, and the ids of its special items."""
+    home = tmp_path_factory.mktemp("library") / "home"
+    answer = Answer(f"Use `a*b*c`, not a*b*c:\n\n```python\n{CODE}\n```", 3, True)
+    question = Question("How to multiply?", "# is no heading", answers=(answer,))
+    with Builder(home) as collection:
+        add = collection.add
+        for n in range(MATCHES - 3):
+            first = add(f"http://a.test/{n}", f"A note on the nebula, number {n}.", f"Note {n}")
+        ids = {
+            "article": add(
+                "http://www.b.test/star", title="星云的形成 - 天文网", body=ARTICLE.encode()
+            ),
+            "quiz": add(
+                "http://b.test/q", title=question.title, pagetype="quiz", question=question
+            ),
+            "gone": add("http://b.test/gone", "old nebula", "Old", gone_at=FETCHED),
+            "copy": add("http://b.test/copy", "nebula again", "Copy", duplicate_of=first),
+            "lost": add("http://b.test/lost.pdf", "nebula paper", "Lost", "pdf"),
+        }
+        with closing(Dashboard(home)) as dashboard:
+            dashboard.until(lambda: not dashboard.status()["index"]["pending"])
+            collection.store.delete(dashboard.get(f"/api/items/{ids['lost']}").json["path"])
+            yield dashboard, ids
+
+
+def test_matches_are_counted_marked_and_filtered(library, page):
+    dashboard, _ = library
+    count, titles = page.locator("h2[role=status]"), page.locator(".results h3")
+    page.goto(f"{dashboard.url}/#/search?q=nebula")
+    expect(count).to_have_text(f"{MATCHES} matches · 1–20")
+    page.get_by_text("Filters", exact=True).click()
+    page.get_by_label("Host").fill("b.test")
+    page.keyboard.press("Enter")
+    expect(count).to_have_text("3 matches")
+    for title, mark in {"Old": "gone", "Copy": "duplicate"}.items():
+        expect(page.locator(".results li", has_text=title).locator(".pill")).to_have_text(mark)
+    page.get_by_label("gone items").check()
+    page.get_by_label("duplicates", exact=True).check()
+    page.get_by_role("button", name="Apply").click()
+    expect(titles).to_have_text(["Lost"])
+
+    page.goto(f"{dashboard.url}/#/search")
+    page.get_by_text("Filters", exact=True).click()
+    page.get_by_label("Language").select_option(label="Chinese")
+    page.get_by_label("Author").fill("张")
+    page.get_by_label("Published from").fill("2024-05-06")
+    page.get_by_role("button", name="Apply").click()
+    expect(titles).to_have_text(["星云的形成"])
+    page.get_by_label("Published from").fill("2024-05-07")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator("main")).to_contain_text("Nothing matches")
+
+
+def test_back_returns_to_the_same_place(library, page):
+    dashboard, _ = library
+    page.goto(f"{dashboard.url}/#/search?q=nebula")
+    page.get_by_role("link", name="Next page").click()
+    expect(page.locator("h2[role=status]")).to_contain_text("21–40")
+    link = page.locator(".results h3 a").nth(17)
+    link.scroll_into_view_if_needed()
+    title, top = link.inner_text(), page.evaluate("scrollY")
+    assert top > 0
+    for reloaded in (False, True):
+        link.press("Enter")
+        expect(page.locator("h1")).to_have_text(title)
+        if reloaded:
+            page.reload()
+            expect(page.locator("h1")).to_have_text(title)
+        page.go_back()
+        expect(link).to_have_text(title)
+        dashboard.until(lambda: page.evaluate("scrollY") == top)
+        if not reloaded:
+            expect(link).to_be_focused()
+
+
+def test_an_item_shows_its_fields_and_its_code(library, page):
+    dashboard, ids = library
+    page.goto(f"{dashboard.url}/#/why?url=b.test/star")
+    page.get_by_role("link", name="星云的形成").click()
+    expect(page.locator("h1")).to_have_text("星云的形成")
+    expect(page.locator(".facts")).to_contain_text("Author张衡Published6 May 2024LanguageChinese")
+    expect(page.locator(".prose p code")).to_have_text("os.path")
+    expect(page.locator(".prose a")).to_have_attribute("href", "http://b.test/x")
+    assert page.locator(".prose pre").text_content().strip() == CODE.strip()
+
+    page.goto(f"{dashboard.url}/#/item?id={ids['quiz']}")
+    expect(page.locator(".prose p")).to_have_text(["# is no heading", "Use a*b*c, not a*b*c:"])
+    assert page.locator(".accepted code").all_text_contents() == ["a*b*c", CODE]
+
+
+def test_a_missing_file_gives_a_message_and_no_download(library, page):
+    dashboard, ids = library
+    downloads = []
+    page.on("download", lambda one: downloads.append(one))
+    page.goto(f"{dashboard.url}/#/item?id={ids['lost']}")
+    expect(page.locator(".prose")).to_have_text("nebula paper")
+    page.get_by_role("link", name="Download").click()
+    expect(page.locator("#notices")).to_contain_text("file is missing")
+    assert downloads == []
+
+
+def test_a_search_is_exported_in_each_format(library, page):
+    dashboard, _ = library
+    page.goto(f"{dashboard.url}/#/search?q=nebula&host=a.test&offset=20")
+    page.get_by_role("button", name="Export").click()
+    page.get_by_label("Also as Markdown").check()
+
+    def sheet(data):
+        header, *rows = openpyxl.load_workbook(io.BytesIO(data)).active.values
+        return [dict(zip(header, row, strict=True)) for row in rows]
+
+    def warc(data):
+        records = (
+            one
+            for one in ArchiveIterator(io.BytesIO(data))
+            if one.rec_type in ("response", "resource")
+        )
+        return [{"url": one.rec_headers["WARC-Target-URI"], "markdown": "-"} for one in records]
+
+    readers = {
+        "JSON Lines": lambda data: [json.loads(line) for line in data.splitlines()],
+        "CSV": lambda data: list(csv.DictReader(io.StringIO(data.decode("utf-8-sig")))),
+        "Excel": sheet,
+        "Parquet": lambda data: pyarrow.parquet.read_table(io.BytesIO(data)).to_pylist(),
+        "WARC": warc,
+    }
+    expect(page.locator(".formats a")).to_have_count(len(readers))
+    for name, read in readers.items():
+        with page.expect_download() as download:
+            page.get_by_role("link", name=name).click()
+        rows = read(download.value.path().read_bytes())
+        urls = {row["url"] for row in rows if row["markdown"]}
+        assert urls == {f"http://a.test/{n}" for n in range(MATCHES - 3)}, name
+
+
+def test_the_browsers_language_is_used_until_it_is_switched(library, new_page):
+    dashboard, ids = library
+    page = new_page(locale="zh-CN")
+    page.goto(f"{dashboard.url}/#/item?id={ids['lost']}")
+    expect(page.locator("nav")).to_have_text("概览搜索主机查网址")
+    expect(page.locator("main .notice")).to_contain_text("文件已丢失")
+    page.get_by_role("button", name="English").click()
+    expect(page.locator("main .notice")).to_contain_text("file is missing")
+    page.goto("about:blank")
+    page.goto(dashboard.url)
+    expect(page.locator("html")).to_have_attribute("lang", re.compile("^en"))
+    expect(page.get_by_role("button", name="中文")).to_be_visible()
+
+
+def test_a_search_is_made_and_read_by_keyboard_alone(library, page):
+    dashboard, _ = library
+
+    def tab_to(locator):
+        expect(locator).to_be_visible()
+        for _ in range(15):
+            page.keyboard.press("Tab")
+            if locator.evaluate("node => node === document.activeElement"):
+                return expect(locator).to_have_css("outline-style", "solid")
+        raise AssertionError("Tab does not lead there")
+
+    page.goto(dashboard.url)
+    expect(page.locator("#total")).to_be_visible()
+    page.keyboard.press("/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
+    page.keyboard.type("multiply\n")
+    expect(page.locator(".results li")).to_have_count(1)
+    tab_to(page.get_by_role("button", name="Export"))
+    tab_to(page.locator(".results a"))
+    page.keyboard.press("Enter")
+    tab_to(page.locator("pre"))

@@ -1,0 +1,193 @@
+"""Real crawls, started and steered in headless Chromium."""
+
+import json
+import re
+import string
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.web import Reply, html_page
+
+IMPATIENT = ("-s", "RETRY_TIMES=0", "-s", "NETRES_PATIENCE_SECONDS=0")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def field(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def row(page, name):
+    return page.locator(".crawls li", has=page.get_by_role("link", name=name, exact=True))
+
+
+def crawl_of(dashboard, name):
+    return next(one for one in dashboard.status()["crawls"] if one["name"] == name)
+
+
+def test_the_form_starts_what_it_shows(serve, page, site, local):
+    site.page("/", "数据库与索引", ["/a", "/b.txt"])
+    site.page("/a", "天文", ["/deep"])
+    site.page("/deep", "天文台")
+    local.crawl("webpage", crawl="typed", seeds=site.url(), depth=1, skip="txt", keywords="天文")
+    dashboard = serve("-s", f"NETRES_HOME={local.config.home}")
+    page.goto(f"{dashboard.url}/#/new")
+
+    field(page, "Keywords").fill("数据库 索引")
+    expect(page.locator(".phrases")).to_contain_text("“数据库 索引” is one phrase")
+    button(page, "Split at the spaces").click()
+    expect(page.locator(".phrases .pill")).to_have_text(["数据库", "索引"])
+
+    shown = page.locator("[name]").evaluate_all("all => all.map(one => one.name)")
+    assert {one["name"] for one in dashboard.get("/api/form").json["arguments"]} <= set(shown)
+    expect(field(page, "Deny")).to_be_hidden()
+    field(page, "Seeds").fill(site.url())
+    page.get_by_text("More options").click()
+    field(page, "Deny").fill("(")
+    page.get_by_text("More options").click()
+    button(page, "Start crawl").click()
+    expect(field(page, "Deny")).to_be_focused()
+    expect(field(page, "Deny")).to_have_accessible_description(re.compile("no regular expression"))
+    assert dashboard.status()["launches"] == []
+    field(page, "Deny").fill("")
+    button(page, "Start crawl").click()
+    expect(row(page, "combined").locator(".pill")).to_have_text("finished")
+
+    page.get_by_role("link", name="New crawl").click()
+    expect(field(page, "Keywords")).to_have_value("")
+    field(page, "Seeds").fill(site.url())
+    button(page, "Start crawl").click()
+    expect(row(page, "combined-2").locator(".pill")).to_have_text("finished")
+    first, second = crawl_of(dashboard, "combined"), crawl_of(dashboard, "combined-2")
+    assert (first["rules"]["keywords"], first["outcomes"]["stored"]) == (["数据库", "索引"], 1)
+    assert (second["rules"]["keywords"], second["outcomes"]["stored"]) == ([], 3)
+
+    before = crawl_of(dashboard, "typed")["rules"]
+    page.get_by_role("link", name="New crawl").click()
+    field(page, "Name").fill("typed")
+    expect(page.get_by_role("radio", name="webpage")).to_be_checked()
+    for label, value in {"Depth": "1", "Skipped suffixes": "txt", "Keywords": "天文"}.items():
+        expect(field(page, label)).to_be_visible()
+        expect(field(page, label)).to_have_value(value)
+    field(page, "Keywords").fill("")
+    button(page, "Start crawl").click()
+    expect(row(page, "typed")).to_contain_text(re.compile("finished.*pass 2"))
+    assert crawl_of(dashboard, "typed")["rules"] == before | {"keywords": []}
+
+    row(page, "typed").get_by_role("link", name="typed").click()
+    page.get_by_text("Remove this crawl").click()
+    button(page, "Remove it").click()
+    expect(page.locator(".crawls h3")).to_have_text(["combined", "combined-2"])
+    expect(page.locator("#total")).to_have_text("3")
+
+
+@pytest.fixture
+def servers(database_url, redis_url, s3_server):
+    """The options for PostgreSQL, Redis and S3."""
+    settings = {"NETRES_DATABASE_URL": database_url, "REDIS_URL": redis_url}
+    settings["FILES_STORE"] = s3_server.new_bucket()
+    return [word for pair in settings.items() for word in ("-s", "=".join(pair))]
+
+
+def test_a_crawls_whole_life_on_postgresql_redis_and_s3(serve, page, site, servers):
+    paths, hurry = [f"/{n}" for n in range(12)], threading.Event()
+
+    def article(request):
+        hurry.wait(1)
+        name = string.ascii_lowercase[int(request.path[1:])] * 5
+        return Reply(html_page(f"the nebula near {name}", title=name))
+
+    site.page("/", "the front", paths)
+    for path in paths:
+        site.route(path, article)
+    dashboard = serve(*servers, *IMPATIENT, "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=1")
+    dashboard.post("/api/crawls", spider="webpage", seeds=site.url(), crawl="c", limit=11)
+    page.goto(dashboard.url)
+    state = page.locator(".crawls .pill")
+    expect(row(page, "c")).to_contain_text(re.compile(r"\d+ s left"))
+    dashboard.post("/api/crawls/c/stop")
+    expect(state).to_have_text(re.compile("stopped|limit reached"))
+    hurry.set()
+    if state.inner_text() == "stopped":  # on a very slow machine the limit may have come first
+        button(page, "Resume").click()
+    expect(state).to_have_text("limit reached")
+    expect(page.locator("#total")).to_have_text("11")
+
+    waiting = dashboard.get("/api/crawls/c/urls", outcome="queued").json["urls"]
+    last = waiting[0]["url"].removeprefix(site.origin)
+    site.add(last, "", 403)
+    button(page, "Collect 11 more").click()
+    expect(state).to_have_text("finished")
+    page.locator(".chip", has_text=re.compile("blocked|http error")).click()
+    expect(page.locator("td a")).to_have_text(site.url(last))
+    site.route(last, article)
+    button(page, "Retry errors").click()
+    expect(page.locator(".tools .chip")).to_have_text(["13 stored"])
+    expect(page.locator("main")).to_contain_text("No URL has this outcome now")
+
+    site.page("/", "the front", [*paths, "/new"])  # its text gains a "link"
+    site.page("/new", "a comet")
+    site.page("/1", "a quasar", title="Quasar")
+    site.add("/2", "", 404)
+    dashboard.until_ended()
+    dashboard.post("/api/crawls", spider="webpage", crawl="c", refresh="all")
+    page.goto(f"{dashboard.url}/#/changes?crawl=c")
+    expect(page.locator(".changes")).to_have_text("Last update1 new2 changed1 gone")
+    for kind, found in {"new": ["/new"], "gone": ["/2"], "changed": ["/", "/1"]}.items():
+        page.locator(".chip", has_text=kind).click()
+        expect(page.locator(".results .url")).to_have_text([site.url(path) for path in found])
+
+    dashboard.until(lambda: not dashboard.status()["index"]["pending"])
+    page.goto(f"{dashboard.url}/#/search?q=nebula&gone=0&crawl=c")
+    expect(page.locator("h2[role=status]")).to_have_text("10 matches")
+    button(page, "Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="JSON Lines").click()
+    records = map(json.loads, download.value.path().read_text().splitlines())
+    assert sum("nebula" in record["text"] for record in records) == 10
+    page.goto(f"{dashboard.url}/#/search?q=quasar")
+    expect(page.locator(".results .url")).to_have_text([site.url("/1")])
+    page.locator(".results h3 a").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert download.value.path().read_text() == html_page("a quasar", title="Quasar")
+    assert not (dashboard.home / "files").exists()
+
+    site.close()
+    page.get_by_role("link", name="Overview").click()
+    button(page, "Update").click()
+    expect(state).to_have_text("failed")
+    expect(row(page, "c").locator(".trouble")).to_contain_text("connection refused")
+    expect(page.locator("section[aria-label=Hosts] .pill")).to_have_text(re.compile("^fail"))
+    page.locator(".chip", has_text="failing").click()
+    expect(page.locator("td").first).to_contain_text("connection refused")
+
+
+def test_failures_show_as_they_happen(serve, page, new_site):
+    mute, closed = new_site(), new_site()
+    mute.route("/", lambda request: None)
+    closed.add("/robots.txt", "", 503)
+    dashboard = serve("-s", "RETRY_TIMES=50", "-s", "NETRES_PATIENCE_SECONDS=600")
+    dashboard.post("/api/crawls", spider="webpage", seeds=[mute.url(), closed.url()])
+    page.goto(dashboard.url)
+    causes = ["closed the connection", "answers status 503"]
+    for cause in causes:
+        expect(row(page, "webpage").locator(".troubles")).to_contain_text(cause)
+    expect(page.locator(".crawls .pill")).to_have_text("running")
+    expect(page.locator(".figures div", has_text="errors").locator("dd")).to_have_text("2")
+    expect(page.locator("section[aria-label=Hosts] .pill")).to_have_text(["failing"] * 2)
+    refused = dashboard.post("/api/crawls", spider="site", seeds=mute.url())
+    assert "webpage is running" in refused.json["error"]
+
+    page.locator(".chip", has_text="failing").click()
+    for cause in causes:
+        expect(page.locator("tbody")).to_contain_text(cause)
+    mute.page("/", "back")
+    closed.page("/", "again")
+    closed.add("/robots.txt", "")
+    expect(page.locator("main")).to_contain_text("No URL has this outcome now")
+    expect(page.locator(".tools .chip")).to_have_text(["2 stored"])
