@@ -36,11 +36,11 @@ def everything(site, cdn, unnamed):
         new WebSocket('{socket}/socket'); new EventSource('/events'); open('{away}/popup');
         navigator.sendBeacon('/beacon'); new Image().src = '/logo.png'; alert('Hello');
         const words = [
-            fromCdn, await text('/moved.txt'), await text('/echo'),
+            fromCdn, document.cookie, await text('/moved.txt'), await text('/echo'),
             await attempt('/data.txt', {{method: 'POST', body: 'query'}}),
             await new Promise(done => new Worker('/worker.js').onmessage = (m) => done(m.data)),
             await attempt('/barred'), await attempt('{away}/data'), await attempt('/detour'),
-            await attempt('/data.txt', {{method: 'DELETE'}}),
+            await attempt('/data.txt', {{method: 'DELETE'}}), await attempt('/logout'),
             await attempt('{cdn.url("/unshared")}'),
         ];
         await new Promise(done => setTimeout(done, 3000));
@@ -80,19 +80,31 @@ def web(request):
             odd_pages(made["odd"]),
         ]
         limits = {"NETRES_RENDER_MAX_REQUESTS": 30, "NETRES_MAX_PAGE_BYTES": 400_000}
-        made.netres.crawl("webpage", seeds=seeds, render="auto", **limits)
+        cookies = made.netres.folder / "cookies.txt"
+        cookies.write_text(
+            f"{made['site'].host}\tFALSE\t/\tFALSE\t0\tuser\t0\n"
+            f"{made['cdn'].host}\tFALSE\t/\tFALSE\t0\tother\t0\n"
+        )
+        made.netres.crawl(
+            "webpage", seeds=seeds, render="auto", NETRES_COOKIES_FILE=cookies, **limits
+        )
         made.netres.verify()
         yield made
 
 
 def test_scripts_get_what_the_rules_allow_and_nothing_else(web):
-    allowed = "cdn, fetched, server=1; script=2, fetched, fetched"
-    assert f"<p>{allowed}{', refused' * 5}</p>".encode() in web.content("site", "/")
+    allowed = "cdn, user=0; script=2, fetched, server=1; user=0; script=2, fetched, fetched"
+    assert f"<p>{allowed}{', refused' * 6}</p>".encode() in web.content("site", "/")
     assert web["unnamed"].log == []
     assert set(web["cdn"].fetched()) == {"/", "/lib.js", "/unshared"}
     expected = {"/", "/moved.txt", "/data.txt", "/echo", "/worker.js", "/detour"}
     assert set(web["site"].fetched()) == expected
     assert {one.method for one in web["site"].log} == {"GET", "POST"}
+
+
+def test_a_page_cannot_use_the_users_login_on_another_site(web):
+    sent = {one.path: one.headers["Cookie"] for one in web["cdn"].log if one.path != "/robots.txt"}
+    assert sent == {"/": "other=0", "/lib.js": None, "/unshared": None}
 
 
 def test_a_web_components_text_is_in_the_file(web):

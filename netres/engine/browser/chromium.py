@@ -24,6 +24,15 @@ _INSTALL_EXTRA = (
     "(with ./run, `.venv/bin/pip install playwright`)"
 )
 _INSTALL_BROWSER = "run `sudo apt-get install chromium`, or `playwright install chromium`"
+# This list replaces Playwright's, so it repeats those that would change a URL or call home.
+_UNUSED_FEATURES = (
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "MediaRouter", "OptimizationHints"),
+    *("NetworkTimeServiceQuerying", "PreconnectToSearch", "AimEnabled", "LensOverlay", "Translate"),
+    *("DestroyProfileOnBrowserClose", "AvoidUnnecessaryBeforeUnloadCheckSync", "PaintHolding"),
+    # These start processes for each window's toolbar and next page, and double a page's cost.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI", "InitialWebUI"),
+    *("WebUIReloadButton", "SpareRendererForSitePerProcess", "BackForwardCache"),
+)
 _FLAGS = (
     # No name or address resolves, so a request that netres does not answer goes nowhere.
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -32,9 +41,10 @@ _FLAGS = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-gpu",
+    f"--disable-features={','.join(_UNUSED_FEATURES)}",
     "--js-flags=--max-old-space-size=512",
 )
-_START_SECONDS = 60.0
+_START_SECONDS, _START_TRIES = 60.0, 3
 _STOP_SECONDS = 5.0
 
 
@@ -62,13 +72,7 @@ class Chromium:
     @asynccontextmanager
     async def tab(self, **options: Any) -> AsyncIterator["Session"]:
         """A tab that shares no storage with any other. `options` are those of its context."""
-        async with self._starting:
-            if self._process is None or not self._process.is_alive:
-                await self.close()
-                self._process = _Process()
-                await self._process.start()
-            process = self._process
-        context = None
+        process, context = await self._running(), None
         try:
             context = await process.call(process.browser.new_context(**options), _START_SECONDS)
             page = await process.call(context.new_page(), _START_SECONDS)
@@ -84,6 +88,19 @@ class Chromium:
     async def close(self) -> None:
         if self._process:
             await self._process.stop()
+
+    async def _running(self) -> "_Process":
+        async with self._starting:
+            tries = 0
+            while self._process is None or not self._process.is_alive:
+                await self.close()
+                self._process, tries = _Process(), tries + 1
+                try:
+                    await self._process.start()
+                except NetresError:
+                    if tries >= _START_TRIES:
+                        raise
+            return self._process
 
 
 class Session:

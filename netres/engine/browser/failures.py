@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from netres.catalog.records import Decision, Task
 from netres.crawl.decisions import describe, retry
 from netres.crawl.logins import login_wall
+from netres.engine.browser.tab import Snapshot
 from netres.outcomes import Outcome
 from netres.web.urls import Url
 
@@ -37,11 +38,18 @@ class Failure(NamedTuple):
 
 
 def decide(
-    task: Task, failures: Sequence[Failure], is_shell: bool, prose: str, retries: int
+    task: Task, failures: Sequence[Failure], shown: Snapshot, had_text: bool, retries: int
 ) -> Decision | None:
-    """None if the page is to be read. Most pages have a counter or an advertisement that fails."""
+    """None if the page is to be read. Most pages have a counter or an advertisement that fails.
+
+    `had_text`: it was a page already, before its scripts ran.
+    """
     page = task.fetch_url
-    causes = [one for one in failures if is_shell or _explains(one, page, prose)]
+    causes = [
+        one
+        for one in failures
+        if not had_text and (shown.is_shell or _explains(one, page, shown.prose))
+    ]
     if not causes and task.attempts < min(retries, 1):  # a part of its text may be missing
         causes = [one for one in failures if one.is_own and one.outcome is Outcome.FAILED]
     if not causes:

@@ -60,7 +60,8 @@ class Renderer:
         if snapshot.leaves_for:  # the spider tells a "moved" notice from an article
             headers[b"Refresh"] = f"0; url={snapshot.leaves_for.href}"
         retries = retries_for(request.meta, config)
-        if decision := decide(task, visit.failures, snapshot.is_shell, snapshot.prose, retries):
+        had_text = not (page.is_shell or task.fetch_url.route)
+        if decision := decide(task, visit.failures, snapshot, had_text, retries):
             raise Decided(decision)
         flags = [*response.flags, RENDERED]
         return HtmlResponse(response.url, 200, headers, body, flags, encoding="utf-8")

@@ -23,7 +23,7 @@ CONTEXT = {
     "service_workers": "block",
     "accept_downloads": False,
     "reduced_motion": "reduce",
-    "viewport": {"width": 1280, "height": 4000},  # tall, for what loads once it is in view
+    "viewport": {"width": 1280, "height": 2400},  # tall, for what loads once it is in view
 }
 _FIRST_MS, _FURTHER_MS = 5000, 1000  # of the tab's clock
 _MOST_CHANGES = 3  # a page with a ticker never stops changing
