@@ -84,6 +84,7 @@ MEANINGS = {
 }
 
 SHELL = "it is empty until its scripts run"  # a remark on a page that was read
+STILL_SHELL = "it is empty though its scripts have run"
 
 # The server gave us what the URL holds, whatever we then did with it.
 READ = frozenset(

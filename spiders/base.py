@@ -20,7 +20,7 @@ from netres.engine.requests import task_of
 from netres.engine.responses import content_type, is_file, is_page, page_of, set_cookies
 from netres.engine.spider import NetresSpider
 from netres.items import FileInfo
-from netres.outcomes import SHELL, Outcome
+from netres.outcomes import SHELL, STILL_SHELL, Outcome
 from netres.rules.link_rules import Role
 from netres.rules.rules import Rules
 from netres.rules.scope import without_www
@@ -125,8 +125,8 @@ class Collector(NetresSpider):
                 return
             if self.probes and not self.link_rules.rules.archive and has_signs(page):
                 yield Lookalike.of(page)
-        if "rendered" not in response.flags and page.is_shell:
-            yield LastFetch(remark=SHELL)
+        if page.is_shell:
+            yield LastFetch(remark=STILL_SHELL if "rendered" in response.flags else SHELL)
         yield from self.read(page, response)
         if task.sitemaps and self.wants_sitemaps(page):
             yield from self._sitemaps(task.sitemaps, task)

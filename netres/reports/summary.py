@@ -7,7 +7,7 @@ from netres.catalog import Catalog
 from netres.catalog.crawls import Crawl, iter_seeds
 from netres.catalog.guesses import count_kept_out
 from netres.catalog.login_walls import LOGIN_CAUSE, LOGIN_REMEDY, LOGIN_WALL, count_login_walls
-from netres.outcomes import MEANINGS, READ, SHELL, Guess, Outcome
+from netres.outcomes import MEANINGS, READ, SHELL, STILL_SHELL, Guess, Outcome
 from netres.reports import explored
 from netres.reports.documents import missed_documents
 from netres.reports.report import low_yield
@@ -66,11 +66,7 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
     if kept_out:
         lines.append("Of those, kept out by a guess or a limit:")
         lines += [f"  {n:>9,}  {_GUESSES[guess]}" for guess, n in kept_out.items()]
-    if shells := count_shells(catalog, crawl):
-        lines.append(
-            f"{shells:,} page(s) are empty until their scripts run: "
-            "-a render=auto reads them in a browser."
-        )
+    lines += _shells(catalog, crawl)
     if walls := count_login_walls(catalog, crawl.id):
         lines.append(
             f"{walls:,} URL(s) ask for a login: give a browser's current cookies in "
@@ -84,11 +80,14 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
     return lines
 
 
-def count_shells(catalog: Catalog, crawl: Crawl) -> int:
-    if crawl.rules.render != "never":
-        return 0
+def _shells(catalog: Catalog, crawl: Crawl) -> list[str]:
+    if crawl.rules.render == "never":
+        remark, line = SHELL, "until their scripts run: -a render=auto reads them in a browser"
+    else:
+        remark, line = STILL_SHELL, "even in a browser: they may need a click or a login"
     sql = "SELECT count(*) FROM visited WHERE crawl_id = ? AND detail LIKE ?"
-    return int(catalog.value(sql, [crawl.id, f"{SHELL}%"]))
+    count = catalog.value(sql, [crawl.id, f"{remark}%"])
+    return [f"{count:,} page(s) are empty {line}."] if count else []
 
 
 def unread_seeds(catalog: Catalog, crawl: Crawl, seeds: Sequence[Seed]) -> str | None:

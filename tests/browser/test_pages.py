@@ -60,6 +60,7 @@ def odd_pages(site):
     site.add("/needs-barred", shell("show(await text('/barred'))"))
     site.add("/greedy", shell("for (let n = 0; ; n++) await text('/tiny?' + n)"))
     site.add("/tiny", "x")
+    site.add("/broken", shell("throw new Error('a bug')"))
     site.add("/huge", shell("show('word '.repeat(100000))"))
     site.add("/flaky", shell("const r = await fetch('/text'); if (r.ok) show(await r.text())"))
     site.route("/text", lambda _: Reply("At last", 500 if site.fetched()["/text"] == 1 else 200))
@@ -68,6 +69,7 @@ def odd_pages(site):
     site.add("/gbk", gbk.encode("gbk"), content_type="text/html")
     site.page("/list", "A list")
     paths = ["plain", "challenge", "leaves", "needs-barred", "greedy", "huge", "flaky", "gbk"]
+    paths.append("broken")
     return site.page("/", links=paths)
 
 
@@ -85,7 +87,7 @@ def web(request):
             f"{made['site'].host}\tFALSE\t/\tFALSE\t0\tuser\t0\n"
             f"{made['cdn'].host}\tFALSE\t/\tFALSE\t0\tother\t0\n"
         )
-        made.netres.crawl(
+        made.ran = made.netres.crawl(
             "webpage", seeds=seeds, render="auto", NETRES_COOKIES_FILE=cookies, **limits
         )
         made.netres.verify()
@@ -116,7 +118,7 @@ def test_auto_renders_only_shells(web):
     origin = web["odd"].origin
     assert {url.removeprefix(origin): flag for url, flag in rows if url.startswith(origin)} == {
         **dict.fromkeys(["/", "/plain", "/list?k=%BF%CE%BC%FE"], 0),
-        **dict.fromkeys(["/flaky", "/gbk"], 1),
+        **dict.fromkeys(["/flaky", "/gbk", "/broken"], 1),
     }
     assert "<p>操作系统课件</p>" in web.content("odd", "/gbk").decode()
     assert b">At last<" in web.content("odd", "/flaky")
@@ -128,6 +130,7 @@ def test_auto_renders_only_shells(web):
         ("/challenge", "blocked", "challenge"),
         ("/leaves", "redirected", "/plain"),
         ("/needs-barred", "robots", "/barred: robots.txt bars it"),
+        ("/broken", "stored", "empty though its scripts have run"),
         ("/greedy", "too_large", "over 30 requests (NETRES_RENDER_MAX_REQUESTS)"),
         ("/huge", "too_large", "the rendered page is over 400,000 bytes"),
     ],
@@ -135,3 +138,7 @@ def test_auto_renders_only_shells(web):
 def test_a_page_that_cannot_be_shown_has_an_answer(web, path, outcome, words):
     found, detail = web.why("odd", path)
     assert found == outcome and words in detail
+
+
+def test_the_summary_counts_the_pages_that_stayed_empty(web):
+    assert "1 page(s) are empty even in a browser" in web.ran.out

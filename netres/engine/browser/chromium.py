@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from netres.errors import NetresError
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser, CDPSession, Playwright
+    from playwright.async_api import Browser, BrowserContext, CDPSession, Playwright
 
 logger = logging.getLogger("netres")
 
@@ -80,10 +80,13 @@ class Chromium:
             session = Session(process, devtools)
             page.on("crash", lambda _: session.crashed.set())
             yield session
+        except TimeoutError:
+            if context and not await process.closes(context):  # it was not the page that hung
+                raise BrowserGone from None
+            raise
         finally:
-            if context:
-                with suppress(BrowserGone):
-                    await process.call(context.close(), 2 * _STOP_SECONDS)
+            if context and process.is_alive:
+                await process.closes(context)
 
     async def close(self) -> None:
         if self._process:
@@ -162,6 +165,13 @@ class _Process:
             if patience:
                 self._kill()
             raise BrowserGone from error
+
+    async def closes(self, context: "BrowserContext") -> bool:
+        try:
+            await self.call(context.close(), 2 * _STOP_SECONDS)
+        except BrowserGone:
+            return False
+        return True
 
     async def stop(self) -> None:
         if self.is_alive:

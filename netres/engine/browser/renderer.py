@@ -1,21 +1,19 @@
 """Turns a fetched page into the document that a browser shows, where `-a render` asks for it."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
 from urllib.parse import unquote
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from netres.config import Config
 from netres.crawl.fetch_errors import Cause, FetchError
 from netres.engine.bodies import DECODED, FOR_BROWSER
 from netres.engine.browser.chromium import BrowserGone, Chromium
-from netres.engine.browser.failures import Failure, decide
-from netres.engine.browser.resources import Ask, Missing, Reply, Resources, is_same_site
+from netres.engine.browser.failures import decide
+from netres.engine.browser.resources import Reply, Resources
 from netres.engine.browser.tab import CONTEXT, Snapshot, Tab
+from netres.engine.browser.visit import Visit
 from netres.engine.large_pages import off_loop, too_many_tags
 from netres.engine.requests import Decided, retries_for, task_of
 from netres.engine.responses import RENDERED, is_page, page_of
@@ -45,7 +43,7 @@ class Renderer:
         if not (page := await off_loop(response, lambda: self._page_to_render(request, response))):
             return response
         self._worker.end_turn(task)
-        visit = _Visit(request, self._resources, config)
+        visit = Visit(request, self._resources, config)
         snapshot = await self._show(request, response, page, visit)
         body = (snapshot.html or "").encode()
         if snapshot.html is None or len(body) > config.max_page_bytes:
@@ -88,9 +86,9 @@ class Renderer:
         return page if is_wanted and not (page.refresh or page.reloads) else None
 
     async def _show(
-        self, request: Request, response: Response, page: Page, visit: "_Visit"
+        self, request: Request, response: Response, page: Page, visit: Visit
     ) -> Snapshot:
-        task, config = task_of(request), self._worker.config
+        config = self._worker.config
         cookies = cookies_of(self._crawler)
         if cookies:  # the page's own requests need what it has just set
             cookies.process_response(request, response)
@@ -104,66 +102,16 @@ class Renderer:
             "locale": "zh-CN" if language[:2] == "zh" else "en",
         }
         try:
-            async with self._tabs, self._chromium.tab(**options) as session, visit.deadline:
-                visit.start()
-                tab = Tab(session, document, visit.get)
-                return await tab.show(task.fetch_url, readable, config.max_page_bytes)
+            async with self._tabs, self._chromium.tab(**options) as session:
+                return await visit.show(Tab(session, document, visit.get), readable)
         except TimeoutError:
             detail = f"its scripts were not done in {config.timeout:g} s (DOWNLOAD_TIMEOUT)"
             raise FetchError(Cause.TOO_SLOW, detail) from None
         except BrowserGone:
-            raise FetchError(Cause.CUT, "the browser died while it showed the page") from None
+            raise FetchError(Cause.CUT, "the browser died or hung") from None
         except NetresError as error:
             self._worker.fail(error)
             raise FetchError(Cause.ABORTED) from None
-
-
-class _Visit:
-    """One page's requests, held to its limits. Its time does not run while one awaits its turn."""
-
-    def __init__(self, request: Request, resources: Resources, config: Config) -> None:
-        self.failures: list[Failure] = []
-        self.deadline = asyncio.timeout(None)
-        self._request, self._resources, self._config = request, resources, config
-        self._seconds_left = config.timeout
-        self._waiting = self._requests = self._bytes = 0
-
-    def start(self) -> None:
-        if not self.deadline.expired():
-            self.deadline.reschedule(asyncio.get_running_loop().time() + self._seconds_left)
-
-    async def get(self, ask: Ask) -> Reply | None:
-        config = self._config
-        self._requests += 1
-        if self._requests > config.render_max_requests:
-            detail = f"it makes over {config.render_max_requests:,} requests"
-            raise FetchError(Cause.TOO_LARGE, f"{detail} (NETRES_RENDER_MAX_REQUESTS)")
-        is_own = is_same_site(ask.url, task_of(self._request).fetch_url)
-        try:
-            reply = await self._resources.get(ask, self._request, self._stopped)
-        except Missing as missing:
-            self.failures.append(Failure(ask.url, is_own, missing.outcome, missing.detail))
-            return None
-        self._bytes += len(reply.body)
-        if self._bytes > config.render_max_bytes:
-            detail = f"its scripts and data are over {config.render_max_bytes:,} bytes"
-            raise FetchError(Cause.TOO_LARGE, f"{detail} (NETRES_RENDER_MAX_BYTES)")
-        if reply.status >= 400:
-            self.failures.append(Failure.of_status(ask.url, is_own, reply.status))
-        return reply
-
-    @contextmanager
-    def _stopped(self) -> Iterator[None]:
-        if not (self._waiting or self.deadline.expired()):
-            self._seconds_left = (self.deadline.when() or 0) - asyncio.get_running_loop().time()
-            self.deadline.reschedule(None)
-        self._waiting += 1
-        try:
-            yield
-        finally:
-            self._waiting -= 1
-            if not self._waiting:
-                self.start()
 
 
 def _redirect(url: Url, snapshot: Snapshot) -> Url | None:

@@ -5,8 +5,7 @@
   // A web component shows its shadow tree, with its own children in the slots.
   const shownChildren = (node) => {
     const assigned = node.assignedNodes?.() ?? [];
-    const isCustom = node.shadowRoot instanceof ShadowRoot;
-    return assigned.length ? assigned : (isCustom ? node.shadowRoot : node).childNodes;
+    return assigned.length ? assigned : (node.shadowRoot ?? node).childNodes;
   };
   const flattened = (node) => {
     const isTemplate = node instanceof HTMLTemplateElement;
@@ -16,7 +15,8 @@
   };
   const all = [...document.querySelectorAll("*")];
   const source = document.documentElement;
-  const root = all.some((node) => node.shadowRoot) ? flattened(source) : inert.importNode(source, true);
+  const hasComponents = all.some((node) => node.shadowRoot);
+  const root = hasComponents ? flattened(source) : inert.importNode(source, true);
 
   const drop = (selector) => root.querySelectorAll(selector).forEach((node) => node.remove());
   const addToHead = (tag, name, value) => {
@@ -45,6 +45,7 @@
   return {
     html: html.length > mostChars ? null : html.toWellFormed(),
     href: location.href,
+    is_parsed: document.readyState !== "loading",
     prose: root.textContent.replace(/\s+/g, " ").trim().slice(0, 1000).toWellFormed(),
   };
 }

@@ -29,6 +29,7 @@ _FIRST_MS, _FURTHER_MS = 5000, 1000  # of the tab's clock
 _MOST_CHANGES = 3  # a page with a ticker never stops changing
 # Workers, IndexedDB and WebAssembly take real time, so a page that is still empty gets some.
 _MOST_PAUSES, _PAUSE_SECONDS = 12, 0.2
+_MOST_SHELL_TAGS = 10_000
 _FONTS_AND_SOUNDS = (
     "woff",
     "woff2",
@@ -59,6 +60,7 @@ class Snapshot(NamedTuple):
     html: str | None  # None: it is over the limit
     href: str  # where its router ended
     prose: str  # the start of its text, less links and menus
+    is_parsed: bool  # no script holds up the rest of the document
     is_shell: bool
     leaves_for: Url | None  # where a script tried to go
 
@@ -94,6 +96,22 @@ class Tab:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
+    async def snapshot(self, url: Url, most_chars: int) -> Snapshot:
+        # In a world of its own, the script sees the DOM as it is, whatever the page has patched.
+        world = await self._session.send("Page.createIsolatedWorld", frameId=self._frame)
+        answer = await self._session.send(
+            "Runtime.evaluate",
+            expression=f"({_snapshot_script()})({most_chars})",
+            contextId=world["executionContextId"],
+            returnByValue=True,
+        )
+        if "exceptionDetails" in answer:
+            raise BrowserGone
+        shown = answer["result"]["value"]
+        html = shown["html"] or ""
+        is_shell = html.count("<") < _MOST_SHELL_TAGS and Page(html, url, "utf-8").is_shell
+        return Snapshot(**shown, is_shell=is_shell, leaves_for=self._leaves_for)
+
     async def _show(self, url: Url, cookies: Sequence[Cookie], most_chars: int) -> Snapshot:
         send = self._session.send
         self._frame = (await send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
@@ -107,13 +125,13 @@ class Tab:
         await send("Emulation.setVirtualTimePolicy", policy="pause")
         await send("Page.navigate", url=url.href)
         await self._run_clock(_FIRST_MS)
-        snapshot, changes, pauses = await self._snapshot(url, most_chars), 0, 0
+        snapshot, changes, pauses = await self.snapshot(url, most_chars), 0, 0
         while snapshot.html and changes < _MOST_CHANGES and pauses < _MOST_PAUSES:
             before = snapshot, self._asked
             if is_empty := snapshot.is_shell and not snapshot.leaves_for:
                 await asyncio.sleep(_PAUSE_SECONDS)
             await self._run_clock(_FURTHER_MS)
-            snapshot = await self._snapshot(url, most_chars)
+            snapshot = await self.snapshot(url, most_chars)
             if is_empty:
                 pauses += 1
             elif (snapshot, self._asked) == before:
@@ -128,26 +146,11 @@ class Tab:
             "Emulation.setVirtualTimePolicy",
             policy="pauseIfNetworkFetchesPending",
             budget=milliseconds,
-            maxVirtualTimeTaskStarvationCount=1000,
+            maxVirtualTimeTaskStarvationCount=200,
         )
         await self._time_is_up.wait()
         while self._answering:
             await asyncio.wait(self._answering)
-
-    async def _snapshot(self, url: Url, most_chars: int) -> Snapshot:
-        # In a world of its own, the script sees the DOM as it is, whatever the page has patched.
-        world = await self._session.send("Page.createIsolatedWorld", frameId=self._frame)
-        answer = await self._session.send(
-            "Runtime.evaluate",
-            expression=f"({_snapshot_script()})({most_chars})",
-            contextId=world["executionContextId"],
-            returnByValue=True,
-        )
-        if "exceptionDetails" in answer:
-            raise BrowserGone
-        shown = answer["result"]["value"]
-        is_shell = Page(shown["html"] or "", url, "utf-8").is_shell
-        return Snapshot(**shown, is_shell=is_shell, leaves_for=self._leaves_for)
 
     def _on_request(self, event: dict[str, Any]) -> None:
         if not self._failure.done():
@@ -203,8 +206,8 @@ class Tab:
 
 def _is_script_or_data(kind: str, url: Url, request: dict[str, Any]) -> bool:
     headers = request["headers"]
-    # The one would never end, and the other is for a page that may never be opened.
-    if headers.get("Accept") == "text/event-stream" or "prefetch" in headers.get("Sec-Purpose", ""):
+    is_endless = headers.get("Accept") == "text/event-stream" or "transport=polling" in url.query
+    if is_endless or "prefetch" in headers.get("Sec-Purpose", ""):
         return False
     if kind in ("XHR", "Fetch", "Preflight"):
         return not (type_by_suffix(url) or url.suffix in _FONTS_AND_SOUNDS)
