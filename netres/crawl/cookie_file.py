@@ -18,7 +18,8 @@ _LINE = re.compile(
     r"(?P<http_only>\#HttpOnly_)?(?P<domain>[^\s\#]+)\s+(?P<subdomains>TRUE|FALSE)\s+"
     r"(?P<path>/[^\t]{0,1024}?)\s+(?P<secure>TRUE|FALSE)"
     r"(?:\s+(?P<expires>-?\d{1,30}(?:\.\d+)?(?:e\+?\d{1,2})?)|\t)"
-    r"(?:\t(?P<name>[^\t]*)(?:\t|$)|\s+(?P<word>\S+)\s*)(?P<value>[^\x00-\x1f\x7f]*)",
+    r"(?:\t(?P<name>[^\x00-\x1f\x7f]*)(?:\t|$)|\s+(?P<word>[^\x00-\x20\x7f]+)\s*)"
+    r"(?P<value>[^\x00-\x1f\x7f]*)",
     re.ASCII | re.IGNORECASE,
 )
 _FORMAT = "export the cookies in the Netscape format (cookies.txt)"

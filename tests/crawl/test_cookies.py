@@ -87,6 +87,7 @@ def test_a_file_cannot_give_a_cookie_to_every_site(tmp_path):
     [
         (FILE + "Cookie: session=hunter2", "line 6"),
         (FILE + "a.example\tFALSE\t/\tFALSE\tsoon\ta\thunter2", "line 6"),
+        (FILE + "a.example\tFALSE\t/\tFALSE\t0\ta\0\thunter2", "line 6"),
         ('[{"name": "session", "value": "hunter2"}]', "is JSON"),
         ("# Netscape HTTP Cookie File\n", "holds no cookie"),
         (None, "No such file"),
