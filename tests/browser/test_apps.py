@@ -24,34 +24,39 @@ def text_of(web, name, path):
 
 
 @pytest.fixture(scope="module")
-def docs(request):
+def web(request):
     with scene(request, "cluster") as made:
         site = made["docsify"]
         seed = apps.docsify(site, PAGES, ["lab1", "guide/实验", "unwritten"])
         site.add("/lab1.pdf", make_pdf("Handout", "Booting"), content_type="application/pdf")
+        seeds = [
+            seed,
+            apps.vue(made["hash"], {"sorting": "Merge two sorted halves."}, "Hash"),
+            apps.vue(made["history"], {"graphs": "Visit each vertex once."}, ""),
+        ]
         options = {"types": "webpage,pdf", "render": "auto", "DOWNLOAD_DELAY": GAP}
-        made.netres.crawl("site", seeds=seed, **options)
+        made.netres.crawl("site", seeds=seeds, **options)
         made.netres.verify()
         yield made
 
 
-def test_each_docsify_route_is_a_row_and_no_heading_is(docs):
+def test_each_docsify_route_is_a_row_and_no_heading_is(web):
     guide = "/#/guide/%E5%AE%9E%E9%AA%8C"
-    assert docs.stored("docsify") == {"/", "/#/lab1", guide, "/lab1.pdf"}
-    assert "The course's home." in text_of(docs, "docsify", "/")
-    assert "先安装工具链。" in text_of(docs, "docsify", guide)
-    rows = docs.netres.sql("SELECT pagetype, rendered FROM fileinfo")
+    assert web.stored("docsify") == {"/", "/#/lab1", guide, "/lab1.pdf"}
+    assert "The course's home." in text_of(web, "docsify", "/")
+    assert "先安装工具链。" in text_of(web, "docsify", guide)
+    rows = web.netres.sql("SELECT pagetype, rendered FROM fileinfo")
     assert set(rows) == {("webpage", 1), ("pdf", 0)}
 
 
-def test_a_route_with_no_text_behind_it_is_an_error_and_not_a_page(docs):
-    missing = docs["docsify"].url("/unwritten.md")
+def test_a_route_with_no_text_behind_it_is_an_error_and_not_a_page(web):
+    missing = web["docsify"].url("/unwritten.md")
     expected = "http_error", f"it needs {missing}: status 404 Not Found"
-    assert docs.why("docsify", "/#/unwritten") == expected
+    assert web.why("docsify", "/#/unwritten") == expected
 
 
-def test_the_site_sees_one_polite_visitor(docs):
-    site = docs["docsify"]
+def test_the_site_sees_one_polite_visitor(web):
+    site = web["docsify"]
     check_gaps(site, GAP)
     fetched = site.fetched()
     assert fetched["/docsify.min.js"] == fetched["/_sidebar.md"] == 1
@@ -60,20 +65,9 @@ def test_the_site_sees_one_polite_visitor(docs):
     assert not any("#" in one.headers.get("Referer", "") for one in site.log)
 
 
-@pytest.fixture(scope="module")
-def course(request):
-    with scene(request) as made:
-        seeds = [
-            apps.vue(made["hash"], {"sorting": "Merge two sorted halves."}, "Hash"),
-            apps.vue(made["history"], {"graphs": "Visit each vertex once."}, ""),
-        ]
-        made.netres.crawl("webpage", seeds=seeds, render="auto")
-        yield made
-
-
-def test_vues_router_is_followed_in_both_of_its_modes(course):
-    assert course.stored("hash") == {"/", "/#/lessons/sorting"}
-    assert course.stored("history") == {"/", "/lessons/graphs"}
-    assert text_of(course, "hash", "/#/lessons/sorting").endswith("Merge two sorted halves.")
-    assert text_of(course, "history", "/lessons/graphs") == "Course graphs Visit each vertex once."
-    assert course.outcome("hash", "/#/old") == "redirected"
+def test_vues_router_is_followed_in_both_of_its_modes(web):
+    assert web.stored("hash") == {"/", "/#/lessons/sorting"}
+    assert web.stored("history") == {"/", "/lessons/graphs"}
+    assert text_of(web, "hash", "/#/lessons/sorting").endswith("Merge two sorted halves.")
+    assert text_of(web, "history", "/lessons/graphs") == "Course graphs Visit each vertex once."
+    assert web.outcome("hash", "/#/old") == "redirected"
