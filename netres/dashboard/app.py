@@ -59,6 +59,7 @@ def routes(crawls: Crawls, access: Access) -> list[Route]:
         Route("/api/crawls/{name}/urls", crawls.urls),
         Route("/api/crawls/{name}/seeds", crawls.seeds),
         Route("/api/crawls/{name}/changes", crawls.changes),
+        Route("/api/crawls/{name}/report", crawls.report),
         Route("/api/crawls/{name}/pause", steering.pause, methods=["POST"]),
         Route("/api/crawls/{name}/resume", steering.resume, methods=["POST"]),
         Route("/api/crawls/{name}/stop", steering.stop, methods=["POST"]),

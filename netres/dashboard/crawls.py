@@ -23,6 +23,7 @@ from netres.reports.export import FORMATS
 from netres.reports.failing import failing_urls
 from netres.reports.hosts import list_hosts
 from netres.reports.progress import fetched, first_seeds, progress
+from netres.reports.report import report
 from netres.reports.search import pending
 from netres.reports.status import status
 from netres.reports.why import urls_with_outcome, why
@@ -115,6 +116,10 @@ class Crawls:
         with self.connections.lend() as catalog:
             items = list_changes(catalog, crawl_of(catalog, request), kind, after, most + 1)
         return reply(listed(items, most))
+
+    def report(self, request: Request) -> Response:
+        with self.connections.lend() as catalog:
+            return reply(report(catalog, crawl_of(catalog, request)))
 
 
 def crawl_of(catalog: Catalog, request: Request) -> Crawl:

@@ -11,8 +11,8 @@ export const pageUrl = (name, values) => `#/${name}${query(values)}`;
 
 export const crawlPath = (name, part) => `crawls/${encodeURIComponent(name)}/${part}`;
 
-export const get = (path, values) =>
-  send(`/api/${path}${query(values)}`, { signal: AbortSignal.timeout(60_000) });
+export const get = (path, values, seconds = 60) =>
+  send(`/api/${path}${query(values)}`, { signal: AbortSignal.timeout(1000 * seconds) });
 
 export const post = (path, body = {}) =>
   send(`/api/${path}`, {

@@ -8,9 +8,11 @@ import { fill, h } from "./dom.js";
 import { t } from "./language.js";
 import { loader } from "./loader.js";
 import { card, empty, facts, failure, waiting, warning, whyLink } from "./parts.js";
+import { reportCard } from "./report.js";
 
 export function crawlPage({ name = "" }, terms) {
   const [node, head, rules, seeds] = [h("div"), h("section.card.standing"), h("div"), h("div")];
+  const report = reportCard(name);
   const loadSeeds = loader(seeds, () => get(crawlPath(name, "seeds")), seedList);
   const change = h("a", { href: pageUrl("new", { crawl: name }) }, t("Change or add seeds"));
   fill(seeds, waiting());
@@ -18,6 +20,7 @@ export function crawlPage({ name = "" }, terms) {
     "div.board",
     {},
     head,
+    h("div.column", {}, report.node),
     h(
       "div.column",
       {},
@@ -40,7 +43,7 @@ export function crawlPage({ name = "" }, terms) {
     if (!crawl.rules) return;
     fill(rules, facts(ruleFacts(crawl.rules)));
     const version = JSON.stringify([crawl.outcomes, crawl.rules, status.fetched]);
-    await loadSeeds(version);
+    await Promise.all([loadSeeds(version), report.update(version, crawl.rules.deny)]);
   }
   return { node, update };
 }

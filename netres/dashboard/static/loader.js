@@ -4,9 +4,9 @@ import { fill } from "./dom.js";
 import { failure } from "./parts.js";
 
 // Returns a function to call at each beat, with a `version` that differs whenever the answer may.
-// It loads when that has changed, but rests for `restMs` between loads, and tries again at every
-// beat while the failure is one that may pass.
-export function loader(node, load, draw, restMs = 0) {
+// It loads when that has changed, but between loads it rests for `restMs`, and `thrift` times as
+// long as the last one took. While a failure is one that may pass, it tries again at every beat.
+export function loader(node, load, draw, restMs = 0, thrift = 4) {
   let loadedFor = Symbol();
   let restUntil = 0;
   let busy = false;
@@ -18,8 +18,7 @@ export function loader(node, load, draw, restMs = 0) {
     try {
       fill(node, draw(await load()));
       [drawn, loadedFor] = [true, version];
-      // A costly question is asked less often.
-      restUntil = began + restMs + 4 * (performance.now() - began);
+      restUntil = began + restMs + thrift * (performance.now() - began);
     } catch (error) {
       if (error.status === undefined) throw error;
       const outage = error.status === 0 || error.status === 503;

@@ -2,20 +2,21 @@
 
 import { crawlPath, get, post } from "./api.js";
 import { fill, h } from "./dom.js";
-import { number, readable } from "./format.js";
+import { number } from "./format.js";
 import { t } from "./language.js";
 import { loader } from "./loader.js";
 import { card, empty, pill, table, waiting, warning, whyLink } from "./parts.js";
 
 const MOST_SHAPES = 100;
-const REST_MS = 5000; // it reads every URL of the crawl
+// The report reads every URL of the crawl.
+const [REST_MS, THRIFT, PATIENCE_SECONDS] = [3000, 20, 3600];
 
 export function reportCard(name) {
   const [list, error] = [h("div.report", {}, waiting()), h("div", { role: "alert" })];
   let report, deny;
   const draw = () => [shapeTable(report.shapes, deny), explored(report.explored)];
-  const ask = async () => (report = await get(crawlPath(name, "report")));
-  const load = loader(list, ask, draw, REST_MS);
+  const ask = async () => (report = await get(crawlPath(name, "report"), {}, PATIENCE_SECONDS));
+  const load = loader(list, ask, draw, REST_MS, THRIFT);
 
   list.addEventListener("click", async (event) => {
     const button = event.target.closest("button[value]");
@@ -47,16 +48,18 @@ function shapeTable(shapes, deny) {
     [t("Requests"), "number"],
     [t("Stored"), "number"],
     [t("Duplicates"), "number", "roomy"],
+    [t("Skipped"), "number", "roomy"],
   ];
   const row = (one) => [
     [
-      h("code", {}, readable(one.shape.startsWith(one.host) ? one.shape : one.host + one.shape)),
+      h("code", {}, one.host + one.shape),
       h("small", {}, whyLink(one.example)),
       one.deny && denial(one.deny, `|${deny}|`.includes(`|${one.deny}|`)),
     ],
     number(one.requests),
     number(one.stored),
     number(one.duplicates),
+    number(one.skipped),
   ];
   return [
     table(columns, shown.map(row)),
@@ -76,13 +79,14 @@ function denial(pattern, denied) {
   );
 }
 
-function explored(hosts = []) {
+function explored(hosts) {
   if (!hosts.length) return null;
-  const columns = [[t("Explored host"), "wide"], [t("Requests"), "number"], [t("State")]];
+  const columns = [[t("Explored host"), "wide"], [t("State")], [t("Requests"), "number"], [t("Stored"), "number"]];
   const row = (one) => [
     one.host,
+    one.adopted ? pill(t("adopted"), "good") : pill(one.on_trial ? t("on trial") : t("not adopted")),
     number(one.requests),
-    one.adopted ? pill(t("adopted"), "good") : pill(t("not adopted")),
+    number(one.stored),
   ];
   return table(columns, hosts.map(row));
 }
