@@ -3,6 +3,8 @@
 import resource
 import threading
 
+import pytest
+
 from netres.catalog import open_catalog
 from netres.reports.status import status
 from tests.faults.scenarios import network_outage
@@ -78,16 +80,18 @@ def test_an_update_that_reaches_no_seed_fails_until_a_run_succeeds(local, new_si
     assert (found["crawls"][0]["state"], found["blocked_hosts"]) == ("finished", [])
 
 
-def test_2000_hosts_need_no_more_than_1024_open_files(local, new_site):
+@pytest.mark.parametrize(("mode", "hosts", "files"), [("local", 2000, 1024), ("cluster", 400, 256)])
+def test_a_crawl_has_more_hosts_than_open_files(mode, hosts, files, new_site, request):
+    netres = request.getfixturevalue(mode)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 8192)), hard))  # for the site
     site = new_site(host="127.0.0.1")
     site.fallback = lambda request: Reply(html_page(request.host))
-    seeds = {f"http://h{n}.example:{site.port}/" for n in range(2000)}
-    (local.folder / "seeds.txt").write_text("\n".join(seeds))
-    limit = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))"
-    (local.folder / "limited.py").write_text(limit + RESOLVER)
+    seeds = {f"http://h{n}.example:{site.port}/" for n in range(hosts)}
+    (netres.folder / "seeds.txt").write_text("\n".join(seeds))
+    limit = f"import resource; resource.setrlimit(resource.RLIMIT_NOFILE, ({files}, {files}))"
+    (netres.folder / "limited.py").write_text(limit + RESOLVER)
     settings = {"ROBOTSTXT_OBEY": 0, "CONCURRENT_REQUESTS": 2000}
-    ran = local.run("crawl", "webpage", "-a", "seeds=seeds.txt", module="limited", **settings)
+    ran = netres.run("crawl", "webpage", "-a", "seeds=seeds.txt", module="limited", **settings)
     assert "CONCURRENT_REQUESTS is lowered" in ran.err and "ulimit -n" in ran.err
-    assert local.stored() == seeds
+    assert netres.stored() == seeds
