@@ -16,7 +16,12 @@ from tests.support.web import Site
 GUARD = Path(__file__).resolve().parent / "support" / "guard"
 
 
-def pytest_configure():
+def pytest_addoption(parser):
+    parser.addoption("--no-fork", action="store_true", help="start every crawl in a new Python")
+
+
+def pytest_configure(config):
+    Netres.forks = not config.getoption("--no-fork")
     ours = ("NETRES_", "REDIS_", "FILES_STORE", "AWS_", "SCRAPY_", "PG")
     for name in list(os.environ):
         if name.startswith(ours) or name.lower().endswith("_proxy"):

@@ -10,16 +10,22 @@ from dataclasses import dataclass
 
 from netres.catalog import open_catalog
 from netres.config import Config
+from tests.support.forks import Forked
 from tests.support.process import ROOT
 
 TIMEOUT = 150
+# `scrapy crawl` and every other command always start afresh, so a real start is tested too.
+_FORKED_MODULES = ("netres", "tests.faults.victim")
 
 
 def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
+    """A costly condition, such as a query over a new connection, is asked less often."""
+    deadline = (asked_at := time.monotonic()) + seconds
     while not (value := condition()):
-        assert time.monotonic() < deadline, "the awaited state never came"
-        time.sleep(0.03)
+        now = time.monotonic()
+        assert now < deadline, "the awaited state never came"
+        time.sleep(min(max(0.03, 5 * (now - asked_at)), 0.2))
+        asked_at = time.monotonic()
     return value
 
 
@@ -41,9 +47,13 @@ class Ran:
 
 
 class Running:
-    def __init__(self, command, env, folder, number):
+    def __init__(self, module, words, env, folder, number, fork):
         self._out, self._err = (folder / f"{number}.{name}" for name in ("out", "err"))
         with self._out.open("w") as out, self._err.open("w") as err:
+            if fork:
+                self.process = Forked(module, words, env, folder, self._out, self._err)
+                return
+            command = [sys.executable, "-m", module, *words]
             self.process = subprocess.Popen(
                 command, env=env, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=err
             )
@@ -79,6 +89,8 @@ class Running:
 class Netres:
     """`settings` reach every command through its environment. The delay is 0 unless given."""
 
+    forks = False  # pytest turns it on, but for --no-fork
+
     def __init__(self, folder, **settings):
         folder.mkdir(exist_ok=True)
         self.folder = folder
@@ -93,8 +105,9 @@ class Netres:
     def spawn(self, *words, module="netres", **settings):
         env = os.environ | {k: str(v) for k, v in (self.settings | settings).items()}
         env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), str(ROOT)]))
-        command = [sys.executable, "-m", module, *map(str, words)]
-        self._started.append(Running(command, env, self.folder, len(self._started)))
+        words = [str(word) for word in words]
+        fork = self.forks and words[:1] == ["crawl"] and module in _FORKED_MODULES
+        self._started.append(Running(module, words, env, self.folder, len(self._started), fork))
         return self._started[-1]
 
     def run(self, *words, ok=True, **settings):
