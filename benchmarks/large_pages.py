@@ -38,6 +38,8 @@ KINDS = {
     "answer-of-cells": (QUESTION + "<table>", ROW, None),
     "answer-of-paragraphs": (QUESTION, "<p>word @", None),
     "answer-of-words": (QUESTION, "word @ a b c ", ALL_TAGS),
+    "answer-with-emoji": (QUESTION + "\N{GRINNING FACE}", "<p>@ " + "word " * 1750, 2000),
+    "answer-of-both": (QUESTION, "<p>@ " + "學習 word " * 12, 200_000),
     "answers": (
         QUESTION + "word</div></div>",
         f"<div itemprop=suggestedAnswer {ANSWER}><p itemprop=text>word @</div>",
@@ -48,9 +50,13 @@ KINDS = {
 
 def make(start, part, tags, share):
     by_tags = ((tags or LIMITS.max_page_tags) - 100) // max(1, part.count("<"))
-    by_bytes = (31 << 20) // len(part.replace("@", "1234567").encode())
+    by_bytes = (31 << 20) // len(part.replace("@", "123456").encode())
     count = int(min(by_tags, by_bytes) * share)
-    return (start + "".join(part.replace("@", str(n)) for n in range(count))).encode()
+    # Piece by piece, since a child process reports this one's peak memory if that is higher.
+    body = bytearray(start.encode())
+    for number in range(count):
+        body += part.replace("@", str(number)).encode()
+    return bytes(body)
 
 
 def measure(settings, body):

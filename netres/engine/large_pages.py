@@ -35,7 +35,8 @@ def too_many_tags(response: Response, config: Config) -> Decision | None:
     """The memory of a parsed page grows with its tags, far more than with its bytes."""
     body, most = response.body, config.max_page_tags
     if has_more_tags(body, most) and is_page(response) and not sitemap_format(body):
-        return Decision(Outcome.TOO_LARGE, f"it has over {most:,} tags (NETRES_MAX_PAGE_TAGS)")
+        detail = f"it would take the memory of over {most:,} tags (NETRES_MAX_PAGE_TAGS)"
+        return Decision(Outcome.TOO_LARGE, detail)
     return None
 
 

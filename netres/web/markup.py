@@ -37,8 +37,15 @@ _TABLE_PARTS = ("caption", "thead", "tbody", "tfoot", "tr")
 _LIBRARY_CHARS = 20_000
 _LIBRARY_FUNCTIONS = 10
 _DEPTH_SAMPLE = 64  # one block in so many has its depth measured
-# A smaller page cannot hold so many attributes that they matter.
+# A smaller page cannot hold so many attributes, or so much text, that they matter.
 _MANY_BYTES = 8 << 20
+_TAG_BYTES = 100  # so much text takes the memory of a tag
+# One character past U+FFFF, such as an emoji, makes Python keep four bytes for each of a text's.
+_WIDE_CHARACTER = (
+    re.compile(rb"\xf0[\x90-\xbf][\x80-\xbf]{2}"),
+    re.compile(rb"&#(?:[xX]0*+[0-9A-Fa-f]{5}|0*+\d{6})"),
+)
+_WIDE_TAG_BYTES = 25
 _LONG_TAG = re.compile(rb"<[A-Za-z][^>]{24,}+")
 _TEN_ATTRIBUTES = re.compile(rb"""(?:[\s/]*+[^\s/"']++(?:"[^"]*+"|'[^']*+')?+){10}|.+""", re.DOTALL)
 
@@ -82,12 +89,14 @@ class Parsed(NamedTuple):
 def has_more_tags(body: bytes, most: int) -> bool:
     """Tells without parsing, whose time and memory grow with the number of start and end tags.
 
-    Every "<" counts, and in a very large page every ten attributes of one tag count as one more.
+    Every "<" counts. In a very large page so do every ten attributes of one tag, and its length.
     """
     if len(body) <= most:
         return False
     left = most - body.count(b"<")
     if left >= 0 and len(body) > _MANY_BYTES:
+        is_wide = any(sign.search(body) for sign in _WIDE_CHARACTER)
+        left -= (len(body) - _MANY_BYTES) // (_WIDE_TAG_BYTES if is_wide else _TAG_BYTES)
         for tag in _LONG_TAG.finditer(body):
             tens = _TEN_ATTRIBUTES.finditer(body, *tag.span())
             left -= sum(1 for _ in islice(tens, left + 2)) - 1  # the last match is the remainder

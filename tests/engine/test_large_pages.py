@@ -7,6 +7,7 @@ from scrapy.http import Response
 
 from netres.engine.large_pages import in_portions
 from netres.web.keywords import PIECE_CHARS, Keywords
+from netres.web.markup import has_more_tags
 
 
 def test_page_is_stored_whole_or_refused_by_its_tags(local, site):
@@ -50,3 +51,10 @@ def test_phrase_at_the_seam_of_a_long_text_is_found():
         text = f"{'x' * before} deep learning {'y' * 500}"
         assert set(keywords.hits(text)) == {"deep learning"}
     assert set(keywords.hits("x" * (PIECE_CHARS - 2) + "机器学习" + "y" * 500)) == {"机器学习"}
+
+
+def test_text_counts_towards_the_limit_by_the_memory_that_it_takes():
+    text = b"word " * (4 << 20)
+    starts = ["學習", "\N{GRINNING FACE}", "&#x1F600;", "<p>" * 300_000]
+    refused = [has_more_tags(start.encode() + text, 400_000) for start in starts]
+    assert refused == [False, True, True, True]
