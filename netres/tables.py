@@ -88,7 +88,7 @@ def _csv_rows(
 
     def rest_of_cell() -> Iterator[str]:
         """csv asks for another line only inside a quoted cell."""
-        yield from (f" {text}" for _, text in islice(lines, 50))
+        yield from (f"\n{text}" for _, text in islice(lines, 50))
         raise csv.Error("a quotation mark is never closed")
 
     for number, text in lines:

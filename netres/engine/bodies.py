@@ -17,7 +17,7 @@ from netres.engine.responses import HEAD_BYTES, FileResponse
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import NetresSpider
 from netres.errors import StoreError
-from netres.web.encodings import to_utf8
+from netres.web.encodings import decode
 from netres.web.filetypes import guess_kind, looks_like_page
 from netres.web.sitemaps import sitemap_format
 
@@ -114,7 +114,7 @@ class Body:
             kind, more = FileResponse, {"path": self.path, "sha256": self._digest.hexdigest()}
         elif self._is_page or looks_like_page(body[:HEAD_BYTES], self._label):
             # netres' own spiders decode the page themselves, and need not pay for it twice.
-            encoding = to_utf8(body, self._label)[1] if policy.for_user_code else None
+            encoding = decode(body, self._label)[1] if policy.for_user_code else None
             kind, more = HtmlResponse, {"encoding": encoding}
         else:
             kind = responsetypes.from_args(headers=headers, url=url, body=body)

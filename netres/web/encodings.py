@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import webencodings
 from chardetng_py.detector import EncodingDetector
 
-__all__ = ["decode", "guess_text", "to_utf8"]
+__all__ = ["codec_named", "decode", "guess_text"]
 
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -49,12 +49,6 @@ def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
     """The text of `body`, without NULs, and the name of the Python codec that read it."""
     text, encoding = _decode(body, content_type)
     return text.replace("\0", "") if "\0" in text else text, encoding
-
-
-def to_utf8(body: bytes, content_type: str = "") -> tuple[bytes, str]:
-    """As `decode`, but as UTF-8."""
-    text, encoding = decode(body, content_type)
-    return text.encode(), encoding
 
 
 def guess_text(raw: bytes) -> str:
@@ -158,7 +152,7 @@ def _guess(raw: bytes) -> str:
     start = max(0, first.start() - 16) if first else 0
     detector = EncodingDetector()
     detector.feed(raw[start : start + _GUESS_BYTES], last=len(raw) <= start + _GUESS_BYTES)
-    return _codec(detector.guess(tld=None, allow_utf8=False)) or _WESTERN
+    return codec_named(detector.guess(tld=None, allow_utf8=False)) or _WESTERN
 
 
 def _labels(body: bytes, content_type: str) -> Iterator[str]:
@@ -175,14 +169,14 @@ def _prescan(head: bytes) -> str | None:
             if tag[3] and tag[1].lower() == b"meta" and (codec := _meta(tag[2].decode("latin-1"))):
                 return codec
     declared = _XML_DECLARATION.match(head)
-    return _codec(declared[1].decode()) if declared else None
+    return codec_named(declared[1].decode()) if declared else None
 
 
 def _meta(source: str) -> str | None:
     # Reversed, because the first of two attributes of one name counts.
     attributes = {name.lower(): "".join(v) for name, *v in reversed(_ATTRIBUTE.findall(source))}
     if "charset" in attributes:
-        return _codec(attributes["charset"].rstrip("/"))
+        return codec_named(attributes["charset"].rstrip("/"))
     if attributes.get("http-equiv", "").lower() == "content-type":
         return _charset_in(attributes.get("content", ""))
     return None
@@ -190,10 +184,10 @@ def _meta(source: str) -> str | None:
 
 def _charset_in(content_type: str) -> str | None:
     found = _CHARSET.search(content_type)
-    return _codec("".join(found.groups(""))) if found else None
+    return codec_named("".join(found.groups(""))) if found else None
 
 
-def _codec(label: str) -> str | None:
+def codec_named(label: str) -> str | None:
     found = webencodings.lookup(label) if label.isascii() else None
     if found is None or found.name in ("replacement", "x-user-defined"):
         return None

@@ -6,7 +6,7 @@ import unicodedata
 from contextlib import suppress
 from urllib.parse import unquote_to_bytes
 
-from netres.web.encodings import guess_text
+from netres.web.encodings import codec_named, guess_text
 from netres.web.urls import Url
 
 _NAME_CHARACTERS = 255
@@ -21,23 +21,6 @@ _PARAMETER = re.compile(
     re.I | re.S,
 )
 _ENCODED_WORD = re.compile(rb"=\?([\w-]+)\?([bq])\?([^?]*)\?=(?:\s+(?==\?))?", re.I)
-_CHARSETS = {
-    b"utf-8": "utf-8",
-    b"gb2312": "gb18030",
-    b"gbk": "gb18030",
-    b"gb18030": "gb18030",
-    b"big5": "big5hkscs",
-    b"shift_jis": "cp932",
-    b"euc-kr": "cp949",
-    b"iso-8859-1": "cp1252",
-    b"windows-1251": "cp1251",
-    b"windows-1252": "cp1252",
-}
-_COMMON_GBK = re.compile(rb"(?:[\0-\x7f]|[\xa1\xa3\xb0-\xd7][\xa1-\xfe])*")
-# Some GBK is valid UTF-8 too (学习 reads as ѧϰ), but then as rare letters outside any Latin word.
-_GBK_AS_UTF8 = re.compile(
-    "(?<![A-Za-z])[\\u0180-\\u037f\\u03d0-\\u03ff\\u0460-\\u048f\\u04f0-\\u052f](?![A-Za-z])"
-)
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.I)
 _UNIQUE = re.compile(r"[0-9a-f]{12,64}")
 _STORED = re.compile(
@@ -100,17 +83,12 @@ def _word_bytes(word: re.Match[bytes]) -> bytes:
 
 
 def _decode(raw: bytes, charset: bytes = b"") -> str:
-    # A name is too short for a sure guess, so common simplified characters settle it first.
-    common = _COMMON_GBK.fullmatch(raw)
-    declared = _CHARSETS.get(charset.lower())
-    with suppress(UnicodeDecodeError):
-        text = raw.decode()
-        if declared == "utf-8" or not (common and _GBK_AS_UTF8.search(text)):
-            return text
-    if declared:
+    """A server that names a legacy charset often sends UTF-8 all the same."""
+    guess, codec = guess_text(raw), codec_named(charset.decode("latin-1"))
+    if codec and guess.encode() != raw:
         with suppress(UnicodeDecodeError):
-            return raw.decode(declared)
-    return raw.decode("gb18030", "replace") if common else guess_text(raw)
+            return raw.decode(codec)
+    return guess
 
 
 def _url_name(path: str) -> str:

@@ -6,7 +6,7 @@ import re
 import pytest
 import webencodings
 
-from netres.web.encodings import decode, guess_text, to_utf8
+from netres.web.encodings import decode, guess_text
 from netres.web.page import read_page
 from netres.web.urls import parse
 
@@ -44,7 +44,6 @@ TRADITIONAL = "<p>這是計算機網路課程的第一章，歡迎下載講義�
 )
 def test_every_character_survives(text, codec, header):
     assert decode(text.encode(codec), header)[0] == text
-    assert to_utf8(text.encode(codec), header)[0] == text.encode()
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "gbk"])
