@@ -61,7 +61,7 @@ class Config:
     min_bytes_per_second: int = _setting("NETRES_MIN_BYTES_PER_SECOND", 1000)
     max_redirects: int = _setting("REDIRECT_MAX_TIMES", 20)
     max_links: int = _setting("NETRES_MAX_LINKS", 50_000, least=1)
-    trial_requests: int = _setting("NETRES_TRIAL_REQUESTS", 30, least=3)
+    trial_requests: int = _setting("NETRES_TRIAL_REQUESTS", 30, least=4)
     max_lookalikes: int = _setting("NETRES_MAX_LOOKALIKES", 120, least=1)
     render_tabs: int = _setting("NETRES_RENDER_TABS", 4, least=1)
     render_max_requests: int = _setting("NETRES_RENDER_MAX_REQUESTS", 300, least=1)

@@ -118,7 +118,8 @@ class Exploring:
 
 
 def _charge(trial: Trial, result: PageResult) -> None:
-    trial.requests += result.outcome not in _UNSENT
+    lease = result.task.lease  # a worker that died with it may have sent the request
+    trial.requests += (result.outcome not in _UNSENT) + lease.alone + lease.deaths
     trial.is_adopted |= bool(result.records)
     trial.is_dead |= result.outcome in _REFUSALS and not trial.has_answered
     trial.has_answered |= result.outcome in READ

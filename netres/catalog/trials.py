@@ -98,8 +98,9 @@ class Trials:
         if trial.is_adopted:
             return self._adopt(trial)
         budget = self._config.trial_requests
-        # A robots.txt may redirect, which no commit hears of, so each has a request to spare.
-        left = budget - trial.requests - len(trial.origins)
+        # No commit hears of a robots.txt that redirects, so each has a request to spare. One more
+        # is for a worker that dies during the last.
+        left = budget - trial.requests - len(trial.origins) - 1
         goes_on = left > 0 and not trial.is_dead and len(trial.rows) < budget * _ROWS_A_REQUEST
         entries = self._open_next(trial, left) if goes_on and not is_busy else []
         if not (goes_on and (entries or is_busy)):

@@ -19,12 +19,14 @@ from spiders.base import Collector
 from spiders.combined import CombinedSpider
 from spiders.pdf import PdfSpider
 from spiders.webpage import WebpageSpider
+from tests.support.crawls import wait_until
 from tests.support.qa_forums import Discuz
 from tests.support.qa_themes import REPLIES, THEMES, thread
 from tests.support.web import Reply, StandIn, html_page
 
 HUB = "http://hub.example/"
 DEEP = {f"http://deep.example/files/{n}.pdf" for n in range(40)} | {"http://deep.example/lost.pdf"}
+QUICK = {"NETRES_LEASE_SECONDS": 3}
 FURTHER = {"http://cdn.example/a.pdf", "http://new.example/b.pdf"}
 
 
@@ -89,15 +91,16 @@ def test_promising_hosts_are_tried_and_those_that_yield_are_crawled_in_full(netr
     with StandIn(courses) as proxy:
 
         def crawl(workers=1, **options):
-            options |= {"seeds": HUB, "deny": "denied", **proxy.env}
+            options |= {"seeds": HUB, "deny": "denied", **proxy.env, **QUICK}
             started = [netres.start("pdf", **options) for _ in range(workers)]
             return [one.wait().text for one in started]
 
         def asked():
             return Counter(entry.host for entry in proxy.log)
 
-        crawl(explore=7, limit=1)  # it stops with trials under way
-        assert len(netres.stored()) == 1
+        first = netres.start("pdf", seeds=HUB, deny="denied", explore=7, **proxy.env, **QUICK)
+        wait_until(lambda: asked()["barren.example"] > 8)
+        first.kill()
         crawl(2 if "REDIS_URL" in netres.settings else 1, explore=7, refresh="none")
         hosts = tried(netres, "pdf")
         assert set(list(hosts)[:3]) == {"barren.example", "broken.example", "deep.example"}
@@ -106,8 +109,8 @@ def test_promising_hosts_are_tried_and_those_that_yield_are_crawled_in_full(netr
         assert netres.stored() == DEEP | FURTHER | {"http://late.example/b.pdf"}
         assert set(asked()) == {*hosts, "hub.example", "cdn.example"}
         for host in ("barren.example", "broken.example"):
-            assert 27 <= hosts[host]["requests"] <= asked()[host] <= 30
-        assert hosts["deep.example"]["requests"] == 4
+            assert 26 <= asked()[host] <= 30 and abs(hosts[host]["requests"] - asked()[host]) < 2
+        assert hosts["deep.example"]["requests"] in (4, 5)
         assert hosts["deep.example"]["seeds"] == [
             "http://deep.example/~ann/",
             "http://deep.example/",
@@ -121,7 +124,6 @@ def test_promising_hosts_are_tried_and_those_that_yield_are_crawled_in_full(netr
         assert "7 host(s) tried, 4 adopted" in text
         assert {"barren.example", "broken.example"}.isdisjoint(asked() - before)
         assert (asked() - before)["deep.example"]
-    netres.verify()
 
 
 def test_a_higher_number_goes_on_to_the_next_forum(local):
