@@ -57,6 +57,12 @@ class Trials:
         self._running = [Trial(**json.loads(state)) for state in self._stored]
         self.by_row = {row: trial for trial in self._running for row in trial.rows}
 
+    def resume(self, after_a_death: bool) -> None:
+        """At a worker's start. One that died may have sent each trial's next request."""
+        for trial in self._running:
+            trial.requests += after_a_death
+        self.advance()
+
     def advance(self) -> list[Entry]:
         """Give each trial its next row, and begin more if the crawl has nothing else to do."""
         catalog, crawl_id = self._catalog, self._crawl_id

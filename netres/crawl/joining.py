@@ -70,7 +70,7 @@ def join(catalog: Catalog, options: CrawlOptions, config: Config) -> Joined:
             guesses.note_limits(catalog, crawl.id, config)
             runs.begin_run(catalog, crawl.id)
         if crawl.rules.explore:  # it may be higher than in the run that finished
-            Trials(catalog, crawl.id, crawl.rules, config).advance()
+            Trials(catalog, crawl.id, crawl.rules, config).resume(after_a_death=bool(dead))
         if first or options.limit:
             crawls.set_limit(catalog, crawl.id, options.limit, keep=not first)
         crawls.set_state(catalog, crawl.id, "running", only_from="stopped")

@@ -109,12 +109,16 @@ def test_promising_hosts_are_tried_and_those_that_yield_are_crawled_in_full(netr
         assert netres.stored() == DEEP | FURTHER | {"http://late.example/b.pdf"}
         assert set(asked()) == {*hosts, "hub.example", "cdn.example"}
         for host in ("barren.example", "broken.example"):
-            assert 26 <= asked()[host] <= 30 and abs(hosts[host]["requests"] - asked()[host]) < 2
-        assert hosts["deep.example"]["requests"] in (4, 5)
+            assert 25 <= asked()[host] <= 30
+        assert hosts["deep.example"]["requests"] in (4, 5, 6)
         assert hosts["deep.example"]["seeds"] == [
             "http://deep.example/~ann/",
             "http://deep.example/",
         ]
+        printed = netres.run("report", "pdf").out
+        assert (
+            "\nhttp://deep.example/~ann/\n" in printed and "\nhttp://barren.example/\n" in printed
+        )
         assert hosts["deep.example"]["stored"] == len(DEEP)
         assert "its trial" in netres.why("http://broken.example/59.pdf")["detail"]
         assert netres.outcome("http://10.0.0.7/lectures/") == "private_address"
