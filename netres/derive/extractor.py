@@ -169,7 +169,7 @@ def _stored_page(file: Path, href: str, encoding: str | None) -> Page:
     if encoding in (None, "utf-8"):
         return read_page(body, url, f"text/html; charset={encoding}")
     source = body.decode(encoding, "replace").removeprefix("\ufeff").replace("\0", "")
-    return Page(source.encode(errors="replace"), url, encoding)
+    return Page(source, url, encoding)
 
 
 # One page links to many documents, whose ids are then close together.
