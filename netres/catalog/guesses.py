@@ -96,7 +96,7 @@ def forget_probes(catalog: Catalog, crawl_id: int) -> None:
 
 def note_limits(catalog: Catalog, crawl_id: int, config: Config) -> int:
     """Reopen what was closed by a limit that is higher than in the last run."""
-    names = [name for name in (*_SIZE_LIMITS, "max_lookalikes") if hasattr(config, name)]
+    names = (*_SIZE_LIMITS, "max_lookalikes")
     stored = json.loads(catalog.value("SELECT limits FROM crawls WHERE id = ?", [crawl_id]) or "{}")
     limits = {name: getattr(config, name) or _ALL for name in names}  # 0 turns one off
     raised = {n for n in names if limits[n] > stored.get(n, getattr(Config(), n) or _ALL)}

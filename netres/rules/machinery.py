@@ -130,7 +130,7 @@ def action_on(parts: Parts, subject: str, label: str) -> Action | None:
     for segment in parts.segments:
         if _stem(segment) != subject and (action := _BY_WORD.get(_stem(segment))):
             return Action(action)
-    if parts.parameters and len(label.encode()) <= _LONGEST_LABEL:
+    if len(label.encode()) <= _LONGEST_LABEL:
         label = label.lower()
         return next((Action(one) for one, words in _BY_LABEL.items() if words.search(label)), None)
     return None

@@ -16,6 +16,7 @@ _FOR_A_LIST = (12, 60)
 _FOR_A_COPY = 12
 _FOR_A_PRINTOUT = 40  # a page that repeats all of its subject adds lines such as "Printed on"
 _LONGEST_EXCERPT = 120
+_LOG_LINE_WORDS = (10, 100)  # without a further sign of machinery, and with one
 _NEEDS_A_FORM = ("edit", "reply", "share", "sign in", "special")
 _VERSIONS = ("edit", "history", "diff")
 
@@ -73,7 +74,8 @@ def is_copy(page: Evidence, url: Url, original: Prose, title: str) -> bool:
 def _as_machinery(page: Evidence, shape: Shape, known: Known) -> str | None:
     hints = []
     # A wiki may say noindex of every new article, and a test site of every page.
-    if page.noindex and (shape.by_verb or not shape.subject.noindex):
+    is_tool = shape.by_verb and bool(shape.action or shape.nofollow)
+    if page.noindex and (is_tool or not shape.subject.noindex):
         hints.append("it says noindex")
     if shape.nofollow:
         hints.append("its link says nofollow")
@@ -83,12 +85,12 @@ def _as_machinery(page: Evidence, shape: Shape, known: Known) -> str | None:
         weight += 2
     is_suspect = bool(shape.action or hints)
     text = [one for one in page.prose.sentences if not one.is_link]
-    own = _words(
-        one
-        for one in text
-        if not _is_known(one, known)
-        and not (is_suspect and (one.is_dated or one.loose in known.samples))
-    )
+    new = [one for one in text if not _is_known(one, known)]
+    if is_suspect:  # "Edited on 3 May by Ann" is no content, and nor is what its like all say
+        longest = _LOG_LINE_WORDS[bool(hints) or shape.by_verb]
+        new = [one for one in new if not (one.is_dated and one.words < longest)]
+        new = [one for one in new if one.loose not in known.samples]
+    own = _words(new)
     repeated = _words(
         one for one in text if one.exact in known.referrer or one.exact in known.linked
     )

@@ -111,8 +111,10 @@ def shape_of(url: Url, signs: Signs, on: Referrer) -> Shape | None:
     parts, subject = Parts.of(url), on.subject
     is_view = url.authority == on.url.authority and _is_about(parts, subject)
     if not is_view:
-        subject = Subject.of(parts, "", False) if parts.parameters else Subject("")
+        own = Subject.of(parts, "", False) if parts.parameters else Subject("")
+        subject = own._replace(noindex=subject.noindex)
     nested = is_view and on.shape is not None
+    is_tool = is_view or on.shape is not None  # on a list, ?action=history&id=7 may be an item
     action = machinery.action_of(parts)
     if action is None and is_view:
         action = _new_action(parts, label, on)
@@ -122,13 +124,8 @@ def shape_of(url: Url, signs: Signs, on: Referrer) -> Shape | None:
     if _may_be_file(parts, signs, action, nested or bool(is_view and verb)):
         return None
     if action:
-        return Shape(
-            _named_key(url, parts, action, subject),
-            action.name,
-            nofollow,
-            bool(action.sign),
-            subject,
-        )
+        key = _named_key(url, parts, action, subject)
+        return Shape(key, action.name, nofollow, is_tool and bool(action.sign), subject)
     if is_view and machinery.is_index(parts):
         return Shape(_view_key(url, parts, subject, keep=_ALL), INDEX, nofollow, True, subject)
     if is_view and parts.parameters and _only_turns_page(parts, on.parts):
@@ -141,7 +138,7 @@ def shape_of(url: Url, signs: Signs, on: Referrer) -> Shape | None:
         key = _view_key(url, parts, subject, keep=_WORDS)
     else:
         return None
-    return Shape(key, "", nofollow, bool(verb), subject)
+    return Shape(key, "", nofollow, is_tool and bool(verb), subject)
 
 
 def _is_about(parts: Parts, subject: Subject) -> bool:
@@ -163,6 +160,7 @@ def _is_about(parts: Parts, subject: Subject) -> bool:
 
 def _new_action(parts: Parts, label: str, on: Referrer) -> Action | None:
     """In /history/rome?lang=fr on /history/rome, "history" is a folder and no action."""
+    label = label if parts.parameters else ""  # /about/team is a page, whatever its link says
     if on.shape is None:
         parts = Parts(
             [one for one in parts.segments if one not in on.parts.segments],

@@ -17,7 +17,7 @@ _MENUS = "nav,footer,[role=navigation],[role=contentinfo],#footer,#sidebar,.side
 _WORD = re.compile(r"[\u2e80-\u9fff\uac00-\ud7af]{1,2}|[^\W_\u2e80-\u9fff]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 _DATED = re.compile(r"\b\d\d?:\d\d\b|\b(?:19|20)\d\d ?[-/.年] ?\d\d?| ago\b|(?:天|时|分钟)前")
-_DATED_WORDS = 30  # a longer sentence with a date in it is no line of a log
+_DATED_BYTES = 300  # a longer block with a date in it is no line of a log
 _MOST_SENTENCES = 3000
 
 
@@ -43,14 +43,13 @@ def read_prose(page: Page, subject: str = "") -> Prose:
     """Less the menus and the controls of forms. `subject` has the words that `loose` ignores."""
     ignored = set(_WORD.findall(subject.lower()))
     found: dict[int, Sentence] = {}
-    for text, is_link, teaser in _blocks(page):
+    for text, is_link, is_dated, teaser in _blocks(page):
         for sentence in [text] if is_link else _SENTENCE_END.split(text):
             if not (words := _WORD.findall(sentence.lower())):
                 continue
             kept = [word for word in words if not (word in ignored or word.isdigit())]
             exact = xxh32_intdigest(" ".join(words).encode())
             loose = xxh32_intdigest(" ".join(kept).encode())
-            is_dated = len(words) <= _DATED_WORDS and bool(_DATED.search(sentence))
             if exact not in found or found[exact].is_link:
                 found[exact] = Sentence(exact, loose, len(words), is_link, is_dated, teaser)
             if len(found) > _MOST_SENTENCES:
@@ -63,11 +62,12 @@ def has_form(page: Page) -> bool:
     return page.document.select_one("textarea, input[type=password]") is not None
 
 
-def _blocks(page: Page) -> Iterator[tuple[str, bool, int]]:
-    """Each run of text, whether it is a link's, and the linked heading that it stands under."""
+def _blocks(page: Page) -> Iterator[tuple[str, bool, bool, int]]:
+    """Each run of text: whether it is a link's, or dated, and the linked heading above it."""
     menus = set(page.document.select(_MENUS))
     stack: list[object] = [*reversed(list(page.document))]
     run: list[str] = []
+    labels: list[str] = []  # of the links within the run, one of which may hold its date
     teaser = teasers = 0
     while stack:
         node = stack.pop()
@@ -75,12 +75,15 @@ def _blocks(page: Page) -> Iterator[tuple[str, bool, int]]:
             run.append(node.data)
             continue
         if isinstance(node, Element) and node.tag == "a" and node.attr("href"):
-            yield node.text, True, teaser
+            labels.append(node.text)
+            yield labels[-1], True, False, teaser
             run.append(" ")
             continue
         if run and (node is None or (isinstance(node, Element) and node.tag in _BLOCKS)):
-            yield "".join(run), False, teaser
-            run = []
+            line = " ".join([text := "".join(run), *labels])
+            is_short = len(" ".join(line.split()).encode()) <= _DATED_BYTES
+            yield text, False, is_short and bool(_DATED.search(line)), teaser
+            run, labels = [], []
         if isinstance(node, Element):
             if node.tag in _CONTROLS or node in menus:
                 continue

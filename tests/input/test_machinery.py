@@ -31,9 +31,8 @@ def lookalikes(site):
     real["/tag/essay"] = f"<p>{prose('essay')}</p>"
     for path, body in real.items():
         site.add(path, page("Page", body + link("/"), NOINDEX))
-    site.add(
-        "/", page("Home", "".join(link(p) for p in real if "&tab" not in p and "&do" not in p))
-    )
+    links = [link(path) for path in real if "&tab" not in path and "&do" not in path]
+    site.add("/", page("Home", "".join(links), NOINDEX))
     return {"/", *real}
 
 

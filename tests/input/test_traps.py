@@ -2,6 +2,7 @@
 
 import calendar
 import itertools
+import re
 import secrets
 from datetime import date, timedelta
 from urllib.parse import quote
@@ -116,14 +117,23 @@ def numbered(request):
     return Reply(html_page(f"Release {page}", links))
 
 
+def readings(request):
+    """A table of numbers, and not a word that differs."""
+    page = int(request.query["page"])
+    rows = (f"<tr><td>{row}<td>{(page * 31 + row) ** 2 % 997}.{row}" for row in range(20))
+    following = f'<a href="?page={page + 1}">Next</a>' * (page < 300)
+    return Reply(f"<html><title>Readings</title><table>{''.join(rows)}</table>{following}")
+
+
 def calendars(site):
+    site.route("/readings", readings)
     site.route("/stats", years)
     site.route("/events", months)
     site.route("/diary", days)
     site.route("/releases", numbered)
     site.add("/robots.txt", "User-agent: *\nDisallow: /login")
     starts = ["/stats?year=2000", "/events?month=2026-01", "/diary?on=2026-01-01"]
-    site.page("/", links=[*starts, "/releases?page=1"])
+    site.page("/", links=[*starts, "/releases?page=1", "/readings?page=1"])
 
 
 def crawl(made):
@@ -211,3 +221,17 @@ def test_a_session_id_of_any_name_gives_one_row_a_page(chains, name):
 def test_real_lists_beside_it_are_followed_to_their_ends(chains):
     assert sum(path.startswith("/list") for path in chains.stored("calendars")) == 2000
     assert count(chains, "/releases") == 150
+    assert sum(path.startswith("/readings") for path in chains.stored("calendars")) == 300
+
+
+def test_a_guess_is_counted_and_can_be_undone(netres, site):
+    site.route("/events", months)
+    seed = site.url("/events?month=2026-01")
+    ran = netres.crawl("webpage", NETRES_MAX_LOOKALIKES=5, seeds=seed)
+    first = len(netres.stored())
+    assert first < 10 and re.search(r"1  .*calendar", ran.text)
+    netres.crawl("webpage", NETRES_MAX_LOOKALIKES=10)
+    assert len(netres.stored()) == first + 5
+    netres.run("retry", "--outcome", "trap")
+    netres.crawl("webpage", NETRES_MAX_LOOKALIKES=10)
+    assert first + 10 < len(netres.stored()) < first + 20

@@ -10,6 +10,7 @@ import sys
 import threading
 from contextlib import suppress
 from multiprocessing import connection
+from pathlib import Path
 from unittest import mock
 
 _CONTEXT = multiprocessing.get_context("forkserver")
@@ -62,7 +63,7 @@ class Forked:
 
 def _run(module, words, env, folder, out, err):
     for number, path in enumerate((os.devnull, out, err)):
-        with open(path, "a" if number else "r") as file:
+        with Path(path).open("a" if number else "r") as file:
             os.dup2(file.fileno(), number)
     assert "netres.settings" not in sys.modules, "it has read the server's environment"
     os.chdir(folder)
