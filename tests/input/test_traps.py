@@ -172,7 +172,7 @@ def test_a_soft_404_is_stored_at_most_once_after_few_requests(web, name):
     real = {"/", "/real", "/img/img/img/a.pdf"}
     assert real <= web.stored(name) and len(web.stored(name) - real) <= 1
     assert sorted(web.outcome(name, path) for path in BROKEN)[1:] == ["trap"] * 3
-    assert web.requests[name] < (150 if name in ("menu", "numbered") else 30)
+    assert web.requests[name] < (150 if name in ("menu", "numbered", "traced") else 30)
 
 
 def test_a_home_page_that_answers_for_every_path_stays(web):

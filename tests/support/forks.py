@@ -1,6 +1,7 @@
 """Starts a crawl by forking a process that has done its imports, most of a small crawl's cost."""
 
 import atexit
+import importlib
 import multiprocessing
 import os
 import runpy
@@ -65,12 +66,12 @@ def _run(module, words, env, folder, out, err):
     for number, path in enumerate((os.devnull, out, err)):
         with Path(path).open("a" if number else "r") as file:
             os.dup2(file.fileno(), number)
-    assert "netres.settings" not in sys.modules, "it has read the server's environment"
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)
     sys.path[:0] = [str(folder), *env["PYTHONPATH"].split(os.pathsep)]
     sys.argv = [module, *words]
+    importlib.reload(sys.modules["netres.settings"])  # it reads the environment
     try:
         runpy.run_module(module, run_name="__main__", alter_sys=True)
     finally:
