@@ -33,6 +33,7 @@ _NO_SUCH_PAGE_WORDS = (
 _NO_SUCH_PAGE = BytesAhoCorasick(_NO_SUCH_PAGE_WORDS.encode().split(b"|"))
 _NOTICE_CHARS = 150  # a page with so little text has no menus
 _ERROR_PAGE_CHARS = 4000
+_SENTENCE_WORDS = 4
 _ASCII_WORD = re.compile(r"[!-~]+")
 _PARTICULAR = re.compile(r"[\d/]")
 _TARGET = re.compile(r"""\b(?:href|src)\s*=\s*["']?([^"'\s>]{1,2000})""", re.IGNORECASE)
@@ -80,9 +81,7 @@ class Reply(NamedTuple):
 def has_signs(page: Page) -> bool:
     """It says "not found", quotes its own path, or has links that could invent folders for ever."""
     path = page.url.path
-    if len(page.text) <= _ERROR_PAGE_CHARS and (
-        says_not_found(page) or without_own_path(page.text, page.url) != page.text
-    ):
+    if len(page.text) <= _ERROR_PAGE_CHARS and (says_not_found(page) or _quotes_path(page)):
         return True
     folder = path[: path.rfind("/") + 1]
     paths = (url.path for url in page.links if url.path.startswith(folder))
@@ -141,6 +140,16 @@ def is_same_page(suspect: Reply, probes: Sequence[Reply]) -> bool | None:
     names = {word for word in quoted if not word.isdigit()}
     answers = {_is_same_without(words, suspect, probes) for words in (quoted, names)}
     return True if True in answers else None if None in answers else False
+
+
+def _quotes_path(page: Page) -> bool:
+    """In a sentence. A page that is merely headed by its path, as a folder's is, does not."""
+    rest = without_own_path(page.text, page.url)
+    if rest == page.text:
+        return False
+    labels = " ".join(node.text for node in page.document.iter_elements("a"))
+    in_links = len(_WORD.findall(without_own_path(labels, page.url)))
+    return len(_WORD.findall(rest)) - in_links >= _SENTENCE_WORDS
 
 
 def _is_same_without(quoted: set[str], suspect: Reply, probes: Sequence[Reply]) -> bool | None:

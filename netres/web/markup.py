@@ -98,10 +98,10 @@ def has_more_tags(body: bytes, most: int) -> bool:
         is_wide = any(sign.search(body) for sign in _WIDE_CHARACTER)
         left -= (len(body) - _MANY_BYTES) // (_WIDE_TAG_BYTES if is_wide else _TAG_BYTES)
         for tag in _LONG_TAG.finditer(body):
-            tens = _TEN_ATTRIBUTES.finditer(body, *tag.span())
-            left -= sum(1 for _ in islice(tens, left + 2)) - 1  # the last match is the remainder
             if left < 0:
                 break
+            tens = _TEN_ATTRIBUTES.finditer(body, *tag.span())
+            left -= sum(1 for _ in islice(tens, left + 2)) - 1  # the last match is the remainder
     return left < 0
 
 

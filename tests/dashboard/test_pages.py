@@ -20,7 +20,7 @@ def test_a_crawl_is_started_watched_searched_and_read(serve, page):
     page.goto(dashboard.url)
     page.get_by_role("link", name="Start a crawl").click()
     with DemoWeb(items=120, latency=0.3) as web:
-        page.get_by_label("Seeds").fill("\n".join(web.seeds))
+        page.get_by_label("Seeds", exact=True).fill("\n".join(web.seeds))
         page.get_by_role("button", name="Start crawl").click()
         total, everything = page.locator("#total"), sum(web.expected_counts.values())
         expect(total).to_have_text(re.compile("^[1-9]"))
@@ -59,8 +59,10 @@ def test_a_crawl_is_started_watched_searched_and_read(serve, page):
 
 def test_crawled_text_stays_text(serve, page, tmp_path):
     answer = Answer(HOSTILE, 1, True, HOSTILE, "javascript:document.body.remove()")
-    question = Question(HOSTILE, f"😀😀 星云 {HOSTILE}", (HOSTILE,), (answer,), author=HOSTILE)
-    url, title = f"http://a.test/{'long' * 100}", HOSTILE + "W" * 300
+    question = Question(
+        HOSTILE + "W" * 200, f"😀😀 星云 {HOSTILE}", (HOSTILE,), (answer,), author=HOSTILE
+    )
+    url, title = f"http://a.test/{'long' * 100}", question.title
     with Builder(tmp_path / "home") as collection:
         more = {"question": question, "anchor": HOSTILE, "referrer": "javascript:void(0)"}
         id_ = collection.add(url, title=title, pagetype="quiz", **more)
@@ -82,16 +84,16 @@ def test_crawled_text_stays_text(serve, page, tmp_path):
 def test_a_refused_form_and_a_failed_crawl_say_why(serve, page, site):
     dashboard = serve()
     page.goto(f"{dashboard.url}/#/new")
-    page.get_by_label("Seeds").fill("seeds.txt")
+    page.get_by_label("Seeds", exact=True).fill("seeds.txt")
     page.get_by_role("button", name="Start crawl").click()
     expect(page.locator("form small.bad").first).to_contain_text("start it with http://")
-    page.get_by_label("Seeds").fill(site.url("/missing"))
+    page.get_by_label("Seeds", exact=True).fill(site.url("/missing"))
     page.get_by_role("button", name="Start crawl").click()
     expect(page.locator("#notices")).to_contain_text(re.compile("combined failed.*404"))
     page.get_by_role("button", name="Dismiss").click()
     expect(page.locator("#notices")).to_be_empty()
     page.get_by_role("link", name="New crawl").click()
-    expect(page.get_by_label("Seeds")).to_have_value(site.url("/missing"))
+    expect(page.get_by_label("Seeds", exact=True)).to_have_value(site.url("/missing"))
 
 
 def test_an_outage_is_explained_and_the_page_recovers(

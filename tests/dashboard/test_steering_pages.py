@@ -191,3 +191,28 @@ def test_failures_show_as_they_happen(serve, page, new_site):
     closed.add("/robots.txt", "")
     expect(page.locator("main")).to_contain_text("No URL has this outcome now")
     expect(page.locator(".tools .chip")).to_have_text(["2 stored"])
+
+
+def test_one_press_turns_a_wasteful_shape_into_a_rule(serve, new_page, site, local):
+    views = [f"/copy.php?n={n}" for n in range(6)]
+    site.page("/", "the front", ["/copy.html", *views])
+    site.page("/copy.html", "one text")
+    site.page("/copy.php", "one text")
+    local.crawl("webpage", seeds=site.url(), CONCURRENT_REQUESTS=1)
+    dashboard = serve("-s", f"NETRES_HOME={local.config.home}")
+    page = new_page(width=360, color_scheme="dark")
+    page.goto(f"{dashboard.url}/#/crawl?name=webpage")
+    shape = page.locator(".report tr", has_text="/copy.php?n=*")
+    expect(page.locator(".report button")).to_have_count(1)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    shape.get_by_role("button", name="Deny these URLs").click()
+    deny = dashboard.until(lambda: crawl_of(dashboard, "webpage")["rules"]["deny"])
+    expect(page.locator("main")).to_contain_text(deny)
+
+    site.page("/", "the front", ["/copy.php?n=9", "/new"])
+    site.page("/new", "a comet")
+    local.crawl("webpage")
+    assert [local.outcome(site.url(one)) for one in ("/copy.php?n=9", "/new")] == [
+        "denied",
+        "stored",
+    ]

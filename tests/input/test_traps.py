@@ -20,6 +20,7 @@ _serial = itertools.count()
 NOT_FOUND = {
     "plain": lambda request: html_page("No such page", ["help/"]),
     "quoting": lambda request: html_page(f"{request.path} was not found", ["help/"]),
+    "foreign": lambda request: html_page(f"Die Seite {request.path} gibt es hier leider nicht"),
     "menu": lambda request: html_page(f"{request.path} was not found", MENU),
     "numbered": lambda request: html_page(f"No such page, request {next(_serial)}", MENU),
     "linkless": lambda request: html_page("您访问的页面不存在"),

@@ -235,8 +235,8 @@ def test_tags_are_counted_without_parsing():
 
 def test_attributes_of_a_very_large_page_count_but_not_their_words():
     words = b"word " * 2_000_000
-    assert has_more_tags(b"<p " + words + b">", 1000)
-    assert not has_more_tags(b"<p title='" + words + b"'>" + words, 1000)
+    assert has_more_tags(b"<p " + words + b">", 150_000)
+    assert not has_more_tags(b"<p title='" + words + b"'>" + words, 150_000)
 
 
 def test_links_are_counted_by_url():

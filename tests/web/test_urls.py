@@ -147,29 +147,7 @@ def test_url_standard(shared_data):
 
 
 def test_shortcut_for_plain_links_agrees_with_the_parser():
-    parts = [
-        "a",
-        "B",
-        "1",
-        "0x",
-        "_",
-        "-",
-        ".",
-        "..",
-        "/",
-        "/",
-        "?",
-        "=",
-        "%2e",
-        "#",
-        "@",
-        ":",
-        "xn--",
-        "http://",
-        "https://a.b",
-        ".org/",
-        "example.edu/",
-    ]
+    parts = "a B 1 0x _ - . .. / / ? = %2e # @ : xn-- http:// https://a.b .org/ example.edu/"
     bases = [BASE, at("/"), at("/a/?b/"), parse("http://me@example.edu/a/"), at("/#/route/")]
     rng = random.Random(1)
     for _ in range(8000):
