@@ -135,6 +135,17 @@ function crawlForm({ spiders, arguments: all }, draft, status) {
     fill(problem, elsewhere && warning(errors[elsewhere]));
   }
 
+  // A note that appears during a press would move the button from under the pointer.
+  let released = Promise.resolve();
+  node.addEventListener("pointerdown", ({ target }) => {
+    if (!target.closest("button, summary, label")) return;
+    released = new Promise((done) => {
+      for (const end of ["pointerup", "pointercancel"]) {
+        addEventListener(end, () => setTimeout(done), { once: true });
+      }
+    });
+  });
+
   // False if the form cannot be started as it is.
   async function check() {
     clearTimeout(timer);
@@ -142,8 +153,9 @@ function crawlForm({ spiders, arguments: all }, draft, status) {
     const plan = await post("form", body()).catch((error) => ({
       errors: { spider: error.message },
     }));
+    await released;
     if (mine === turn) {
-      errors = plan.errors;
+      errors = { ...plan.errors };
       showErrors();
       if (plan.rules) showPlan(plan);
     }
@@ -171,6 +183,7 @@ function crawlForm({ spiders, arguments: all }, draft, status) {
     } else if (value === untouched(name)) delete typed[name];
     else typed[name] = value;
     if (name === "crawl") draft.insisted = undefined;
+    delete errors[name]; // it was that of the old value
     save();
     showValues();
     if (name === "crawl" && existing()) unfoldWhatIsSet();
@@ -181,9 +194,10 @@ function crawlForm({ spiders, arguments: all }, draft, status) {
   node.addEventListener("input", ({ target }) =>
     changed(target.name, fields[target.name]?.get() ?? target.value),
   );
-  node.addEventListener("focusout", ({ target }) => {
+  node.addEventListener("focusout", async ({ target }) => {
     if (!(target.name in typed) || left.has(target.name)) return;
     left.add(target.name);
+    await released;
     showErrors();
   });
   node.addEventListener("click", ({ target }) => {
