@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from netres.catalog.records import Link, Task
 from netres.rules.link_rules import LinkRules, Role
 from netres.rules.listings import listing_of
-from netres.rules.machinery import Parts
 from netres.rules.redundancy import Evidence
 from netres.rules.shapes import Shape, shape_alone
 from netres.web.page import Page
@@ -23,7 +22,7 @@ def sampled_as(task: Task) -> Shape | None:
 def gather(task: Task, page: Page, links: Sequence[Link], rules: LinkRules) -> Evidence | None:
     """None for a page that nothing will be compared with, as on a static site. That costs least."""
     shape, canonical = sampled_as(task), page.canonical
-    listing = listing_of(Parts.of(task.page_url)) if _may_be_redundant(task) else None
+    listing = listing_of(task.page_url) if _may_be_redundant(task) else None
     if canonical and canonical not in rules.scope:
         canonical = None
     if not (shape or listing or canonical or any(map(_will_compare, links))):
@@ -49,6 +48,5 @@ def _may_be_redundant(task: Task) -> bool:
 
 
 def _will_compare(link: Link) -> bool:
-    url = link.url
-    may_be_list = url.suffix != "html" and link.role is Role.LINK and not link.detail
-    return bool(link.data.shape or (may_be_list and listing_of(Parts.of(url))))
+    may_be_list = link.role is Role.LINK and not link.detail
+    return bool(link.data.shape or (may_be_list and listing_of(link.url)))

@@ -9,6 +9,7 @@ from netres.crawl.evidence import sampled_as
 from netres.frontier.base import MAX_PRIORITY
 from netres.outcomes import DOCUMENT_TYPES, Guess, Outcome
 from netres.rules.link_rules import OUT_OF_SCOPE, LinkRules, Role, Verdict
+from netres.rules.machinery import is_static_page
 from netres.rules.shapes import Referrer, Shape, Signs, shape_of
 from netres.rules.suffixes import may_be_document, promises, type_in_url
 from netres.web.page import Page
@@ -92,6 +93,8 @@ class LinkFilter:
 
     def _held_if_machinery(self, link: Link, page: Page, referrer: Referrer) -> Link | None:
         url = link.url
+        if is_static_page(url) and not referrer.subject.is_named_by(url):
+            return link
         promised = promises(url, link.anchor, self._rules.file_types)
         signs = Signs(link.anchor, url.key in page.nofollow, promised, link.data.guessed)
         shape = shape_of(url, signs, referrer)
@@ -122,7 +125,8 @@ class LinkFilter:
     def _refused(self, url: Url, depth: int, verdict: Verdict) -> Link | None:
         if url.key in self._rejected:
             return None
-        return Link(url, depth=depth, **verdict._asdict())
+        outcome, detail, closed_by = verdict
+        return Link(url, depth=depth, outcome=outcome, detail=detail, closed_by=closed_by)
 
     def _file_behind(self, url: Url) -> Url:
         """A sharing site's page about a wanted document gives way to the document's own URL."""

@@ -24,10 +24,12 @@ class TrapWatch:
         """A decision if it is a trap, or else what the pages that it links to are compared with."""
         text = (traps.without_own_path(page.text, page.url) or page.html).encode()
         likeness = traps.digest(text).hex()
-        facts = LastFetch(checksum=likeness[:16], shape=traps.text_shape(text, page.url))
+        facts = LastFetch(checksum=likeness[:16])
+        if traps.is_numbered(page.url):
+            facts = facts._replace(shape=traps.text_shape(text, page.url))
         if task.data.overruled:
             return facts
-        facts = self._with_streak(task, page, facts)
+        facts = self._with_streak(task, page, facts) if facts.shape else facts
         if facts.streak >= self._max_lookalikes:
             detail = "it ends a long run of pages that differ only in dates or in a number or two"
             return Decision(Outcome.TRAP, detail, closed_by=Guess.CALENDAR)

@@ -4,6 +4,7 @@ import ctypes
 import errno
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -18,7 +19,9 @@ from netres.files.base import MARK, FileStore, checked
 
 _KNOWN_FOLDERS = 50_000
 # From this many files on, syncing their whole file system once is far quicker than syncing each.
-_MANY_FILES = 64
+# While other programs' writes make that slow, it takes the second number.
+_SEVERAL_FILES, _MANY_FILES = 6, 64
+_SLOW_SYNC_SECONDS, _BUSY_SECONDS = 0.25, 60.0
 _syncfs = getattr(ctypes.CDLL(None, use_errno=True), "syncfs", None)  # only Linux has it
 
 
@@ -27,6 +30,7 @@ class DiskStore(FileStore):
         self.location = str(root)
         self._root = root
         self._durable: set[str] = set()  # folders whose own entries are known to be on the disk
+        self._busy_until = 0.0
 
     def put(self, path: str, source: bytes | Path) -> None:
         self.put_many({path: source})
@@ -34,7 +38,8 @@ class DiskStore(FileStore):
     def put_many(self, files: Mapping[str, bytes | Path]) -> None:
         """As put() for each, but a folder is synced once."""
         placed, is_alone = [], len(files) == 1
-        at_once = _syncfs is not None and len(files) >= _MANY_FILES
+        enough = _MANY_FILES if time.monotonic() < self._busy_until else _SEVERAL_FILES
+        at_once = _syncfs is not None and len(files) >= enough
         try:
             for path, source in files.items():
                 target = f"{self.location}/{_native(path)}"
@@ -45,10 +50,10 @@ class DiskStore(FileStore):
                     self._place(target, source, sync=is_alone)
                 placed.append(target)
             folders = {target.rpartition("/")[0] for target in placed}
-            if at_once:  # a folder of the store may be another disk's
-                for folder in {os.stat(one).st_dev: one for one in folders}.values():
-                    _sync_file_system(folder)
-            elif not is_alone:  # once all are written, the first sync does much of the others' work
+            if at_once:
+                self._sync_at_once(folders)
+                return
+            if not is_alone:  # once all are written, the first sync does much of the others' work
                 for target in placed:
                     _sync_file(target)
             for folder in folders:
@@ -106,6 +111,13 @@ class DiskStore(FileStore):
         except OSError as error:
             self.delete(draft)
             raise self._refusal("write to", error) from None
+
+    def _sync_at_once(self, folders: set[str]) -> None:
+        began = time.monotonic()
+        for folder in {os.stat(one).st_dev: one for one in folders}.values():  # one for each disk
+            _sync_file_system(folder)
+        if time.monotonic() - began > _SLOW_SYNC_SECONDS:
+            self._busy_until = began + _BUSY_SECONDS
 
     def _place(self, target: str, source: bytes | Path, sync: bool) -> None:
         folder = target.rpartition("/")[0]

@@ -3,7 +3,8 @@
 import re
 from enum import Enum
 
-from netres.rules.machinery import Parts, is_index, is_page_number
+from netres.rules.machinery import Parts, is_index, is_page_number, is_static_page
+from netres.web.urls import Url
 
 _NAMES = frozenset({"tag", "tags", "cat", "category", "author", "m", "year", "monthnum", "s"})
 _FOLDERS = r"(?:tags?|categor(?:y|ies)|authors?|labels?|标签|分类)"
@@ -20,8 +21,11 @@ class Listing(Enum):
     LIKELY = "likely"  # /category/news/ may be a list, and /category/news/x an article
 
 
-def listing_of(parts: Parts) -> Listing | None:
+def listing_of(url: Url) -> Listing | None:
     """A thread's second page is no listing, though it looks like one inside."""
+    if is_static_page(url):
+        return None
+    parts = Parts.of(url)
     path = "".join(f"/{segment}" for segment in parts.segments)
     named = [name for name, value in parts.parameters if not is_page_number(name, value)]
     if is_index(parts):

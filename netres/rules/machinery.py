@@ -51,6 +51,9 @@ _SPECIAL_LISTS = re.compile(
 )
 _SPECIAL_FILES = re.compile(r":(?:filepath|redirect/file)/")
 _VERB_END = re.compile(r"_.*|(?<=^feed).*")  # edit_page, feedrecentchanges
+_NO_STEM = re.compile(r"^wp-|\.\w+$|[-_+@]")
+# Without a query, only a namespace or a word for signing in names an action.
+_MAY_ACT = re.compile(r"[:%]|log|sign|register|lost|resend")
 _LIST_VERBS = re.compile(r"index|sitemap|list|browse|archive|category|tag")
 _SHOW_VERBS = re.compile(r"view|show|read|detail|display|article|content|info|get|down|attach")
 
@@ -76,6 +79,12 @@ class Parts(NamedTuple):
 class Action(NamedTuple):
     name: str
     sign: str = ""  # the part of the URL that names it, if a query or a namespace does
+
+
+def is_static_page(url: Url) -> bool:
+    """Such as /guide/intro.html, which by its URL is no action and no list. It is quick to tell."""
+    is_plain = url.suffix in ("html", "htm") and not url.query
+    return is_plain and not _MAY_ACT.search(url.path.lower())
 
 
 def is_action_name(name: str) -> bool:
@@ -138,4 +147,4 @@ def action_on(parts: Parts, subject: str, label: str) -> Action | None:
 
 def _stem(segment: str) -> str:
     """wp-login.php, sign_in and +login all give the bare word."""
-    return re.sub(r"^wp-|\.\w+$|[-_+@]", "", segment)
+    return _NO_STEM.sub("", segment)

@@ -55,6 +55,10 @@ class Subject(NamedTuple):
         value = _plain(value.rstrip("/"))
         return value == self.value or value.endswith((f"/{self.value}", f"={self.value}"))
 
+    def is_named_by(self, url: Url) -> bool:
+        """Anywhere in its path, so that the URL may be another view of this subject."""
+        return bool(self.value) and self.value in _plain(url.path.lower())
+
 
 class Shape(NamedTuple):
     key: str  # as in wiki.example.edu/doku.php?id=*&do=backlink
@@ -88,6 +92,8 @@ class Referrer(NamedTuple):
 
 def shape_alone(url: Url) -> Shape | None:
     """For a URL that came with no shape, as a redirect's target does."""
+    if machinery.is_static_page(url):
+        return None
     parts = Parts.of(url)
     action = machinery.action_of(parts)
     if action is None:

@@ -8,7 +8,6 @@ import re
 import secrets
 from collections.abc import Sequence
 from html import unescape
-from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -40,7 +39,6 @@ _TARGET = re.compile(r"""\b(?:href|src)\s*=\s*["']?([^"'\s>]{1,2000})""", re.IGN
 _WORD = re.compile(r"[0-9A-Za-z]+|[^\W_]")
 _CLOCK = re.compile(r"(?:\d{4}[-/]\d\d?[-/]\d\d?[ T])?\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?")
 _INDEX_FILE = re.compile(r"/+(?:(?:index|default)\.\w{3,5})?$")
-_MOST_SEARCHES = 100  # each reads the whole page
 _MOST_WORDS = 20_000
 # A not-found page may show a request's number or a trace id. A table of data shows more.
 _MOST_CHANGING_WORDS = 6
@@ -84,9 +82,8 @@ def has_signs(page: Page) -> bool:
     if len(page.text) <= _ERROR_PAGE_CHARS and (says_not_found(page) or _quotes_path(page)):
         return True
     folder = path[: path.rfind("/") + 1]
-    paths = (url.path for url in page.links if url.path.startswith(folder))
-    deeper = islice((one for one in paths if one.rfind("/") > len(folder)), _MOST_SEARCHES)
-    return any(one not in page.html for one in deeper)
+    paths = (url.path for url in page.relative_links() if url.path.startswith(folder))
+    return any(one.rfind("/") > len(folder) for one in paths)
 
 
 def says_not_found(page: Page) -> bool:

@@ -1,5 +1,6 @@
 """Endless sites, recognised by comparing a page with the one that linked to it."""
 
+import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
@@ -12,6 +13,7 @@ from netres.web.urls import Url
 SHAPE_LENGTH = 12
 
 _DIGITS = b"0123456789"
+_DIGIT = re.compile("[0-9]")
 _NO_DIGITS = str.maketrans("", "", _DIGITS.decode())
 _MOST_REPEATS = 8
 _CALENDAR_BYTES = 12_000  # of text: a longer page is not worth a search for months
@@ -32,6 +34,11 @@ def without_own_path(text: str, url: Url) -> str:
     if "%" in url.path:
         text = text.replace(unquote(url.path), "")
     return text.replace(url.path, "") if len(url.path) > 1 else text
+
+
+def is_numbered(url: Url) -> bool:
+    """Only such a URL can be one of an endless series."""
+    return bool(_DIGIT.search(url.path + url.query + url.route))
 
 
 def pattern(url: Url) -> str:

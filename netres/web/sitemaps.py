@@ -48,11 +48,13 @@ class Sitemap:
 
 def sitemap_format(head: bytes) -> str:
     """By a body's first bytes: "xml" for a sitemap or a feed, "text" for a list of URLs, or ""."""
+    if (kind := signature(head)) == "html":
+        return ""
     plain = head[:_HEAD_BYTES].replace(b"\0", b"")  # UTF-16
     if _URL_LIST.match(plain):
         return "text"
     # An image may open with RDF metadata, and a zip with a feed that it holds.
-    named = any(map(plain.__contains__, _ROOT_NAMES)) and signature(head) in ("", "other")
+    named = any(map(plain.__contains__, _ROOT_NAMES)) and kind in ("", "other")
     return "xml" if named and _root(head) else ""
 
 

@@ -59,6 +59,8 @@ _PLAIN = re.compile(
     re.ASCII,
 )
 
+_OTHER_SCHEMES = ("mailto:", "javascript:", "tel:", "file:", "ftp:", "data:")  # the common ones
+
 # The caches hold about 20 MB. Longer links bypass them, so that no page can bloat them.
 _CACHE_SIZE = 16_384
 _LONGEST_CACHED = 600
@@ -117,6 +119,8 @@ def resolve(href: str, base: Url, encoding: str = "utf-8") -> Url | None:
     # Only the part of the base that matters goes in, so that pages share the cache's entries.
     if href.startswith(_SCHEMES):
         against = "about:blank"
+    elif href.startswith(_OTHER_SCHEMES):
+        return None
     elif href[0] in "?#" or ":" in href or "@" in base.href:
         against = base.href
     elif href[0] == "/":

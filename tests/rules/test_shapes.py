@@ -7,7 +7,6 @@ import pytest
 
 from netres.reports.patterns import deny_pattern, pattern_of
 from netres.rules.listings import listing_of
-from netres.rules.machinery import Parts
 from netres.rules.shapes import Referrer, Signs, shape_of
 from netres.web.urls import parse
 
@@ -80,7 +79,7 @@ def test_only_tags_archives_and_the_front_page_are_listings():
         "/?m=202601",
     ]
     others = ["/", "/archives/123", "/2026/01/post/", "/t/x/page/2/", "/t.php?id=2&page=2", "/?p=3"]
-    assert [one for one in lists + others if listing_of(Parts.of(url(one)))] == lists
+    assert [one for one in lists + others if listing_of(url(one))] == lists
 
 
 @pytest.mark.parametrize(
