@@ -41,7 +41,7 @@ def by_product(pages: list[Labelled]) -> tuple[list[Record], float]:
                     writer.create_warc_record(url, "response", body, http_headers=reply)
                 )
         settings = {"NETRES_HOME": home, "NETRES_DATABASE_URL": "", "REDIS_URL": ""}
-        netres(settings, "import", warc).wait()
+        netres(settings, "import", warc, "-a", "types=webpage").wait()
         usage = netres(settings, "export", "-o", output).wait()
         records = {row["url"]: row for row in map(json.loads, output.read_bytes().splitlines())}
     return [records.get(url, {}) for url in urls], usage.cpu

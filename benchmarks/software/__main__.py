@@ -26,12 +26,14 @@ def measure(site, netres, workers, **arguments):
     for worker in started:
         worker.wait()
     rows = netres.sql("SELECT url, pagetype, path FROM fileinfo WHERE duplicate_of IS NULL")
-    texts = [
-        read_page((netres.files / path).read_bytes(), parse(url)).text
+    texts = {
+        url: read_page((netres.files / path).read_bytes(), parse(url)).text
         for url, pagetype, path in rows
         if pagetype != "pdf"
-    ]
-    copies = [sum(one.mark in text for text in texts) for one in ARTICLES]
+    }
+    # A blog's front page shows its newest articles, and a seed is always stored.
+    pages = [text for url, text in texts.items() if url != site.seed]
+    copies = [sum(one.mark in text for text in pages) for one in ARTICLES]
     pdfs = len(rows) - len(texts)
     return (
         f"{len(rows)} | {site.requests() - before} | {copies.count(1)} of {len(ARTICLES)} | "

@@ -50,8 +50,9 @@ def note_sample(catalog: Catalog, crawl_id: int, sample: Sample) -> None:
     if (before := standing(catalog, crawl_id, sample.shape.key)) is None:
         return
     credit = (1 if sample.shape.action else _FOR_NEW_LINKS) * sample.has_new_links
-    if sample.has_content:
-        credit = min(2 << min(before.finds, 8), _MOST_FOR_A_FIND)
+    if sample.has_content:  # each tab of a tool has words of its own once, so it earns less
+        doublings = 0 if sample.shape.by_verb else min(before.finds, 8)
+        credit = min(2 << doublings, _MOST_FOR_A_FIND)
     catalog.rows(
         "UPDATE shapes SET allowed = allowed + ?, barren = barren + ?, finds = finds + ?, "
         "samples = ? WHERE crawl_id = ? AND shape = ?",

@@ -53,6 +53,7 @@ class LinkFilter:
         # may allow it by now, but a second rejection need not be written.
         self._rejected: set[bytes] = set()
         self._held: set[tuple[bytes, int]] = set()  # the same for URLs that wait to be sampled
+        self._tools: set[str] = set()  # the keys of shapes whose verb has proved to be a tool's
 
     def check_batch(self, task: Task, links: Links) -> Iterator[Link]:
         """Each link as it is to be queued, or with the verdict that keeps it out."""
@@ -97,9 +98,11 @@ class LinkFilter:
             return link
         promised = promises(url, link.anchor, self._rules.file_types)
         signs = Signs(link.anchor, url.key in page.nofollow, promised, link.data.guessed)
-        shape = shape_of(url, signs, referrer)
+        shape = shape_of(url, signs, referrer, self._tools)
         if shape is None:
             return link
+        if shape.by_verb and len(self._tools) < _MOST_REJECTED:
+            self._tools.add(shape.key)
         return None if self._token(link) in self._held else held(link, shape)
 
     def _checked(self, url: Url, found: Url, depth: int, links: Links) -> Link | None:

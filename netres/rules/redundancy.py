@@ -64,8 +64,13 @@ def is_copy(page: Evidence, url: Url, original: Prose, title: str) -> bool:
     is_alike = page.canonical.path == url.path and page.canonical.query in url.query
     is_alike = is_alike and bool(page.canonical.query or page.canonical.path != "/")
     has_its_title = bool(title) and title in page.title and page.canonical.path != "/"
-    if is_alike or page.shape:
-        return own <= min(_FOR_A_COPY, shared / 4)
+    if is_alike or page.shape:  # a line such as "Last changed on 3 May" may differ too
+        logged = _words(
+            one
+            for one in page.prose.sentences
+            if one.is_dated and not one.is_link and one.exact not in theirs
+        )
+        return own - logged <= min(_FOR_A_COPY, shared / 4) and own <= shared / 3
     return (
         own <= min(_FOR_A_COPY, shared / 10) if has_its_title else not own and title == page.title
     )
@@ -74,8 +79,7 @@ def is_copy(page: Evidence, url: Url, original: Prose, title: str) -> bool:
 def _as_machinery(page: Evidence, shape: Shape, known: Known) -> str | None:
     hints = []
     # A wiki may say noindex of every new article, and a test site of every page.
-    is_tool = shape.by_verb and bool(shape.action or shape.nofollow)
-    if page.noindex and (is_tool or not shape.subject.noindex):
+    if page.noindex and (shape.by_verb or not shape.subject.noindex):
         hints.append("it says noindex")
     if shape.nofollow:
         hints.append("its link says nofollow")

@@ -6,6 +6,7 @@ view.php?id=7 or on a list, has no shape unless it names an action, and so is al
 """
 
 import re
+from collections.abc import Container
 from typing import Any, NamedTuple, Self
 
 from netres.rules import machinery
@@ -64,7 +65,7 @@ class Shape(NamedTuple):
     key: str  # as in wiki.example.edu/doku.php?id=*&do=backlink
     action: str = ""  # empty: it is only known to be another view of its subject
     nofollow: bool = False
-    by_verb: bool = False  # its query has the word for what it does, as in ?do=edit
+    by_verb: bool = False  # it is offered as a tool, and its query has a verb, as in ?do=edit
     subject: Subject = Subject("")
 
     @property
@@ -112,39 +113,46 @@ class Signs(NamedTuple):
     guessed: bool = False  # only a script or a form has it
 
 
-def shape_of(url: Url, signs: Signs, on: Referrer) -> Shape | None:
-    label, nofollow = signs.label, signs.nofollow
+def shape_of(url: Url, signs: Signs, on: Referrer, known: Container[str] = ()) -> Shape | None:
+    """`known` are the keys of shapes that other links have had."""
     parts, subject = Parts.of(url), on.subject
     is_view = url.authority == on.url.authority and _is_about(parts, subject)
     if not is_view:
         own = Subject.of(parts, "", False) if parts.parameters else Subject("")
         subject = own._replace(noindex=subject.noindex)
-    nested = is_view and on.shape is not None
-    is_tool = is_view or on.shape is not None  # on a list, ?action=history&id=7 may be an item
+    parent = on.shape if is_view else None  # it is a view of a view
+    nofollow = signs.nofollow or bool(parent and parent.nofollow)
     action = machinery.action_of(parts)
     if action is None and is_view:
-        action = _new_action(parts, label, on)
-    if action and action.name == "sort" and _turns_page(parts) and not nested:
+        action = _new_action(parts, signs.label, on)
+    if action and action.name == "sort" and _turns_page(parts) and not parent:
         return None  # a pager carries the list's order along
     verb = machinery.unknown_action(parts)
-    if _may_be_file(parts, signs, action, nested or bool(is_view and verb)):
+    verb_key = _named_key(url, parts, verb, subject) if verb else ""
+    is_known = bool(verb) and verb_key in known
+    if _may_be_file(parts, signs, action, bool(parent or is_known or (is_view and verb))):
         return None
-    if action:
-        key = _named_key(url, parts, action, subject)
-        return Shape(key, action.name, nofollow, is_tool and bool(action.sign), subject)
+    # On an ordinary page a plain link to ?do=notes may well lead to content.
+    is_tool = nofollow or signs.guessed or on.shape is not None
+    if action and (action.sign or not verb):
+        by_verb = bool(action.sign) and (is_view or is_tool)
+        return Shape(
+            _named_key(url, parts, action, subject), action.name, nofollow, by_verb, subject
+        )
     if is_view and machinery.is_index(parts):
         return Shape(_view_key(url, parts, subject, keep=_ALL), INDEX, nofollow, True, subject)
     if is_view and parts.parameters and _only_turns_page(parts, on.parts):
         return on.shape if on.shape and on.shape.action != INDEX else None
-    if verb and (is_view or nofollow or signs.guessed or on.shape):
-        key = _named_key(url, parts, verb, subject)
-    elif nested and on.shape and parts.parameters:  # tabs and filters, in all their combinations
-        key = on.shape.key.removesuffix(_FURTHER) + _FURTHER
-    elif is_view and parts.parameters:
-        key = _view_key(url, parts, subject, keep=_WORDS)
-    else:
+    if verb and (is_view or is_tool or is_known):
+        by_verb = is_tool or not is_view
+        return Shape(verb_key, action.name if action else "", nofollow, by_verb, subject)
+    if not (is_view and parts.parameters):
         return None
-    return Shape(key, "", nofollow, is_tool and bool(verb), subject)
+    if parent and any(value and not subject.is_in(name, value) for name, value in parts.parameters):
+        key = parent.key.removesuffix(_FURTHER) + _FURTHER  # tabs and filters, in any combination
+    else:
+        key = _view_key(url, parts, subject, keep=_WORDS)
+    return Shape(key, "", nofollow, False, subject)
 
 
 def _is_about(parts: Parts, subject: Subject) -> bool:
