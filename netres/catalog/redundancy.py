@@ -67,6 +67,8 @@ class RedundancyCheck:
             [self.crawl_id],
         )
         referrer = [stored_url(task.referrer).key] if task.referrer else []
+        if page.shape and page.shape.subject.page:
+            referrer.append(bytes.fromhex(page.shape.subject.page))
         groups = referrer, [key for (key,) in linked], samples
         return Known(*(self._fingerprints([key for key in keys if key != own]) for keys in groups))
 

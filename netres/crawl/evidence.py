@@ -6,7 +6,7 @@ from netres.catalog.records import Link, Task
 from netres.rules.link_rules import LinkRules, Role
 from netres.rules.listings import listing_of
 from netres.rules.redundancy import Evidence
-from netres.rules.shapes import Shape, shape_alone
+from netres.rules.shapes import Shape, Subject, shape_alone
 from netres.web.page import Page
 from netres.web.prose import has_form, read_prose
 
@@ -27,12 +27,12 @@ def gather(task: Task, page: Page, links: Sequence[Link], rules: LinkRules) -> E
         canonical = None
     if not (shape or listing or canonical or any(map(_will_compare, links))):
         return None
-    subject = f"{shape.subject.value} {shape.subject.title}" if shape else ""
+    subject = shape.subject if shape else Subject("")
     related = (
         [url.key for url in page.links if url.host == page.url.host] if shape or listing else []
     )
     return Evidence(
-        read_prose(page, subject),
+        read_prose(page, subject.value, subject.title),
         page.title,
         shape,
         listing,

@@ -10,7 +10,7 @@ from netres.frontier.base import MAX_PRIORITY
 from netres.outcomes import DOCUMENT_TYPES, Guess, Outcome
 from netres.rules.link_rules import OUT_OF_SCOPE, LinkRules, Role, Verdict
 from netres.rules.machinery import is_static_page
-from netres.rules.shapes import Referrer, Shape, Signs, shape_of
+from netres.rules.shapes import FILE, Referrer, Shape, Signs, shape_of
 from netres.rules.suffixes import may_be_document, promises, type_in_url
 from netres.web.page import Page
 from netres.web.sharing import direct_url
@@ -101,6 +101,8 @@ class LinkFilter:
         shape = shape_of(url, signs, referrer, self._tools)
         if shape is None:
             return link
+        if shape.action == FILE:
+            return link._replace(data=link.data._replace(shape=list(shape)))
         if shape.by_verb and len(self._tools) < _MOST_REJECTED:
             self._tools.add(shape.key)
         return None if self._token(link) in self._held else held(link, shape)

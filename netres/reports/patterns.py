@@ -9,6 +9,8 @@ from netres.web.urls import Url
 _SCRIPT = re.compile(r"[^.]+\.(?:php\d?|aspx?|jsp|cgi|pl|do|action|cfm)", re.IGNORECASE)
 _NAMESPACE = re.compile(r"[^\W\d][\w ]{1,24}:(?=.)")
 _SUFFIX = re.compile(r"\.[A-Za-z]\w{0,4}$")
+_COMMAND = re.compile(r"[a-z_]{1,20}")
+_SUBJECT = re.compile(r"(?:^|&)(?:\w*id|name|title|file|q)=")
 _MOST_SEGMENTS = 6
 _MOST_PARAMETERS = 8
 
@@ -23,9 +25,11 @@ def pattern_of(url: Url) -> str:
         _segment(one, is_folder=len(named) > 1 and one is named[0])
         for one in segments[:_MOST_SEGMENTS]
     ]
-    path = "/" + "/".join(shown) + "/**" * (len(segments) > _MOST_SEGMENTS) + "/" * has_slash
     pairs = (pair.partition("=") for pair in url.query.split("&")[:_MOST_PARAMETERS] if pair)
     parameters = {_parameter(unquote(name), unquote(value)) for name, _, value in pairs}
+    if len(shown) == 1 and _COMMAND.fullmatch(segments[0]) and _SUBJECT.search(url.query):
+        shown = segments  # in /history?name=Rome the path is the program, not the subject
+    path = "/" + "/".join(shown) + "/**" * (len(segments) > _MOST_SEGMENTS) + "/" * has_slash
     return f"{path}?{'&'.join(sorted(parameters))}" if parameters else path
 
 

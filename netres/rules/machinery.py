@@ -35,6 +35,7 @@ _BY_LABEL = {
     action: re.compile(rf"(?<![a-z])(?:{labels})(?![a-z])")
     for action, (_, labels) in _ACTIONS.items()
 }
+_IN_A_NAME = re.compile(r"^(?:edit|diff|print)|(?:edit|diff|history|print)$")  # as in showdiff.php
 _LONGEST_LABEL = 24  # in bytes: a longer one is a title, such as "A history of printing"
 # The values of these parameters are verbs. Those of the next may as well be topics.
 _VERB_NAMES = frozenset({"do", "action", "act", "a", "op", "mode", "cmd", "task", "func"})
@@ -91,6 +92,10 @@ def is_action_name(name: str) -> bool:
     return name in _VERB_NAMES or name in _KIND_NAMES
 
 
+def is_verb_name(name: str) -> bool:
+    return name in _VERB_NAMES
+
+
 def is_action_word(segment: str) -> bool:
     return _stem(segment) in _BY_WORD
 
@@ -139,10 +144,25 @@ def action_on(parts: Parts, subject: str, label: str) -> Action | None:
     for segment in parts.segments:
         if _stem(segment) != subject and (action := _BY_WORD.get(_stem(segment))):
             return Action(action)
-    if len(label.encode()) <= _LONGEST_LABEL:
-        label = label.lower()
-        return next((Action(one) for one, words in _BY_LABEL.items() if words.search(label)), None)
-    return None
+    return Action(name) if (name := labelled(label)) else None
+
+
+def action_elsewhere(parts: Parts, label: str, on_an_action: bool) -> Action | None:
+    """For a link about another subject, its URL needs its label or its page to bear it out."""
+    name = labelled(label)
+    if not (name or on_an_action):
+        return None
+    script = _stem(parts.segments[-1]) if parts.segments else ""
+    named = _IN_A_NAME.search(script)
+    found = action_on(parts, "", "") or (Action(_BY_WORD[named[0]]) if named else None)
+    return found if found and (on_an_action or found.name == name) else None
+
+
+def labelled(label: str) -> str:
+    """The action that a link's text names, if any."""
+    if not 0 < len(label.encode()) <= _LONGEST_LABEL:
+        return ""
+    return next((one for one, words in _BY_LABEL.items() if words.search(label.lower())), "")
 
 
 def _stem(segment: str) -> str:

@@ -37,7 +37,7 @@ class Evidence(NamedTuple):
 class Known(NamedTuple):
     """The fingerprints of the pages that one is compared with."""
 
-    referrer: Collection[int] = ()
+    referrer: Collection[int] = ()  # and the page that it is a view of
     linked: Collection[int] = ()
     samples: Collection[int] = ()  # earlier ones of its shape
 
@@ -84,12 +84,16 @@ def _as_machinery(page: Evidence, shape: Shape, known: Known) -> str | None:
     if shape.nofollow:
         hints.append("its link says nofollow")
     weight = len(hints) + bool(hints and shape.by_verb) + (shape.action == "special")
-    if page.has_form and shape.action in _NEEDS_A_FORM:
+    if page.has_form and shape.action in ("", *_NEEDS_A_FORM):
         hints.append("it has a form")
-        weight += 2
+        weight += 2 if shape.action else 1
     is_suspect = bool(shape.action or hints)
     text = [one for one in page.prose.sentences if not one.is_link]
-    new = [one for one in text if not _is_known(one, known)]
+    # A page below another may be nothing but a list of its own, such as a course's files.
+    said = page.prose.sentences if shape.is_below and not is_suspect else text
+    new = [one for one in said if not (_is_known(one, known) or one.template in known.samples)]
+    if shape.has_verb:
+        new = [one for one in new if not (one.is_dated and one.loose in known.samples)]
     if is_suspect:  # "Edited on 3 May by Ann" is no content, and nor is what its like all say
         longest = _LOG_LINE_WORDS[bool(hints) or shape.by_verb]
         new = [one for one in new if not (one.is_dated and one.words < longest)]

@@ -10,10 +10,12 @@ from collections.abc import Container
 from typing import Any, NamedTuple, Self
 
 from netres.rules import machinery
+from netres.rules.listings import listing_of
 from netres.rules.machinery import Action, Parts
 from netres.web.urls import Url
 
 INDEX = "index"  # the action of a list of the site's pages, each of which is read once
+FILE = "attachment"  # the action of a link that may give a file, so that each one is fetched
 
 _ID_NAME = re.compile(r".*id|p|t|no|title|name|page|slug|article|item|doc|topic|thread|post")
 _SCRIPT = re.compile(r".*\.(?:php\d?|aspx?|jsp|cgi|pl|py|do|action|cfm)|index\.\w+")
@@ -33,9 +35,10 @@ class Subject(NamedTuple):
     name: str = ""  # of its parameter
     title: str = ""
     noindex: bool = False
+    page: str = ""  # the key of its own page, in hex
 
     @classmethod
-    def of(cls, parts: Parts, title: str, noindex: bool) -> Self:
+    def of(cls, parts: Parts, title: str, noindex: bool, page: str = "") -> Self:
         pairs = [
             (name, value)
             for name, value in parts.parameters
@@ -47,7 +50,7 @@ class Subject(NamedTuple):
         )
         if not value and parts.segments and not _SCRIPT.fullmatch(parts.segments[-1]):
             value = parts.segments[-1]
-        return cls(_plain(value), name, title[:_TITLE_CHARS], noindex)
+        return cls(_plain(value), name, title[:_TITLE_CHARS], noindex, page)
 
     def is_in(self, name: str, value: str) -> bool:
         """`name` is "" for a path's segment. Equal numbers under two names are a coincidence."""
@@ -72,6 +75,16 @@ class Shape(NamedTuple):
     def description(self) -> str:
         return f"a site's {self.action} page" if self.action else "another view of a page"
 
+    @property
+    def is_below(self) -> bool:
+        """Its path goes on from its subject's, as in /issues/7/watchers."""
+        return "?" not in self.key
+
+    @property
+    def has_verb(self) -> bool:
+        pairs = self.key.partition("?")[2].split("&")
+        return any(machinery.is_verb_name(pair.partition("=")[0]) for pair in pairs)
+
     @classmethod
     def load(cls, fields: list[Any]) -> Self:
         return cls(*fields[:-1], Subject(*fields[-1]))  # type: ignore[call-arg]
@@ -87,7 +100,11 @@ class Referrer(NamedTuple):
     def of(cls, url: Url, shape: Shape | None, title: str, noindex: bool) -> Self:
         parts = Parts.of(url)
         inherits = shape and shape.subject.value
-        subject = shape.subject if shape and inherits else Subject.of(parts, title, noindex)
+        subject = (
+            shape.subject
+            if shape and inherits
+            else Subject.of(parts, title, noindex, url.key.hex())
+        )
         return cls(url, parts, subject, shape)
 
 
@@ -116,7 +133,9 @@ class Signs(NamedTuple):
 def shape_of(url: Url, signs: Signs, on: Referrer, known: Container[str] = ()) -> Shape | None:
     """`known` are the keys of shapes that other links have had."""
     parts, subject = Parts.of(url), on.subject
-    is_view = url.authority == on.url.authority and _is_about(parts, subject)
+    is_near = url.authority == on.url.authority
+    is_below = is_near and _is_below(url, parts, on)
+    is_view = is_below or (is_near and _is_about(parts, subject, signs.label))
     if not is_view:
         own = Subject.of(parts, "", False) if parts.parameters else Subject("")
         subject = own._replace(noindex=subject.noindex)
@@ -125,13 +144,17 @@ def shape_of(url: Url, signs: Signs, on: Referrer, known: Container[str] = ()) -
     action = machinery.action_of(parts)
     if action is None and is_view:
         action = _new_action(parts, signs.label, on)
+    elif action is None and is_near and parts.parameters:
+        action = machinery.action_elsewhere(parts, signs.label, bool(on.shape and on.shape.action))
     if action and action.name == "sort" and _turns_page(parts) and not parent:
         return None  # a pager carries the list's order along
     verb = machinery.unknown_action(parts)
     verb_key = _named_key(url, parts, verb, subject) if verb else ""
     is_known = bool(verb) and verb_key in known
     if _may_be_file(parts, signs, action, bool(parent or is_known or (is_view and verb))):
-        return None
+        if not (is_view and parts.verbs):
+            return None
+        return Shape(_view_key(url, parts, subject, keep=_NONE), FILE, nofollow, False, subject)
     # On an ordinary page a plain link to ?do=notes may well lead to content.
     is_tool = nofollow or signs.guessed or on.shape is not None
     if action and (action.sign or not verb):
@@ -146,7 +169,7 @@ def shape_of(url: Url, signs: Signs, on: Referrer, known: Container[str] = ()) -
     if verb and (is_view or is_tool or is_known):
         by_verb = is_tool or not is_view
         return Shape(verb_key, action.name if action else "", nofollow, by_verb, subject)
-    if not (is_view and parts.parameters):
+    if not (is_below or (is_view and parts.parameters)):
         return None
     if parent and any(value and not subject.is_in(name, value) for name, value in parts.parameters):
         key = parent.key.removesuffix(_FURTHER) + _FURTHER  # tabs and filters, in any combination
@@ -155,8 +178,22 @@ def shape_of(url: Url, signs: Signs, on: Referrer, known: Container[str] = ()) -
     return Shape(key, "", nofollow, False, subject)
 
 
-def _is_about(parts: Parts, subject: Subject) -> bool:
+def _is_below(url: Url, parts: Parts, on: Referrer) -> bool:
+    """/issues/7/watchers or /issues/7/versions/2, on /issues/7 or on another such page."""
+    value = on.subject.value
+    if not value.isdigit() or on.subject.name or url.query or url.suffix or url.path[-1] == "/":
+        return False
+    depth = parts.segments.index(value) + 1 if value in parts.segments else 0
+    further = parts.segments[depth:]
+    is_tab = 0 < len(further) <= 2 and further[0].isascii() and further[0].isalpha()
+    is_under = depth > 0 and parts.segments[:depth] == on.parts.segments[:depth]
+    return is_under and is_tab and further[-1].isalnum() and not listing_of(on.url)
+
+
+def _is_about(parts: Parts, subject: Subject, label: str) -> bool:
     """It names the subject, and no other: ?cat=6&id=12 on ?cat=6 is a page of its own."""
+    if subject.value.isdigit() and machinery.labelled(label):  # share.asp?aid=7 on show.asp?id=7
+        subject = subject._replace(name="")
     if any(
         _ID_NAME.fullmatch(name)
         and value

@@ -18,12 +18,17 @@ _WORD = re.compile(r"[\u2e80-\u9fff\uac00-\ud7af]{1,2}|[^\W_\u2e80-\u9fff]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 _DATED = re.compile(r"\b\d\d?:\d\d\b|\b(?:19|20)\d\d ?[-/.年] ?\d\d?| ago\b|(?:天|时|分钟)前")
 _DATED_BYTES = 300  # a longer block with a date in it is no line of a log
+_TITLE_PARTS = re.compile(r" [-–—·»] |\s*[|_\[\]]\s*")  # the page's name, and its site's
+_LETTER = re.compile(r"[^\W\d]")
+_PHRASE_WORDS = 4
 _MOST_SENTENCES = 3000
+_ROW_END = object()
 
 
 class Sentence(NamedTuple):
     exact: int  # its fingerprint
-    loose: int  # the same whatever its numbers, and whichever subject it names
+    template: int  # the same whichever subject it names. In a phrase, a number or two may differ
+    loose: int  # the same whatever its numbers, too
     words: int  # two Chinese characters count as one
     is_link: bool
     is_dated: bool
@@ -36,22 +41,30 @@ class Prose(NamedTuple):
 
     @property
     def fingerprints(self) -> set[int]:
-        return {mark for one in self.sentences for mark in (one.exact, one.loose)}
+        return {mark for one in self.sentences for mark in (one.exact, one.template, one.loose)}
 
 
-def read_prose(page: Page, subject: str = "") -> Prose:
-    """Less the menus and the controls of forms. `subject` has the words that `loose` ignores."""
-    ignored = set(_WORD.findall(subject.lower()))
+def read_prose(page: Page, name: str = "", title: str = "") -> Prose:
+    """Less the menus and the controls of forms. `name` and `title` are those of its subject."""
+    names = [one for one in (*_TITLE_PARTS.split(title.lower()), name) if _LETTER.search(one)]
+    names.sort(key=len, reverse=True)
+    subject = re.compile("|".join(rf"(?<![a-z]){re.escape(one)}(?![a-z])" for one in names))
+    ignored = set(_WORD.findall(f"{name} {title.lower()}"))
     found: dict[int, Sentence] = {}
     for text, is_link, is_dated, teaser in _blocks(page):
+        text = text.lower()
         for sentence in [text] if is_link else _SENTENCE_END.split(text):
-            if not (words := _WORD.findall(sentence.lower())):
+            if not (words := _WORD.findall(sentence)):
                 continue
-            kept = [word for word in words if not (word in ignored or word.isdigit())]
-            exact = xxh32_intdigest(" ".join(words).encode())
-            loose = xxh32_intdigest(" ".join(kept).encode())
+            rest = _WORD.findall(subject.sub(" ", sentence)) if names else words
+            lettered = [word for word in rest if not word.isdigit()]
+            is_phrase = len(lettered) >= _PHRASE_WORDS and len(rest) - len(lettered) <= 2
+            loose = [word for word in lettered if word not in ignored]
+            exact, *marks = map(_fingerprint, (words, lettered if is_phrase else rest, loose))
             if exact not in found or found[exact].is_link:
-                found[exact] = Sentence(exact, loose, len(words), is_link, is_dated, teaser)
+                found[exact] = Sentence(
+                    exact, marks[0], marks[1], len(words), is_link, is_dated, teaser
+                )
             if len(found) > _MOST_SENTENCES:
                 return Prose(list(found.values()), is_cut=True)
     return Prose(list(found.values()))
@@ -62,6 +75,14 @@ def has_form(page: Page) -> bool:
     return page.document.select_one("textarea, input[type=password]") is not None
 
 
+def _fingerprint(words: list[str]) -> int:
+    return xxh32_intdigest(" ".join(words).encode())
+
+
+def _is_dated(line: str) -> bool:
+    return len(" ".join(line.split()).encode()) <= _DATED_BYTES and bool(_DATED.search(line))
+
+
 def _blocks(page: Page) -> Iterator[tuple[str, bool, bool, int]]:
     """Each run of text: whether it is a link's, or dated, and the linked heading above it."""
     menus = set(page.document.select(_MENUS))
@@ -69,6 +90,7 @@ def _blocks(page: Page) -> Iterator[tuple[str, bool, bool, int]]:
     run: list[str] = []
     labels: list[str] = []  # of the links within the run, one of which may hold its date
     teaser = teasers = 0
+    in_dated_row = False
     while stack:
         node = stack.pop()
         if isinstance(node, Text):
@@ -79,18 +101,23 @@ def _blocks(page: Page) -> Iterator[tuple[str, bool, bool, int]]:
             yield labels[-1], True, False, teaser
             run.append(" ")
             continue
-        if run and (node is None or (isinstance(node, Element) and node.tag in _BLOCKS)):
-            line = " ".join([text := "".join(run), *labels])
-            is_short = len(" ".join(line.split()).encode()) <= _DATED_BYTES
-            yield text, False, is_short and bool(_DATED.search(line)), teaser
+        is_end = node is None or node is _ROW_END
+        if run and (is_end or (isinstance(node, Element) and node.tag in _BLOCKS)):
+            text = "".join(run)
+            yield text, False, in_dated_row or _is_dated(" ".join([text, *labels])), teaser
             run, labels = [], []
+        in_dated_row &= node is not _ROW_END
         if isinstance(node, Element):
             if node.tag in _CONTROLS or node in menus:
                 continue
             if node.tag in _HEADINGS:
                 teaser = teasers + 1 if _leads_elsewhere(node, page) else 0
                 teasers = max(teaser, teasers)
-            stack += [None] * (node.tag in _BLOCKS)  # marks the block's end
+            if node.tag == "tr":
+                in_dated_row = not node.select_one("table") and _is_dated(node.text)
+                stack.append(_ROW_END)
+            elif node.tag in _BLOCKS:
+                stack.append(None)  # marks the block's end
             stack += reversed(list(node))
 
 

@@ -26,12 +26,16 @@ def lookalikes(site):
         real[views[1]] = f"<p>{prose(('notes', n), 1)}</p>"
         real[views[2]] = f"<h3>{link(f'/view.php?id={n}', 'A reader')}</h3><p>Thanks, {n}.</p>"
         real[views[3]] = f"<p>{prose(('course', n))} {prose(('in full', n))}</p>"
+        real[f"/unit/{n}"] = f"<p>{prose(('unit', n))}</p>"
+        real[f"/unit/{n}"] += link(f"/unit/{n}/notes") + link(f"/unit/{n}/reading")
+        real[f"/unit/{n}/notes"] = f"<p>Notes {n}</p>"
+        real[f"/unit/{n}/reading"] = link(f"http://library.example/{n}", prose(("book", n), 1))
     real["/about"] = f"<p>{prose('about')}</p>{link('/about/history', 'History')}"
     real["/about/history"] = "<p>The school was founded by two teachers.</p>"
     real["/tag/essay"] = f"<p>{prose('essay')}</p>"
     for path, body in real.items():
         site.add(path, page("Page", body + link("/"), NOINDEX))
-    links = [link(path) for path in real if "&tab" not in path and "&do" not in path]
+    links = [link(path) for path in real if not re.search("&tab|&do|/notes|/reading", path)]
     site.add("/", page("Home", "".join(links), NOINDEX))
     return {"/", *real}
 
@@ -70,7 +74,8 @@ def canonicals(site):
 @pytest.fixture(scope="module", params=["local", "cluster"])
 def web(request):
     with scene(request, request.param) as made:
-        made.real = {one.__name__: one(made[one.__name__]) for one in (*SOFTWARE, lookalikes)}
+        sites = *SOFTWARE, software.tracker, lookalikes
+        made.real = {one.__name__: one(made[one.__name__]) for one in sites}
         late_files(made["late files"])
         canonicals(made["canonicals"])
         seeds = [site.url("/") for site in made.sites.values()]
@@ -95,6 +100,12 @@ def test_site_software_gives_its_content_and_little_else(web, name):
     assert web.real[name] <= distinct(web, name)
     assert len(distinct(web, name) - web.real[name]) <= 1, distinct(web, name) - web.real[name]
     assert web.requests[name] < len(web.real[name]) + 45
+
+
+def test_of_tabs_that_nothing_marks_only_the_first_sample_is_stored(web):
+    stored, real = distinct(web, "tracker"), web.real["tracker"]
+    assert real <= stored and len(stored - real) <= 4, stored - real
+    assert web.requests["tracker"] < 2 * len(real) + 40  # each "attachments" may be a file
 
 
 def test_pages_with_content_are_stored_whatever_their_urls(web):

@@ -7,7 +7,7 @@ import pytest
 
 from netres.reports.patterns import deny_pattern, pattern_of
 from netres.rules.listings import listing_of
-from netres.rules.shapes import Referrer, Signs, shape_of
+from netres.rules.shapes import FILE, Referrer, Signs, shape_of
 from netres.web.urls import parse
 
 
@@ -61,7 +61,8 @@ def test_machinery_is_known_by_its_url_or_its_label(page, target, label, action)
     ],
 )
 def test_other_links_are_always_fetched(page, target, label):
-    assert shape(page, target, label=label) is None
+    found = shape(page, target, label=label)
+    assert found is None or found.action == FILE
 
 
 def test_one_view_of_two_subjects_has_one_shape():

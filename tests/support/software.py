@@ -94,3 +94,28 @@ def blog(site):
     site.add("/", page("Home", link("/page/2/") + link(f"/{NAMES[0]}/")))
     site.add("/page/2/", listing("Older posts", NAMES[1:8]))
     return {"/", "/category/read/", *(f"/{name}/" for name in NAMES)}
+
+
+def tracker(site):
+    """Its tabs are paths under an issue's number, or verbs, and nothing marks them as tools."""
+    tabs = ("/activity", "/export", "/comments/new", "?action=similar", "?action=attachments")
+
+    def answer(request):
+        _, _, number, *rest = request.path.split("/")
+        name, tab = NAMES[int(number)], request.query.get("action") or "/".join(rest)
+        if not tab:
+            tools = "".join(link(f"/issues/{number}{one}") for one in tabs)
+            return Reply(page(name, f"<p>{prose(name)}</p>{tools}"))
+        body = {
+            "activity": f"<p>Nobody has worked on {name} in the last {number} days.</p>",
+            "export": f"<p>{prose(name)}</p>",
+            "comments/new": "<p>Please be polite.</p><textarea></textarea>",
+        }.get(tab, f"<p>There are no {tab} for {name}.</p>")
+        return Reply(page(f"{name}: {tab}", body))
+
+    issues = {f"/issues/{number}" for number in range(len(NAMES))}
+    for path in issues:
+        for tab in ("", *tabs[:3]):
+            site.route(path + tab, answer)
+    site.add("/", page("Issues", "".join(map(link, sorted(issues)))))
+    return {"/", *issues}
