@@ -40,7 +40,7 @@ class Collector(NetresSpider):
     types: ClassVar[tuple[str, ...]]
     skip: ClassVar[tuple[str, ...]] = NON_PAGES
     scope: ClassVar[str] = "host"
-    refuses: ClassVar[tuple[str, ...]] = ("types", "sites", "tags", "explore")
+    refuses: ClassVar[tuple[str, ...]] = ("types", "sites", "tags", "explore", "unpack")
     probes: bool = True  # it can ask a host for a made-up URL, which is how a soft 404 is told
 
     def spec(self, config: Config) -> SpiderSpec:

@@ -30,7 +30,7 @@ _REFUSED_PAGE = 400  # how Discourse answers for a page past its limit
 class QuizSpider(QuestionSpider):
     name = "quiz"
     types = ("quiz",)
-    refuses = ("types",)
+    refuses = ("types", "unpack")
 
     def spec(self, config: Config) -> SpiderSpec:
         return replace(super().spec(config), built_in=self._built_in)

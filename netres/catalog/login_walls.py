@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from netres.catalog.base import Catalog
 from netres.catalog.records import PageResult
+from netres.catalog.task_data import TaskData
 from netres.outcomes import Outcome
 from netres.rules.actions import is_login
 
@@ -44,10 +45,12 @@ def block_redirects_to_logins(
 
 
 def count_login_walls(catalog: Catalog, crawl_id: int) -> int:
-    """With the URLs that an update could not read again, and less a site's own sign-in links."""
-    sql = (
-        "SELECT count(*) FROM visited WHERE crawl_id = ? "
-        "AND (outcome = 'blocked' OR attempts > 0) AND detail LIKE ? "
-        "AND coalesce(data, '') NOT LIKE ?"
+    """With the URLs that an update could not read again. The forms that they redirect to do not
+    count, and nor do a site's own sign-in links."""
+    rows = catalog.rows(
+        "SELECT url, data FROM visited WHERE crawl_id = ? "
+        "AND (outcome = 'blocked' OR attempts > 0) AND detail LIKE ?",
+        [crawl_id, f"%{LOGIN_WALL}"],
     )
-    return int(catalog.value(sql, [crawl_id, f"%{LOGIN_WALL}", '%"shape":%']))
+    walls = ((url, TaskData.load(data)) for url, data in rows)
+    return sum(not data.shape and (not data.detour or data.detour[0] == url) for url, data in walls)

@@ -93,6 +93,8 @@ def test_a_login_in_place_of_a_page_is_blocked_and_not_stored(web, path):
 
 def test_retry_with_a_new_session_collects_the_rest_and_its_end_loses_nothing(web):
     assert web.stored("wiki") == {"/", *GUARDED}
+    assert f"{len(GUARDED)} URL(s) ask for a login" in web.first.out
+    assert "ask for a login" not in web.second.out
     assert web.netres.sql("SELECT url FROM fileinfo WHERE gone_at IS NOT NULL") == []
     assert b"The page at /form" in web.content("wiki", "/form")
 

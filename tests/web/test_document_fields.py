@@ -1,7 +1,9 @@
 """A document's headline, author, date and pages, and what must stay out of its text."""
 
 import io
+import subprocess
 import zipfile
+from shutil import which
 from types import SimpleNamespace
 
 import pytest
@@ -177,6 +179,8 @@ def test_ocr_names_its_extra_when_that_is_absent(monkeypatch):
 
 def test_ocr_reads_chinese_and_english_up_to_its_page_limit(tmp_path):
     pytest.importorskip("rapidocr", reason="the extra netres[ocr] is not installed")
+    if not (which("fc-list") and subprocess.check_output(["fc-list", ":lang=zh"])):
+        pytest.skip("no Chinese font is installed to draw the page with")
     pdf = make_pdf("数据结构", "Shortest paths\n" + ".\n" * 38 + "Second page")
     (tmp_path / "scan").write_bytes(pdf.replace(b"[0 0 595 842]", b"[040 760 240 810]"))
     assert ocr.read_scan(tmp_path / "scan", max_pages=1).split("\n") == [
