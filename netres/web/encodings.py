@@ -86,8 +86,8 @@ def _decode(body: bytes, content_type: str) -> tuple[str, str]:
     # Other encodings almost never form valid UTF-8, so this beats any label.
     text = _strictly(body, "utf-8")
     if text is not None:
-        doubtful = len(body) - len(text) <= 4 and "utf-8" not in _labels(body, content_type)
-        if doubtful and _utf8_by_accident(body) and _is_everyday_gbk(body):
+        could_be_gbk = len(body) - len(text) <= 4 and "utf-8" not in _labels(body, content_type)
+        if could_be_gbk and _utf8_by_accident(body) and _is_everyday_gbk(body):
             return body.decode("gb18030"), "gb18030"
         return text, "utf-8"
     text = body.decode("utf-8", "replace")
