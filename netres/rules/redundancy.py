@@ -5,13 +5,16 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from netres.rules.listings import Listing
-from netres.rules.shapes import INDEX, Shape
+from netres.rules.shapes import FILE, INDEX, Shape
 from netres.web.prose import Prose, Sentence
 from netres.web.urls import Url
 
 # The words of its own that make a page content, by its number of hints.
-_FOR_AN_ACTION = (4, 24, 60, 200)
-_FOR_A_VIEW = (1, 12, 24, 40)
+_FOR_A_VIEW = (1, 4, 8, 12)
+_FOR_AN_ACTION = (4, 12, 24, 40)
+# Some words only seem a page's own: its template, if no like page is there to compare it with,
+# and its subject's text in another form, such as the source in an edit form.
+_FOR_AN_INFLATED_ACTION = (4, 24, 60, 200)
 _FOR_A_LIST = (12, 60)
 _FOR_A_COPY = 12
 _FOR_A_PRINTOUT = 40  # a page that repeats all of its subject adds lines such as "Printed on"
@@ -102,7 +105,9 @@ def _as_machinery(page: Evidence, shape: Shape, known: Known) -> str | None:
     repeated = _words(
         one for one in text if one.exact in known.referrer or one.exact in known.linked
     )
-    least: float = (_FOR_AN_ACTION if shape.action else _FOR_A_VIEW)[min(weight, 3)]
+    is_inflated = not known.samples or shape.action in (*_VERSIONS, "special")
+    for_action = _FOR_AN_INFLATED_ACTION if is_inflated else _FOR_AN_ACTION
+    least: float = (for_action if shape.action not in ("", FILE) else _FOR_A_VIEW)[min(weight, 3)]
     if shape.action in _VERSIONS and hints:
         least = max(least, repeated)
     elif shape.action == "print":

@@ -26,7 +26,9 @@ def lookalikes(site):
         real[views[1]] = f"<p>{prose(('notes', n), 1)}</p>"
         real[views[2]] = f"<h3>{link(f'/view.php?id={n}', 'A reader')}</h3><p>Thanks, {n}.</p>"
         real[views[3]] = f"<p>{prose(('course', n))} {prose(('in full', n))}</p>"
-        real[f"/unit/{n}"] = f"<p>{prose(('unit', n))}</p>"
+        hinted = f"/index.php?action=course&id={n}"
+        real[hinted] = f"<p>{prose(('hinted', n), 2)}</p>"
+        real[f"/unit/{n}"] = f"<p>{prose(('unit', n))}</p>{link(hinted, rel='nofollow')}"
         real[f"/unit/{n}"] += link(f"/unit/{n}/notes") + link(f"/unit/{n}/reading")
         real[f"/unit/{n}/notes"] = f"<p>Notes {n}</p>"
         real[f"/unit/{n}/reading"] = link(f"http://library.example/{n}", prose(("book", n), 1))
@@ -35,7 +37,7 @@ def lookalikes(site):
     real["/tag/essay"] = f"<p>{prose('essay')}</p>"
     for path, body in real.items():
         site.add(path, page("Page", body + link("/"), NOINDEX))
-    links = [link(path) for path in real if not re.search("&tab|&do|/notes|/reading", path)]
+    links = [link(path) for path in real if not re.search("&tab|&do|/notes|/reading|=course", path)]
     site.add("/", page("Home", "".join(links), NOINDEX))
     return {"/", *real}
 
@@ -104,7 +106,8 @@ def test_site_software_gives_its_content_and_little_else(web, name):
 
 def test_of_tabs_that_nothing_marks_only_the_first_sample_is_stored(web):
     stored, real = distinct(web, "tracker"), web.real["tracker"]
-    assert real <= stored and len(stored - real) <= 4, stored - real
+    tabs = [re.sub(r"/issues/\d+", "", path) for path in stored - real]
+    assert real <= stored and len(tabs) == len(set(tabs)), stored - real
     assert web.requests["tracker"] < 2 * len(real) + 40  # each "attachments" may be a file
 
 
