@@ -45,6 +45,7 @@ def run_crawl(
     gc.set_threshold(20_000, 20, 20)
     gc.enable()
     process.start()
+    gc.freeze()  # nor, as Python exits, what the crawl has left
     return int(process.bootstrap_failed or bool(crawler.stats.get_value("netres/failure")))
 
 
