@@ -48,7 +48,8 @@ _RARE_LETTER = re.compile(
 def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
     """The text of `body`, without NULs, and the name of the Python codec that read it."""
     text, encoding = _decode(body, content_type)
-    return text.replace("\0", "") if "\0" in text else text, encoding
+    # The bytes are many times quicker to search than a text beyond Latin-1.
+    return text.replace("\0", "") if b"\0" in body else text, encoding
 
 
 def guess_text(raw: bytes) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 if TYPE_CHECKING:
     import numpy as np
@@ -41,7 +41,7 @@ def fold(text: str) -> str:
 
     Chinese is converted a character at a time, so a word folds alike in any sentence.
     """
-    text = _fold_all_but_script(text).decode()
+    text = _single_spaces(_fold_all_but_script(text)).decode()
     return _simplify(text) if _has(_HAN, text) else text
 
 
@@ -55,7 +55,10 @@ def _fold_all_but_script(text: str) -> bytes:
     else:
         for char, form in changed.items():
             data = data.replace(char.encode(), (form or "").encode())
-    data = data.translate(_LOWER_AND_SPACES, b"\0").strip()
+    return data.translate(_LOWER_AND_SPACES, b"\0").strip()
+
+
+def _single_spaces(data: bytes) -> bytes:
     return b" ".join(data.split()) if b"  " in data else data
 
 
@@ -104,13 +107,8 @@ def _simplified_codes() -> "NDArray[np.uint32]":
     return table
 
 
-def _comparable(text: str, chinese: bool = True) -> bytes:
-    """Folded, less the spaces next to Chinese, which a line break may have put anywhere.
-
-    With `chinese` off, Chinese is left as it is: no keyword could match it.
-    """
-    if not chinese:
-        return _fold_all_but_script(text)
+def _comparable(text: str) -> bytes:
+    """Folded, less the spaces next to Chinese, which a line break may have put anywhere."""
     text = fold(text)
     return (_SPACE_BY_UNSPACED.sub("", text) if _has(_ANY_UNSPACED, text) else text).encode()
 
@@ -149,7 +147,11 @@ class Keywords:
             for pattern, word in written.items()
         ]
         self._chinese = any(map(_ANY_UNSPACED.search, written))
-        self._automaton = BytesAhoCorasick([pattern.encode() for pattern in written])
+        self._has_phrase = any(" " in pattern for pattern in written)
+        # Whole words cannot overlap, and only a search without overlaps uses vector instructions.
+        self._may_overlap = not all(one.isascii() and one.isalnum() for one in written)
+        kind = MatchKind.Standard if self._may_overlap else MatchKind.LeftmostLongest
+        self._automaton = BytesAhoCorasick([pattern.encode() for pattern in written], kind)
 
     def __len__(self) -> int:
         return len(self._patterns)
@@ -162,11 +164,18 @@ class Keywords:
             return self._hits(text)
         return sum(map(Counter, map(self._hits, _pieces(text))), Counter())
 
+    def _prepared(self, text: str) -> bytes:
+        """As `_comparable`, less the steps that make no difference to these keywords."""
+        if self._chinese:
+            return _comparable(text)
+        data = _fold_all_but_script(text)
+        return _single_spaces(data) if self._has_phrase else data
+
     def _hits(self, text: str) -> dict[str, int]:
-        data = _comparable(text, self._chinese)
+        data = self._prepared(text)
         counts: dict[str, int] = {}
         ends: dict[int, int] = {}
-        for index, start, end in self._automaton.find_matches_as_indexes(data, overlapping=True):
+        for index, start, end in self._automaton.find_matches_as_indexes(data, self._may_overlap):
             word, whole_start, whole_end = self._patterns[index]
             if whole_start and data[start - 1] != _SPACE and _word_ends_at(data, start):
                 continue

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from netres.web.keywords import KeywordFilter, Keywords, Match, fold
 
@@ -59,3 +61,17 @@ def test_excluded_word_drops_with_or_without_keywords():
     assert not KeywordFilter([], ["ad"]).judge("an ad").kept
     assert KeywordFilter([], ["ad"]).judge("add").kept
     assert KeywordFilter([]).judge("").kept
+
+
+@given(
+    st.lists(st.text("abc", min_size=1, max_size=3), min_size=1, max_size=4),
+    st.text("abc  .+é\n", max_size=30),
+)
+def test_plain_words_count_the_same_beside_a_phrase_or_a_chinese_word(words, text):
+    """Each of the three lists is searched in its own way."""
+    alone = Keywords(words).hits(text)
+    assert Keywords([*words, "x y"]).hits(text) == alone == Keywords([*words, "课"]).hits(text)
+
+
+def test_a_phrase_is_found_across_any_white_space():
+    assert Keywords(["hash table"]).hits("a hash \n\u00a0table") == {"hash table": 1}
