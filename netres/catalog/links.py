@@ -73,11 +73,12 @@ def add_links(
     """Inside a transaction. Returns the rows that the frontier must now have."""
     found = list(found)
     links = best_of_each(one for one in found if not one.link.only_raises)
-    won = catalog.batch(
-        "INSERT INTO visited (crawl_id, key, url, host, outcome, detail, role, parent_id, anchor, "
-        "depth, priority, data, lastmod, closed_by) VALUES {each} "
-        "ON CONFLICT DO NOTHING RETURNING id, key",
+    won = catalog.insert(
+        "visited",
+        "crawl_id, key, url, host, outcome, detail, role, parent_id, anchor, depth, priority, "
+        "data, lastmod, closed_by",
         [_new_row(crawl_id, one) for one in links.values()],
+        "ON CONFLICT DO NOTHING RETURNING id, key",
     )
     entries = []
     for id_, key in won:

@@ -1,5 +1,6 @@
 """The catalog in PostgreSQL."""
 
+import json
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ from netres.errors import NetresError, StoreError, Unavailable
 _WRITE_LOCK = 0x6E6574726573
 _CRAWL_LOCK = _WRITE_LOCK + 1
 _LOCK_TRIES = 10
+_ROWS_AT_ONCE = 2000
 
 _OPTIONS: dict[str, Any] = {
     "application_name": "netres",
@@ -55,6 +57,9 @@ _BYTES = extensions.new_type(
     lambda text, _: text if text is None else bytes.fromhex(str(text)[2:]),
 )
 _JSON_TEXT = extensions.new_type((114, 3802), "JSON_TEXT", lambda text, _: text)
+_to_json = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, default=lambda blob: f"\\x{blob.hex()}"
+).encode
 
 
 class PostgresCatalog(Catalog):
@@ -92,6 +97,20 @@ class PostgresCatalog(Catalog):
             return cursor.fetchall() if cursor.description else []
         except psycopg2.Error as error:
             raise self._explained(error) from None
+
+    def insert(self, table: str, columns: str, rows: Sequence[Row], clauses: str) -> list[Row]:
+        """As one JSON value, which takes a third of the time that quoting each value does."""
+        names, found = columns.split(", "), []
+        sql = (
+            f"INSERT INTO {table} ({columns}) SELECT {columns} "
+            f"FROM json_populate_recordset(NULL::{table}, ?) {clauses}"
+        )
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            part = [
+                dict(zip(names, row, strict=True)) for row in rows[start : start + _ROWS_AT_ONCE]
+            ]
+            found += self.rows(sql, [_to_json(part)])
+        return found
 
     def script(self, sql: str) -> None:
         self.rows(sql)
