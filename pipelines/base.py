@@ -1,5 +1,6 @@
 """What the four pipelines share."""
 
+from functools import cached_property
 from typing import Any, NoReturn, Self
 
 from scrapy.crawler import Crawler
@@ -11,6 +12,7 @@ from netres.engine.requests import Origin
 from netres.engine.scheduler import worker_of
 from netres.errors import NetresError
 from netres.items import FileInfo
+from netres.middlewares.commit import CommitMiddleware
 from netres.web.urls import Url, parse
 
 
@@ -32,9 +34,15 @@ class Pipeline:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    @property
+    @cached_property
     def worker(self) -> Worker:
         return worker_of(self._crawler)
+
+    @cached_property
+    def next_commit(self) -> CommitMiddleware:
+        middleware = self._crawler.get_spider_middleware(CommitMiddleware)
+        assert middleware  # a crawl without it refuses to start
+        return middleware
 
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, FileInfo):

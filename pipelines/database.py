@@ -5,7 +5,6 @@ from hashlib import sha256
 from typing import Any
 
 from netres.catalog.records import Record
-from netres.engine import signals
 from netres.engine.requests import Origin
 from netres.items import FileInfo
 from netres.outcomes import DOCUMENT_TYPES
@@ -41,11 +40,13 @@ class DatabasePipeline(Pipeline):
             archived_at=item.archived_at,
             archive_url=_storable(item.archive_url),
         )
-        self._crawler.signals.send_catch_log(signals.row_made, origin=origin, record=record)
+        self.next_commit.add_row(origin, record)
 
 
 def _storable(value: Any) -> Any:
     """PostgreSQL takes no NUL and no lone surrogate, and one would fail the whole batch."""
+    if value is None:
+        return None
     if isinstance(value, str):
         return value.replace("\0", "").encode(errors="ignore").decode()
     if isinstance(value, dict):
@@ -53,4 +54,4 @@ def _storable(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_storable(item) for item in value]
     is_number = isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
-    return value if value is None or is_number else _storable(str(value))
+    return value if is_number else _storable(str(value))

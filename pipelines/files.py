@@ -49,7 +49,7 @@ class FilesPipeline(Pipeline):
                 worker.outages.began("files", error)
                 await asyncio.sleep(_RETRY_SECONDS)
         worker.outages.ended("files")
-        self._crawler.signals.send_catch_log(signals.file_stored, origin=origin, path=item.path)
+        self.next_commit.add_file(origin, item.path)
 
     @cached_property
     def _writer(self) -> Writer:

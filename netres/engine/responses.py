@@ -1,5 +1,6 @@
 """Reads Scrapy's responses, and adds the one kind that Scrapy lacks: a body on the disk."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from netres.web.dates import http_date, retry_after
 from netres.web.filenames import original_name
 from netres.web.filetypes import guess_kind, looks_like_page
 from netres.web.page import Page, read_page
-from netres.web.signatures import is_word_html
+from netres.web.signatures import is_word_html, signature
 from netres.web.urls import Url, parse
 
 HEAD_BYTES = 2048  # enough to tell a body's type
@@ -39,15 +40,21 @@ def content_of(response: Response) -> bytes | Path:
     return response.path if is_on_disk else response.body  # type: ignore[attr-defined]
 
 
+def header_lines(response: Response, name: bytes) -> Sequence[bytes]:
+    """As `response.headers.getlist(name)`, which raises and catches an error for each it lacks."""
+    return dict.get(response.headers, name.title(), ())
+
+
 def header(response: Response, name: bytes, longest: int = 500) -> str:
     """Only its printable ASCII, so that it is safe to store and to send back."""
-    return (response.headers.get(name) or b"").translate(None, _NOT_ASCII).decode()[:longest]
+    lines = header_lines(response, name)
+    return lines[-1].translate(None, _NOT_ASCII).decode()[:longest] if lines else ""
 
 
 def url_header(response: Response, name: bytes) -> str:
     """Raw bytes in a Location or a Refresh are sent on as they came, whatever their encoding."""
-    value = response.headers.get(name)
-    return quote_from_bytes(value, _ASCII) if value else ""
+    lines = header_lines(response, name)
+    return quote_from_bytes(lines[-1], _ASCII) if lines else ""
 
 
 def content_type(response: Response) -> str:
@@ -57,20 +64,20 @@ def content_type(response: Response) -> str:
 
 
 def is_page(response: Response) -> bool:
-    head, label = response.body[:HEAD_BYTES], content_type(response)
-    # Only of Word's HTML does the file's name decide.
-    url = parse(response.url) if is_word_html(head) else None
-    disposition = response.headers.get(b"Content-Disposition") or b""
-    return looks_like_page(head, label, original_name(disposition, url) if url else "")
+    head, name = response.body[:HEAD_BYTES], ""
+    if is_word_html(head):  # only of this does the file's name decide
+        disposition = response.headers.get(b"Content-Disposition") or b""
+        name = original_name(disposition, url) if (url := parse(response.url)) else ""
+    elif signature(head) == "html":
+        return True
+    return looks_like_page(head, content_type(response), name)
 
 
 def page_of(response: Response, asked: Url) -> Page:
     """A middleware may have given the response another URL than was `asked` for."""
     url = asked if response.url == asked.href else parse(response.url) or asked
-    link, robots = (
-        b"\n".join(response.headers.getlist(name)).decode("latin-1")
-        for name in (b"Link", b"X-Robots-Tag")
-    )
+    link = b"\n".join(header_lines(response, b"Link")).decode("latin-1")
+    robots = b"\n".join(header_lines(response, b"X-Robots-Tag")).decode("latin-1")
     refresh = url_header(response, b"Refresh")
     return read_page(response.body, url, content_type(response), refresh, link, robots)
 

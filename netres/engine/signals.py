@@ -4,5 +4,3 @@ closing = object()  # the engine starts to close, so downloads need not be waite
 request_sent = object()  # (request) its bytes have left this machine
 request_failed = object()  # (request, error) it will not reach its callback
 request_done = object()  # (request) it and all its items are done with
-file_stored = object()  # (origin, path)
-row_made = object()  # (origin, record)

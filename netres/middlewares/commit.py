@@ -5,7 +5,7 @@ them in the pipelines, and of a request that never reached its callback.
 """
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from functools import cached_property, partial
 from typing import Any, Self
 
@@ -55,8 +55,6 @@ class CommitMiddleware:
         self._errors: dict[int, FetchError] = {}
         connect = crawler.signals.connect
         connect(self._request_failed, signals.request_failed)
-        connect(self._file_stored, signals.file_stored)
-        connect(self._row_made, signals.row_made)
         connect(self._item_scraped, scrapy_signals.item_scraped)
         connect(self._item_dropped, scrapy_signals.item_dropped)
         connect(self._item_error, scrapy_signals.item_error)
@@ -134,6 +132,13 @@ class CommitMiddleware:
             read = partial(gather, task, walked, builder.links, rules)
             builder.evidence = await off_loop(response, read)
 
+    def add_file(self, origin: Origin, path: str) -> None:
+        """It is deleted unless the item gets a row."""
+        self._builder(origin.task).add_file(path)
+
+    def add_row(self, origin: Origin, record: Record) -> None:
+        self._builder(origin.task).add_row(origin, record)
+
     @cached_property
     def _worker(self) -> Worker:
         return worker_of(self._crawler)
@@ -198,12 +203,6 @@ class CommitMiddleware:
             decision = _raised(error)
         self._builder(task).decide(decision)
 
-    def _file_stored(self, origin: Origin, path: str) -> None:
-        self._builder(origin.task).add_file(path)
-
-    def _row_made(self, origin: Origin, record: Record) -> None:
-        self._builder(origin.task).add_row(origin, record)
-
     def _item_scraped(self, item: Any, response: Response | None) -> None:
         if response is not None:
             self._builder(task_of(response)).has_passed = True
@@ -238,8 +237,7 @@ class CommitMiddleware:
             worker.fail(NetresError(f"the spider's start() raised {failure.value!r}: mend it"))
 
     def _queue_files(self, task: Task, item: Any) -> None:
-        hrefs = ItemAdapter(item).get("file_urls") if ItemAdapter.is_item(item) else None
-        for url in filter(None, (resolve(href, task.fetch_url) for href in hrefs or ())):
+        for url in filter(None, [resolve(href, task.fetch_url) for href in _file_urls(item)]):
             link = Link(direct_url(url), Role.LEAF, task.depth + 1, data=TaskData(file=True))
             self._builder(task).add_facts(LastFetch(listing=True))
             self._builder(task).add_out_links([link.url])
@@ -268,6 +266,12 @@ class CommitMiddleware:
         if is_filtered and self._own_dupefilter.request_seen(Request(link.url.href)):
             return link._replace(outcome=Outcome.DROPPED, detail="DUPEFILTER_CLASS has seen it")
         return link
+
+
+def _file_urls(item: Any) -> Iterable[str]:
+    if isinstance(item, FileInfo):
+        return item.file_urls or ()
+    return (ItemAdapter.is_item(item) and ItemAdapter(item).get("file_urls")) or ()
 
 
 def _raised(error: BaseException) -> Decision:

@@ -4,6 +4,7 @@ import binascii
 import re
 import unicodedata
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import unquote_to_bytes
 
 from netres.web.encodings import codec_named, guess_text
@@ -22,6 +23,8 @@ _PARAMETER = re.compile(
 )
 _ENCODED_WORD = re.compile(rb"=\?([\w-]+)\?([bq])\?([^?]*)\?=(?:\s+(?==\?))?", re.I)
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.I)
+_SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,4}$")
+_NOT_IN_STEM, _NOT_IN_SUFFIX = re.compile(r"[^\w-]+"), re.compile(r"[^a-z0-9]")
 _UNIQUE = re.compile(r"[0-9a-f]{12,64}")
 _STORED = re.compile(
     r"(?:webpage|quiz|pdf|doc|ppt|image|video)/[^/]+/[0-9a-f]{2}/"
@@ -38,11 +41,8 @@ def store_path(pagetype: str, url: Url, suffix: str, unique: str, name: str = ""
     """A path such as pdf/cs.example.edu/3f/lecture01-3fa9c1d2e4b5.pdf, safe on any system."""
     if not _UNIQUE.fullmatch(unique):
         raise ValueError(f"unique must be 12 to 64 lower-case hex digits, not {unique!r}")
-    host = _cut(re.sub(r"[^a-z0-9.-]+", "_", url.host), _HOST_BYTES).strip(".") or "_"
-    if _WINDOWS_DEVICE.match(host):
-        host = f"_{host}"
-    stem = _stem(name) or _stem(_url_name(url.path.rstrip("/"))) or "index"
-    suffix = re.sub(r"[^a-z0-9]", "", suffix.lower())[:8] or "bin"
+    host, suffix = _host_folder(url.host), _NOT_IN_SUFFIX.sub("", suffix.lower())[:8] or "bin"
+    stem = (name and _stem(name)) or _stem(_url_name(url.path.rstrip("/"))) or "index"
     # Consecutive names share a folder for a while: making and syncing one costs more than a file.
     shard = (int(unique[:2], 16) + int(unique[6:], 16) // _FILES_A_SHARD) % 256
     return f"{pagetype}/{host}/{shard:02x}/{stem}-{unique}.{suffix}"
@@ -52,6 +52,12 @@ def unique_part(path: str) -> str | None:
     """The `unique` that store_path was given, or None for a file that netres did not name."""
     found = _STORED.fullmatch(path)
     return found[1] if found else None
+
+
+@lru_cache(1024)
+def _host_folder(host: str) -> str:
+    name = _cut(re.sub(r"[^a-z0-9.-]+", "_", host), _HOST_BYTES).strip(".") or "_"
+    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name
 
 
 def _header_name(header: bytes) -> str:
@@ -107,9 +113,8 @@ def base_name(name: str) -> str:
 
 
 def _stem(name: str) -> str:
-    name = re.sub(r"\.[A-Za-z][A-Za-z0-9]{0,4}$", "", name[:1024])
-    name = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFKC", name)).strip("_-")
-    return _cut(name, _STEM_BYTES)
+    name = unicodedata.normalize("NFKC", _SUFFIX.sub("", name[:1024]))
+    return _cut(_NOT_IN_STEM.sub("_", name).strip("_-"), _STEM_BYTES)
 
 
 def _cut(text: str, size: int) -> str:
