@@ -20,6 +20,7 @@ from netres.crawl.worker import Worker
 from netres.engine import internals, signals
 from netres.engine.progress import Progress
 from netres.engine.requests import to_link, to_request
+from netres.engine.scraping import take_items_in_turn
 from netres.engine.scrapy_settings import ignored_settings
 from netres.engine.setup import read_setup
 from netres.engine.spider import NetresSpider, describe
@@ -94,6 +95,7 @@ class Scheduler(BaseScheduler):
             return
         if isinstance(spider, NetresSpider):
             spider.config, spider.link_rules = config, parts.link_rules
+            take_items_in_turn(crawler.engine.scraper)
         self.worker = self.worker_class(options, config, parts, self._wake)
         internals.on_request_done(crawler.engine, self._request_done)
         internals.on_closing(crawler.engine, self._announce_closing)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Self
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from netres.catalog.records import Decision, LeftOut
@@ -30,6 +31,8 @@ class UnpackMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
+        if "unpack" in getattr(crawler.spider, "refuses", ()):
+            raise NotConfigured
         return cls(crawler)
 
     async def process_spider_output(

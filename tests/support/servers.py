@@ -215,7 +215,7 @@ class S3(Server):
             Path(f"/tmp/seaweedfs-{part}-grpc-{port}.sock").unlink(missing_ok=True)
 
     def new_bucket(self):
-        """Its first write may take so long that netres would send it twice, so that is made here."""
+        """A first write may take so long that netres would send it twice, so it is made here."""
         name, client = f"test-{secrets.token_hex(6)}", self.client()
         client.create_bucket(Bucket=name)
         client.put_object(Bucket=name, Key="probe", Body=bytes(4096))

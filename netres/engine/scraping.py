@@ -1,0 +1,70 @@
+"""Takes items to the pipelines with none of the tasks and queues that Scrapy makes for each page.
+
+Those let a page's items pass side by side, which CONCURRENT_ITEMS=1 rules out.
+"""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from inspect import isawaitable
+from typing import Any
+
+from pydispatch.dispatcher import getAllReceivers, liveReceivers
+from pydispatch.robustapply import robustApply
+from scrapy import Request
+from scrapy.core.scraper import Scraper
+from scrapy.http import Response
+from scrapy.signalmanager import SignalManager
+from scrapy.utils.defer import ensure_awaitable
+from twisted.python.failure import Failure
+
+logger = logging.getLogger("netres")
+
+
+def take_items_in_turn(scraper: Scraper) -> None:
+    in_parallel = scraper.handle_spider_output_async
+
+    async def handle(result: Any, request: Request, response: Any) -> None:
+        if isinstance(result, AsyncIterator):
+            await _in_turn(scraper, result, request, response)
+        else:  # an errback's
+            await in_parallel(result, request, response)
+
+    if scraper.concurrent_items == 1:
+        scraper.handle_spider_output_async = handle  # type: ignore[method-assign]
+        scraper.signals = _SignalsInTurn(scraper.signals.sender)
+
+
+async def _in_turn(
+    scraper: Scraper, outputs: AsyncIterator[Any], request: Request, response: Response
+) -> None:
+    """The callback runs one item ahead, so a page's tree is freed before its file is written."""
+    item = None
+    try:
+        async for output in outputs:
+            if isinstance(output, Request):
+                scraper.crawler.engine.crawl(output)
+            elif output is not None:
+                if item is not None:
+                    await scraper.start_itemproc_async(item, response=response)
+                item = output
+    except Exception:
+        scraper.handle_spider_error(Failure(), request, response)  # type: ignore[no-untyped-call]
+    if item is not None:
+        # The other pages that have come are parsed first: code runs faster while it is cached.
+        await asyncio.sleep(0)
+        await scraper.start_itemproc_async(item, response=response)
+
+
+class _SignalsInTurn(SignalManager):
+    async def send_catch_log_async(self, signal: Any, **arguments: Any) -> list[tuple[Any, Any]]:
+        results = []
+        for receiver in list(liveReceivers(getAllReceivers(self.sender, signal))):
+            try:
+                result = robustApply(receiver, signal=signal, sender=self.sender, **arguments)
+                result = await ensure_awaitable(result) if isawaitable(result) else result
+            except Exception as error:
+                logger.exception("Error caught on signal handler: %s", receiver)
+                result = error
+            results.append((receiver, result))
+        return results
