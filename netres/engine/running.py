@@ -42,7 +42,7 @@ def run_crawl(
         logging.getLogger(name).setLevel(crawler.settings["LOG_LEVEL"])
     # What is imported by now lasts as long as the process, so the collector need not walk it.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(100_000, 10, 10)
     gc.enable()
     process.start()
     gc.freeze()  # nor, as Python exits, what the crawl has left

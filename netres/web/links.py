@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import repeat
 
 from propcache import cached_property
 from turbohtml import Element
@@ -9,7 +10,7 @@ from turbohtml import Element
 from netres.web.directives import has_rel, meta_refresh
 from netres.web.hints import Hint
 from netres.web.markup import Parsed
-from netres.web.urls import Url, resolve, with_route
+from netres.web.urls import Url, resolve, resolve_all, with_route
 
 __all__ = ["EMBEDS", "Links", "distinct", "embedded"]
 
@@ -37,10 +38,9 @@ class Links:
     @cached_property
     def documents(self) -> dict[str, Url | None]:
         """Each link less its fragment, in document order, and where it leads."""
-        base, encoding = self.base, self._encoding
         # The "#" stays: a space before it is part of the URL, one at the end is not.
         hrefs = dict.fromkeys([href[: href.find("#") + 1] or href for href in self._written])
-        return {href: resolve(href, base, encoding) for href in hrefs}
+        return dict(zip(hrefs, resolve_all(hrefs, self.base, self._encoding), strict=True))
 
     def target(self, href: str) -> Url | None:
         """Where one of the page's own links leads."""
@@ -64,8 +64,9 @@ class Links:
     def nodes(self) -> dict[bytes, list[Element]]:
         """The elements that link to each URL, by its key."""
         nodes: dict[bytes, list[Element]] = {}
+        documents = self.documents
         for href, node in zip(self._hrefs, self._elements, strict=True):
-            if href and (url := self.target(href)):
+            if href and (url := documents[href[: href.find("#") + 1] or href]):
                 nodes.setdefault(url.key, []).append(node)
                 if ("#/" in href or "#!" in href) and (route := self._route(href)):
                     nodes.setdefault(route.key, []).append(node)
@@ -125,16 +126,21 @@ def embedded(node: Element) -> str | None:
 
 
 def _find(page: Parsed, has_player: bool) -> tuple[list[Element], list[str | None]]:
-    """The elements that may hold a link, in document order, and their links as written."""
+    """The elements that may hold a link, and their links as written. Those for the head lead."""
     elements, document = page.elements, page.document
-    others = {node: embedded(node) for tag in EMBEDS for node in elements.get(tag, ())}
-    others |= {node: node.attr("href") for node in elements["link"] if has_rel(node, "next")}
-    others |= {node: one.href for node in elements["meta"] if (one := meta_refresh(node))}
-    nodes = list(document.iter_elements({"a", *(node.tag for node in others)}))
-    hrefs = [node.attr("href") if node.tag == "a" else others.get(node) for node in nodes]
+    head = {node: node.attr("href") for node in elements["link"] if has_rel(node, "next")}
+    head |= {node: one.href for node in elements["meta"] if (one := meta_refresh(node))}
+    has_embeds = any(map(elements.get, EMBEDS))
+    nodes = list(document.iter_elements(("a", *EMBEDS) if has_embeds else "a"))
+    found = map(_link_of, nodes) if has_embeds else map(Element.attr, nodes, repeat("href"))
+    nodes, hrefs = [*head, *nodes], [*head.values(), *found]
     # How the content system of many Chinese universities embeds a document.
     if has_player:
         players = document.select("[pdfsrc]")
         nodes += players
         hrefs += map(embedded, players)
     return nodes, hrefs
+
+
+def _link_of(node: Element) -> str | None:
+    return node.attr("href") if node.tag == "a" else embedded(node)

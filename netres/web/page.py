@@ -200,11 +200,11 @@ class Page:
 
     @cached_property
     def _leads_to(self) -> list[Url]:
+        if len(self.text) > len(self.title) + 1 + _NOTICE_BYTES or self.has_more_links(3):
+            return []
         metas = self._parsed.elements["meta"]
         found = filter(None, [self._header_refresh, *map(meta_refresh, metas)])
         refreshes = [one for one in found if one.seconds <= _REDIRECT_SECONDS]
-        if len(self.text) > len(self.title) + 1 + _NOTICE_BYTES or self.has_more_links(3):
-            return []
         # A Chinese character says about as much as three letters, and has three bytes.
         size = len(self.text.removeprefix(self.title).strip().encode())
         if not refreshes and (jump := self._guesses.redirect()):

@@ -1,6 +1,7 @@
 """URLs as a browser sends them (the URL Standard), with a key that all spellings share."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from urllib.parse import quote
 
 from ada_url import join_url
 
-__all__ = ["Url", "parse", "resolve", "with_route"]
+__all__ = ["Url", "parse", "resolve", "resolve_all", "with_route"]
 
 
 class Url(NamedTuple):
@@ -113,23 +114,30 @@ def resolve(href: str, base: Url, encoding: str = "utf-8") -> Url | None:
 
     The query is sent in the page's `encoding`.
     """
-    href = href.strip(_BLANKS)
-    if href in ("", "#"):
-        return base.without_route
+    return next(resolve_all((href,), base, encoding))
+
+
+def resolve_all(hrefs: Iterable[str], base: Url, encoding: str) -> Iterator[Url | None]:
+    """As `resolve` for each."""
     # Only the part of the base that matters goes in, so that pages share the cache's entries.
-    if href.startswith(_SCHEMES):
-        against = "about:blank"
-    elif href.startswith(_OTHER_SCHEMES):
-        return None
-    elif href[0] in "?#" or ":" in href or "@" in base.href:
-        against = base.href
-    elif href[0] == "/":
-        against = base.origin
-    else:
-        against = base.origin + base.path[: base.path.rfind("/") + 1]
-    if len(href) + len(against) > _LONGEST_CACHED:
-        return _join(against, href, encoding)
-    return _cached_join(against, href, encoding)
+    has_login = "@" in base.href
+    folder = base.origin + base.path[: base.path.rfind("/") + 1]
+    for written in hrefs:
+        href = written.strip(_BLANKS)
+        if not href or href == "#":
+            yield base.without_route
+            continue
+        if ":" not in href and href[0] not in "?#" and not has_login:
+            against = base.origin if href[0] == "/" else folder
+        elif href.startswith(_SCHEMES):
+            against = "about:blank"
+        elif href.startswith(_OTHER_SCHEMES):
+            yield None
+            continue
+        else:
+            against = base.href
+        join = _join if len(href) + len(against) > _LONGEST_CACHED else _cached_join
+        yield join(against, href, encoding)
 
 
 def _join(base: str, href: str, encoding: str) -> Url | None:

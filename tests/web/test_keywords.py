@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from netres.web.keywords import KeywordFilter, Keywords, Match, fold
@@ -63,6 +63,7 @@ def test_excluded_word_drops_with_or_without_keywords():
     assert KeywordFilter([]).judge("").kept
 
 
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
 @given(
     st.lists(st.text("abc", min_size=1, max_size=3), min_size=1, max_size=4),
     st.text("abc  .+é\n", max_size=30),
