@@ -42,7 +42,6 @@ T = TypeVar("T")
 
 _BATCH = 64
 _BATCH_SECONDS = 0.25
-_BUSY_SECONDS, _IDLE_ROUND_SECONDS = 0.15, 0.0002
 _UPKEEP_SECONDS = 0.25
 _HITS_SECONDS = 10.0
 _RETRY_SECONDS = 0.5
@@ -300,7 +299,6 @@ class Worker:
             await self._to_lease.wait(
                 min(wait, wait if dispatch.wake_in is None else dispatch.wake_in)
             )
-            await _while_busy()
 
     def _room(self) -> tuple[int, int]:
         self._draining &= bool(self._held)
@@ -365,7 +363,6 @@ class Worker:
             closing = self._closing
             if self._finished and not (closing or self._is_batch_due()):
                 await self._to_commit.wait(_BATCH_SECONDS)
-                await _while_busy()
             try:
                 if self._finished:
                     await self._commit(list(self._finished))
@@ -438,19 +435,6 @@ class _Alarm:
             await self._event.wait()
             timer.cancel()
         self._event.clear()
-
-
-async def _while_busy() -> None:
-    """Lets the event loop work off the pages in hand, for a moment at most.
-
-    A worker that is short of CPU then leases and commits in fewer, fuller steps. Any other goes on
-    at once.
-    """
-    until = time.monotonic() + _BUSY_SECONDS
-    while (began := time.monotonic()) < until:
-        await asyncio.sleep(0)
-        if time.monotonic() - began < _IDLE_ROUND_SECONDS:
-            return
 
 
 def _run(
