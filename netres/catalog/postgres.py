@@ -99,7 +99,7 @@ class PostgresCatalog(Catalog):
             raise self._explained(error) from None
 
     def insert(self, table: str, columns: str, rows: Sequence[Row], clauses: str) -> list[Row]:
-        """As one JSON value, which takes a third of the time that quoting each value does."""
+        """As one JSON value, which takes half the time that quoting each value does."""
         names, found = columns.split(", "), []
         sql = (
             f"INSERT INTO {table} ({columns}) SELECT {columns} "

@@ -12,7 +12,7 @@ from netres.web.dates import http_date, retry_after
 from netres.web.filenames import original_name
 from netres.web.filetypes import guess_kind, looks_like_page
 from netres.web.page import Page, read_page
-from netres.web.signatures import is_word_html, signature
+from netres.web.signatures import is_word_html
 from netres.web.urls import Url, parse
 
 HEAD_BYTES = 2048  # enough to tell a body's type
@@ -68,8 +68,6 @@ def is_page(response: Response) -> bool:
     if is_word_html(head):  # only of this does the file's name decide
         disposition = response.headers.get(b"Content-Disposition") or b""
         name = original_name(disposition, url) if (url := parse(response.url)) else ""
-    elif signature(head) == "html":
-        return True
     return looks_like_page(head, content_type(response), name)
 
 

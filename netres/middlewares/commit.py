@@ -5,7 +5,7 @@ them in the pipelines, and of a request that never reached its callback.
 """
 
 import logging
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from functools import cached_property, partial
 from typing import Any, Self
 
@@ -237,7 +237,8 @@ class CommitMiddleware:
             worker.fail(NetresError(f"the spider's start() raised {failure.value!r}: mend it"))
 
     def _queue_files(self, task: Task, item: Any) -> None:
-        for url in filter(None, [resolve(href, task.fetch_url) for href in _file_urls(item)]):
+        hrefs = ItemAdapter(item).get("file_urls") if ItemAdapter.is_item(item) else None
+        for url in filter(None, (resolve(href, task.fetch_url) for href in hrefs or ())):
             link = Link(direct_url(url), Role.LEAF, task.depth + 1, data=TaskData(file=True))
             self._builder(task).add_facts(LastFetch(listing=True))
             self._builder(task).add_out_links([link.url])
@@ -266,12 +267,6 @@ class CommitMiddleware:
         if is_filtered and self._own_dupefilter.request_seen(Request(link.url.href)):
             return link._replace(outcome=Outcome.DROPPED, detail="DUPEFILTER_CLASS has seen it")
         return link
-
-
-def _file_urls(item: Any) -> Iterable[str]:
-    if isinstance(item, FileInfo):
-        return item.file_urls or ()
-    return (ItemAdapter.is_item(item) and ItemAdapter(item).get("file_urls")) or ()
 
 
 def _raised(error: BaseException) -> Decision:

@@ -42,7 +42,7 @@ def store_path(pagetype: str, url: Url, suffix: str, unique: str, name: str = ""
     if not _UNIQUE.fullmatch(unique):
         raise ValueError(f"unique must be 12 to 64 lower-case hex digits, not {unique!r}")
     host, suffix = _host_folder(url.host), _NOT_IN_SUFFIX.sub("", suffix.lower())[:8] or "bin"
-    stem = (name and _stem(name)) or _stem(_url_name(url.path.rstrip("/"))) or "index"
+    stem = _stem(name) or _stem(_url_name(url.path.rstrip("/"))) or "index"
     # Consecutive names share a folder for a while: making and syncing one costs more than a file.
     shard = (int(unique[:2], 16) + int(unique[6:], 16) // _FILES_A_SHARD) % 256
     return f"{pagetype}/{host}/{shard:02x}/{stem}-{unique}.{suffix}"

@@ -37,7 +37,7 @@ class Links:
 
     @cached_property
     def documents(self) -> dict[str, Url | None]:
-        """Each link less its fragment, in document order, and where it leads."""
+        """Each link less its fragment, in the order of `_find`, and where it leads."""
         # The "#" stays: a space before it is part of the URL, one at the end is not.
         hrefs = dict.fromkeys([href[: href.find("#") + 1] or href for href in self._written])
         return dict(zip(hrefs, resolve_all(hrefs, self.base, self._encoding), strict=True))
@@ -64,9 +64,8 @@ class Links:
     def nodes(self) -> dict[bytes, list[Element]]:
         """The elements that link to each URL, by its key."""
         nodes: dict[bytes, list[Element]] = {}
-        documents = self.documents
         for href, node in zip(self._hrefs, self._elements, strict=True):
-            if href and (url := documents[href[: href.find("#") + 1] or href]):
+            if href and (url := self.target(href)):
                 nodes.setdefault(url.key, []).append(node)
                 if ("#/" in href or "#!" in href) and (route := self._route(href)):
                     nodes.setdefault(route.key, []).append(node)
@@ -126,7 +125,7 @@ def embedded(node: Element) -> str | None:
 
 
 def _find(page: Parsed, has_player: bool) -> tuple[list[Element], list[str | None]]:
-    """The elements that may hold a link, and their links as written. Those for the head lead."""
+    """The elements that may hold a link, <link> and <meta> first, and their links as written."""
     elements, document = page.elements, page.document
     head = {node: node.attr("href") for node in elements["link"] if has_rel(node, "next")}
     head |= {node: one.href for node in elements["meta"] if (one := meta_refresh(node))}

@@ -92,7 +92,7 @@ class Page:
 
     @cached_property
     def links(self) -> list[Url]:
-        """Distinct by key, in document order."""
+        """Distinct by key, in document order, but a rel=next or a refresh comes first."""
         return distinct(self._links.documents.values())
 
     @cached_property
