@@ -13,7 +13,7 @@ from tests.support.process import ROOT
 
 # A part may import those on earlier lines. Those on one line may import each other.
 LAYERS = [
-    "errors outcomes terminal items",
+    "errors outcomes terminal items regex threads",
     "config",
     "web",
     "tables lists profiles rules files frontier seen demo",

@@ -6,6 +6,7 @@ A verb counts only where it acts: /posts/7/delete is a command, and /wiki/Delete
 import re
 from urllib.parse import unquote
 
+from netres.regex import regex
 from netres.rules.suffixes import type_in_url
 from netres.web.urls import Url
 
@@ -25,49 +26,49 @@ _PROGRAM = r"\.(?:php|aspx?|ashx|jsp|do|action|cgi)"
 _ID = r"(?:\d+|[0-9a-f-]{16,})"
 _ACTION = r"(?:^|[&;])(?:a|ac|act|action|c|cmd|command|do|func|m|method|mode?|op|operation|task)="
 
-_IN_PATH = re.compile(
+_IN_PATH = regex(
     rf"[/:](?:user|wp-)?(?:log|sign)[-_]?(?:in|on)(?:/|{_PROGRAM}|\.html?|;|$)|:用户登录"
     r"|/(?:cas|sso|idp|authserver)/|/oauth2?/(?:\w+/)?authorize",
     re.IGNORECASE,
 )
-_IN_QUERY = re.compile(rf"(?:{_ACTION}|:user)log(?:in|ging)(?:$|&)|:用户登录", re.IGNORECASE)
-_OUT_PATH = re.compile(
+_IN_QUERY = regex(rf"(?:{_ACTION}|:user)log(?:in|ging)(?:$|&)|:用户登录", re.IGNORECASE)
+_OUT_PATH = regex(
     rf"[/:!](?:[a-z]{{1,12}}[-_]?)?(?:{_OUT})(?:{_PROGRAM}|\.s?html?|/?|/(?:{_ID}|index\S*))(?:;.*)?$"
     rf"|/(?:exit|quit){_PROGRAM}|/(?:user|account|auth|login|member|session)s?/(?:exit|quit|out)\b"
     r"|:(?:用户退出|退出登录|使用者登出)",
     re.IGNORECASE,
 )
-_OUT_QUERY = re.compile(
+_OUT_QUERY = regex(
     rf"(?:^|[&;=/:.])(?:user)?(?:{_OUT})(?:$|[&;=])|{_ACTION}(?:exit|quit|out)(?:$|[&;])"
     r"|:(?:用户退出|退出登录|使用者登出)",
     re.IGNORECASE,
 )
-_OUT_TEXT = re.compile(
+_OUT_TEXT = regex(
     r"\W*(?:(?:log|sign) ?-?(?:me )?(?:out|off)|abmelden|(?:se )?déconne(?:xion|cter)|cerrar sesión"
     r"|(?:安全)?(?:退出|注销|註銷|登出)(?:登[录錄陆入]|系[统統]|[账帐帳][号號户])?|ログアウト|로그아웃)"
     r"\W*(?:[(\[（].*)?",
     re.IGNORECASE,
 )
-_CHANGE_PATH = re.compile(
+_CHANGE_PATH = regex(
     rf"/{_ID}/(?:{_VERB})/?$|/(?:{_COMMAND})/(?:id/)?{_ID}(?:/|\.html)?$|/(?:{_COMMAND}){_PROGRAM}"
     rf"|/(?:accounts?|admin|cart|my|me|notifications|profile|settings)/(?:{_COMMAND})/?$",
     re.IGNORECASE,
 )
-_COMMAND_PATH = re.compile(rf"/(?:{_COMMAND})/?$", re.IGNORECASE)  # with a query for its object
-_CHANGE_QUERY = re.compile(
+_COMMAND_PATH = regex(rf"/(?:{_COMMAND})/?$", re.IGNORECASE)  # with a query for its object
+_CHANGE_QUERY = regex(
     rf"{_ACTION}(?:{_COMMAND}|watch)(?:$|[&;])|(?:^|[&;])(?:del|delete|remove|unsubscribe)(?:_?id)?=",
     re.IGNORECASE,
 )
 # Sites put these in the links that change something, so that no other site can forge them.
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"(?:^|[&;])(?:sesskey|_wpnonce|formhash|sectok|authenticity_token|_?[cx]srf\w*)=[^&;]", re.I
 )
-_CHANGE_TEXT = re.compile(
+_CHANGE_TEXT = regex(
     rf"\W*(?:(?:{_VERB})(?: (?:this|my|me|all)\b.*)?|mark (?:all )?(?:as )?(?:un)?read"
     r"|(?:删除|刪除|移除|清空|撤销|取消|退订|退课|退选|选课|报名|收藏|点赞|投票|编辑|修改).{0,2})\W*",
     re.IGNORECASE,
 )
-_HAS_ID = re.compile(rf"/{_ID}(?:/|$)")
+_HAS_ID = regex(rf"/{_ID}(?:/|$)")
 
 
 def is_login(url: Url) -> bool:

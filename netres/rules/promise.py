@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from netres.regex import regex
 from netres.rules.rules import Rules
 from netres.rules.scope import site_of
 from netres.rules.suffixes import type_by_suffix
@@ -32,7 +33,7 @@ class _Signs(NamedTuple):
 
 
 def _signs(*patterns: str) -> _Signs:
-    return _Signs(*(re.compile(pattern, re.I | re.X) for pattern in patterns))
+    return _Signs(*(regex(pattern, re.I | re.X) for pattern in patterns))
 
 
 _COURSES = _signs(
@@ -49,7 +50,7 @@ _QUESTIONS = _signs(
       |[?？]\s|论坛|論壇|问答|問答|社区|提问|求助|悬赏""",
     r"^(?:forums?|bbs|ask|answers?|q|qa|wenda|community|discuss\w*|club|talk|support|help)\.",
 )
-_ELSEWHERE = re.compile(
+_ELSEWHERE = regex(
     r"""log.?in|sign.?(?:in|up)|register|privacy|terms|cookie|copyright|licen[cs]e|contact|about
       |\bnews|\bshop|\bstore|\bcart|donate|sponsor|advert|career|\bjobs|share|powered.by|unsolved
       |登录|注册|隐私|版权|联系|关于|新闻|招聘|广告|商城|备案|ICP""",

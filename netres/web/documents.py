@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from netres.regex import regex
 from netres.web.filetypes import FileType
 from netres.web.readers import TEXT_CHARACTERS, Locked, Reading, TooLarge
 from netres.web.readers.headings import is_heading, join_lines, opening_line
@@ -18,15 +19,15 @@ UNREAD = ("timeout", "broken", "too_large")
 
 _TITLE_CHARACTERS = 200
 _OPENING_CHARACTERS = 300
-_UNWANTED = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNWANTED = regex("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 # Word's field for a linked picture, and the stamp that a scanning app prints on each page.
-_NOT_CONTENT = re.compile(
+_NOT_CONTENT = regex(
     r'INCLUDEPICTURE +(?:\\d +)?"[^"\n]*"(?: +(?:\\\*|\\d|MERGEFORMAT(?:INET)?))*'
     r"|^ *(?:Scanned (?:by|with) CamScanner|由? ?扫描全能王 ?(?:扫描)?创建)\s*$",
     re.MULTILINE,
 )
 # What programs and templates write when the author gave no title.
-_NO_TITLE = re.compile(
+_NO_TITLE = regex(
     r"(?:untitled|unknown|none|no (?:slide )?title|title|default|normal|blank|document|doc|slides?"
     r"|(?:microsoft )?(?:powerpoint|word|wps)[ -]?"
     r"(?:presentation|document|präsentation|演示文稿|演示|文字|文档|簡報|プレゼンテーション)?"
@@ -39,7 +40,7 @@ _NO_TITLE = re.compile(
     re.I,
 )
 # The account names that Windows, a computer's maker or a library leaves as the author.
-_NO_AUTHOR = re.compile(
+_NO_AUTHOR = regex(
     r"(?:admin(?:istrator)?|owner|author|unknown|anonymous|none|default|root|guest|test|pc|x+"
     r"|(?:(?:microsoft|windows|office|lenovo|mc|wps)[ _]?)*(?:user|用户|使用者|system)?"
     r"|dell|hp|asus|acer|think(?:pad)?|sony|apple|china|微软(?:用户|中国|系统)|作者|匿名(?:用户)?"

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from turbohtml import Element
 
+from netres.regex import regex
 from netres.web.markup import text_of
 from netres.web.urls import Url
 
@@ -18,7 +19,7 @@ _MOST_OPTIONS = 5000
 _MOST_FIELDS = 50
 _FIXED = frozenset({"hidden", "radio", "checkbox", "submit", "button", "image", "reset"})
 # A form that does something, or shows the same page in another way.
-_NOT_A_PAGE = re.compile(
+_NOT_A_PAGE = regex(
     r"(?<![a-z])(?:log_?out|sign_?out|delete|del|remove|vote|poll|cart|buy|order|subscribe|rate"
     r"|unsubscribe|sort|sort_?by|order_?by|currency|theme|skin|csrf\w*|token|\w*nonce)(?![a-z])"
     r"|删除|退出|注销|投票",

@@ -9,6 +9,7 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
+from netres.regex import regex
 from netres.web.markup import Parsed, text_of
 from netres.web.urls import Url
 
@@ -25,7 +26,7 @@ _FEW_LINKS = 12
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_CONTENT = frozenset({"head", "title", "label", "button", "select", "textarea"})
 _MARGIN_TAGS = frozenset({"nav", "header", "footer", "aside", "dialog"})
-_MARGIN = re.compile(
+_MARGIN = regex(
     r"(?<![a-z])(?:nav|navbar|menu|header|footer|foot|sidebar|side|aside|modal|popup|copyright|hd|ft)"
     r"(?![a-z])",
     re.IGNORECASE,
@@ -39,22 +40,22 @@ _MOUNTS = (
 )
 _TEMPLATES = "[v-for],[v-cloak],[v-html],[ng-repeat],[ng-bind-html],[x-for]"
 _SHOWN = ("frame", "iframe", "embed", "object", "video", "audio", "img", "canvas", "input")
-_LOADING = re.compile(
+_LOADING = regex(
     r"\W*(?:.{0,30}\bloading\b|please wait|.{0,8}(?:加载|載入|加載|请稍[候后等])).{0,30}", re.I
 )
-_NEEDS_SCRIPTS = re.compile(
+_NEEDS_SCRIPTS = regex(
     r"(?:enable|requires?|without|turn on|启用|开启|啟用).{0,20}javascript", re.I
 )
-_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
+_PLACEHOLDER = regex(r"\{\{[^{}]*\}\}")
 
-_LOGIN = re.compile(
+_LOGIN = regex(
     r"\b(?:log|sign)[ -]?(?:in|on)\b|\bauthenticat(?:e|ion (?:required|service))\b|\bsso\b"
     r"|\b(?:access|permission) denied\b|\bpassword (?:required|protected)\b|^protected:"
     r"|登[录陆錄入]|身份[认認][证證]|统一认证|ログイン|로그인|\banmeld(?:en|ung)\b|\bconnexion\b",
     re.IGNORECASE,
 )
-_LOGIN_PATH = re.compile(r"(?:log|sign)[_-]?(?:in|on)(?![a-z])|/(?:cas|sso|idp|authserver)/", re.I)
-_LOGIN_DEMAND = re.compile(
+_LOGIN_PATH = regex(r"(?:log|sign)[_-]?(?:in|on)(?![a-z])|/(?:cas|sso|idp|authserver)/", re.I)
+_LOGIN_DEMAND = regex(
     r"(?:(?:please|must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)?[ -]?(?:in|on)\b"
     r"|not logged in|login (?:is )?required|session (?:has )?(?:expired|timed out)"
     r"|(?:[请請]先?|需要先?|尚未|[没沒]有|重新)登[录陆錄入]|登[录陆錄入][后後]才?[能可])"
@@ -62,12 +63,12 @@ _LOGIN_DEMAND = re.compile(
     re.IGNORECASE,
 )
 
-_CAPTCHA_NAME = re.compile(
+_CAPTCHA_NAME = regex(
     r"captcha|turnstile|geetest|yzm|yanzheng|(?:verify|check|valid(?:ate)?|auth|rand|sec|\bv)_?code"
     r"|createimage|codevalue",
     re.IGNORECASE,
 )
-_CAPTCHA_WORDS = re.compile(
+_CAPTCHA_WORDS = regex(
     r"captcha|are (?:a )?human|not a robot|(?:characters|code|letters) (?:you see|shown|in the)"
     r"|[验驗][证證][码碼]|(?:安全|人机|滑动|滑块)验证"
 )
@@ -75,9 +76,9 @@ _NOT_TYPED = frozenset({"hidden", "submit", "button", "image", "reset", "checkbo
 
 _FIREWALL_TAGS = "meta[name^=aliyun_waf],textarea#renderData"
 # Aliyun's, Jiasule's and River Security's, which hide the words "cookie" and "reload".
-_FIREWALL_SCRIPT = re.compile(r"""\barg1\s*=\s*['"][0-9A-Fa-f]{40}['"]|__jsl_clearance|\$_ts\b""")
-_SETS_COOKIE = re.compile(r"""document(?:\.cookie|\[['"]cookie['"]\])\s*=(?!=)""")
-_RELOADS = re.compile(
+_FIREWALL_SCRIPT = regex(r"""\barg1\s*=\s*['"][0-9A-Fa-f]{40}['"]|__jsl_clearance|\$_ts\b""")
+_SETS_COOKIE = regex(r"""document(?:\.cookie|\[['"]cookie['"]\])\s*=(?!=)""")
+_RELOADS = regex(
     r"""location(?:\.reload|\[['"]reload['"]\])\s*\(|history\.go\(0\)"""
     r"|location(?:\.href\s*=|\s*=|\.replace\(|\.assign\()\s*(?:\w+\.)?(?:location|URL)\b"
 )

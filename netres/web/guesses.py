@@ -9,6 +9,7 @@ import turbohtml
 from propcache import cached_property
 from turbohtml import Element
 
+from netres.regex import regex
 from netres.web.forms import form_links, is_fixed, options_of
 from netres.web.hints import Hint
 from netres.web.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
@@ -26,25 +27,25 @@ _MOST_SCRIPT_CHARS = 2_000_000  # of a page
 
 _DOCUMENT = r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps|dps|od[tp]|PDF|DOCX?|PPTX?)"
 _PAGE = r"\.(?:[sjx]?html?|php|aspx?|jsp|do|action|cgi|psp)"
-_NAMES_DOCUMENT = re.compile(rf"[^?#]*[^?#/\s.*]{_DOCUMENT}(?:[?#].*)?|.*[?&]\w+=.+{_DOCUMENT}")
-_NAMES_PAGE = re.compile(rf"[^\s?#]*\w{_PAGE}(?:[?#]\S*)?")
-_IS_PATH = re.compile(r"(?:https?://|\.{0,2}/)[\w%~.]\S*")
-_NO_URL = re.compile(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup or a selector
-_QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
-_LINK_MARKUP = re.compile(r"<(?:a|area|i?frame|embed|object|option)\s", re.IGNORECASE)
+_NAMES_DOCUMENT = regex(rf"[^?#]*[^?#/\s.*]{_DOCUMENT}(?:[?#].*)?|.*[?&]\w+=.+{_DOCUMENT}")
+_NAMES_PAGE = regex(rf"[^\s?#]*\w{_PAGE}(?:[?#]\S*)?")
+_IS_PATH = regex(r"(?:https?://|\.{0,2}/)[\w%~.]\S*")
+_NO_URL = regex(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup or a selector
+_QUOTED_DOCUMENT = regex(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
+_LINK_MARKUP = regex(r"<(?:a|area|i?frame|embed|object|option)\s", re.IGNORECASE)
 # Each starts with a literal, which `re` finds many times faster than one of several.
 _LEADS_SOMEWHERE = [
-    re.compile(pattern)
+    regex(pattern)
     for pattern in (
         r"location(?:(?:\.href)?\s*=(?!=)|\.(?:assign|replace)\()",
         r"open\(",
         r"\.(?:navigate\(|write(?:ln)?\s*\(|[sj]?html?\\?[\"'])",
         r"<(?:[aA]|i?frame|embed|object)\s",
         r"Pag(?:e\w*\s*\([^()]*htm|e\s*=\s*\d)",
-        _QUOTED_DOCUMENT,
+        _QUOTED_DOCUMENT.pattern,
     )
 ]
-_ASKS_FIRST = re.compile(r"\bconfirm\s*\(")  # as before deleting something
+_ASKS_FIRST = regex(r"\bconfirm\s*\(")  # as before deleting something
 _LINK_DATA = ("data-href", "data-url", "data-link")
 _FILE_DATA = ("data-pdf", "data-file", "data-src", "data-pdf-url", "data-download", "data-path")
 _HANDLERS = ("onclick", "ondblclick")
@@ -55,14 +56,14 @@ _ACTIONS = (
     r"(?:share|like|vote|rate|reply|newthread|subscribe|unsubscribe|follow|favorite|print|del|delete"
     r"|remove|cancel|submit|save|update|buy|cart|checkout|log_?(?:out|off)|sign_?out)"
 )
-_ACTING_PATH = re.compile(rf"/{_ACTIONS}(?:/\d*|\.(?:php|aspx?|jsp|do|action))?\Z|ajax", re.I)
-_ACTING_QUERY = re.compile(
+_ACTING_PATH = regex(rf"/{_ACTIONS}(?:/\d*|\.(?:php|aspx?|jsp|do|action))?\Z|ajax", re.I)
+_ACTING_QUERY = regex(
     rf"\b(?:act|action|do|op|mod|method|cmd)=(?:{_ACTIONS}|report|post)(?![a-z])", re.I
 )
 _IN_DATA = frozenset({Hint.LINK_DATA, Hint.FILE_DATA})
 _IN_ATTRIBUTES = _IN_DATA | {Hint.CLICK}
 _PLAYERS = ("iframe", "embed", "object")
-_VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
+_VIEWER = regex(r"view|pdf|embed|play|reader", re.IGNORECASE)
 
 _Guess = tuple[str, Element | None]  # an href, and the element whose words describe it
 

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+from netres.regex import regex
+
 __all__ = ["BLOCKS", "MAX_DEPTH", "UNSEEN", "close_empty_tags", "flatten", "is_tangled", "tame"]
 
 
@@ -36,14 +38,14 @@ _PLAIN = rb"""(?: [\w-]+="[^"<>]*"){0,9}>[^<]*"""
 _SPAN = rb"<span%b(?:<span%b</span>[^<]*)?</span>[^<]*" % (_PLAIN, _PLAIN)
 _CODE = rb"<code%b(?:%b){0,9}</code>[^<]*" % (_PLAIN, _SPAN)
 _LINK = rb"<a%b(?:%b|%b){0,9}</a>[^<]*" % (_PLAIN, _SPAN, _CODE)
-_TOKEN = re.compile(
+_TOKEN = regex(
     rb"(?=<)(?:%b|%b|%b){1,200}|"
     % (_SPAN, _CODE, _LINK)
     + rb"<!(?=--).*?(?:--!?>|\Z)|<(script|style|textarea)[\s>].*?(?=</\1|\Z)"
     rb"""|<(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)>?""",
     re.IGNORECASE | re.DOTALL,
 )
-_FIRST_ATTRIBUTES = re.compile(
+_FIRST_ATTRIBUTES = regex(
     rb"""(?:[\s/]*+[^\s/][^\s/=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?+){0,%d}"""
     % _MAX_ATTRIBUTES
 )
@@ -55,7 +57,7 @@ _CLOSED_BY_NEXT = {b"li": (b"li",), b"dd": (b"dd", b"dt"), b"dt": (b"dd", b"dt")
 _LEAVE_XML = _names("blockquote br center dd div dl dt hr img li ol p pre span table ul")
 _SCOPES = _names("applet marquee object select table template")
 _FORMATTING = _names("b big code em font i nobr s small strike strong tt u")
-_RAW_START = re.compile(
+_RAW_START = regex(
     r"<!(?=--).*?(?:--!?>|\Z)|<(iframe|script|style|title|textarea|noframes|noembed)(?=[\s/>])"
     r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+>?""",
     re.IGNORECASE | re.DOTALL | re.ASCII,

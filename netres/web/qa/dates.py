@@ -3,11 +3,13 @@
 import re
 from datetime import UTC, date, datetime
 
+from netres.regex import regex
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<year>(?:19|20)\d\d)(?!\d)"
 _FORMS = [
-    re.compile(rf"(?<![\da-z]){form}", re.I)
+    regex(rf"(?<![\da-z]){form}", re.I)
     for form in (
         rf"{_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?!\d)日?",
         rf"{_MONTH} {_DAY},? {_YEAR}",
@@ -16,7 +18,7 @@ _FORMS = [
         rf"(?P<one>\d\d?)[-/](?P<other>\d\d?)[-/]{_YEAR}",
     )
 ]
-_CLOCK = re.compile(
+_CLOCK = regex(
     r"(?:T|,? ?(?:at |- )?)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?"
     r" ?(?:([ap])\.?m\b\.?)? ?(Z\b|(?:UTC|GMT)\b(?![+-])|[+-]\d\d:?\d\d)?",
     re.I,

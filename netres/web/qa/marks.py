@@ -6,6 +6,7 @@ from functools import partial
 
 from selectolax.lexbor import LexborNode
 
+from netres.regex import regex
 from netres.web.qa.text import absolute, one_line
 from netres.web.urls import Url
 
@@ -13,11 +14,11 @@ FENCE = "```"
 CODE = frozenset({"code", "tt", "samp"})
 INLINE = CODE | {"a", "sup", "sub", "del", "s", "strike"}
 # An exponent stands between two noncharacters until it is known whether a letter follows it.
-_SCRIPT = re.compile("\ufdd0([^\ufdd0\ufdd1]*)\ufdd1(?=([A-Za-z0-9])?)")
-_BACKTICKS = re.compile("`+")
-_LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bbrush: ?)([a-z][\w+#-]{0,19})", re.I)
+_SCRIPT = regex("\ufdd0([^\ufdd0\ufdd1]*)\ufdd1(?=([A-Za-z0-9])?)")
+_BACKTICKS = regex("`+")
+_LANGUAGE = regex(r"(?:\blang(?:uage)?-|\bbrush: ?)([a-z][\w+#-]{0,19})", re.I)
 _NO_LANGUAGE = ("auto", "none", "default", "nohighlight", "plaintext")
-_ICON = re.compile(r"emoji|smil(?:ey|ie)|emoticon|avatar|\bicon", re.I)
+_ICON = regex(r"emoji|smil(?:ey|ie)|emoticon|avatar|\bicon", re.I)
 # Lazy loaders keep a placeholder in src. `zoomfile` and `file` are Discuz!'s.
 _SOURCES = ("zoomfile", "file", "data-src", "data-original", "src")
 _UNSAFE_IN_TARGET = str.maketrans({" ": "%20", "(": "%28", ")": "%29", "`": "%60"})

@@ -2,12 +2,13 @@
 
 import re
 
+from netres.regex import regex
 from netres.web.urls import Url
 
 _ACCOUNT = r"log[-_]?(?:in|out|on)|sign[-_]?(?:in|out|up)|register|(?:forgot|reset)[-_]?password"
 _ACTION = r"edit|share|reply|flag|vote|delete|print|revisions"
 # Only whole segments in telling places count: /questions/7/login is a question about logging in.
-_PATH = re.compile(
+_PATH = regex(
     rf"""
       ^(?:/[a-z]{{2}}(?:-[a-z]{{2,4}})?|/forums?|/community)?
        /(?:(?:u|users?|members?|people|profiles?|accounts?|auth|oauth2?|sso|badges)(?:/|$)
@@ -18,7 +19,7 @@ _PATH = re.compile(
     """,
     re.I | re.X,
 )
-_QUERY = re.compile(rf"(?:^|&)(?:action|do|mode?)=(?:{_ACCOUNT}|{_ACTION})(?:&|$)", re.I)
+_QUERY = regex(rf"(?:^|&)(?:action|do|mode?)=(?:{_ACCOUNT}|{_ACTION})(?:&|$)", re.I)
 
 
 def wanders(url: Url) -> bool:

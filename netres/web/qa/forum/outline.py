@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from netres.regex import regex
 from netres.web.qa.dates import iso_date
 from netres.web.qa.forum.names import Role, read_names
 
@@ -17,20 +18,20 @@ _BY_TAG = {
     "time": Role.DATE | Role.FRAME,
 }
 _NAMING = ("class", "id", "itemprop", "data-role", "component", "data-testid", "rel")
-_PERSON_URL = re.compile(
+_PERSON_URL = regex(
     r"/(?:u|uid|users?|members?|people|(?:\w+-)*profiles?|participant|author|space)[/-][^/]"
     r"|/@\w"
     r"|(?:member(?:list)?|profile|user)\.php\?|mod=space|action=profile|[?&]user=",
     re.I,
 )
-_NOT_SHOWN = re.compile(r"display: ?none|visibility: ?hidden")
+_NOT_SHOWN = regex(r"display: ?none|visibility: ?hidden")
 # Dates that name no year, or no day at all.
-_LOOSE_DATE = re.compile(
+_LOOSE_DATE = regex(
     r"\b(?:\d+|an?) ?[a-z]{1,7}\.? ago\b|^(?:yesterday|today)\b|\d\d?[-/]\d\d?[-/]\d\d"
     r"|\d ?(?:秒|分钟|小时|天|周|个?月|年)前|[昨前今]天 ?\d|\d月\d\d?日|^\d\d-\d\d \d\d:",
     re.I,
 )
-_MAY_BE_DATE = re.compile(r"\d|ago|day")
+_MAY_BE_DATE = regex(r"\d|ago|day")
 _LONGEST_BYLINE = 80
 _LEFT_OUT = Role.ASIDE | Role.HIDDEN | Role.QUOTED
 
