@@ -112,9 +112,9 @@ class Catalog(ABC):
         flat = [value for row in rows for value in row]
         return self._expand(sql, f"({','.join('?' * width)})", width, flat, parameters)
 
+    @abstractmethod
     def insert(self, table: str, columns: str, rows: Sequence[Row], clauses: str) -> list[Row]:
-        """Many rows of text, numbers and blobs. `clauses` are such as ON CONFLICT and RETURNING."""
-        return self.batch(f"INSERT INTO {table} ({columns}) VALUES {{each}} {clauses}", rows)
+        """Many rows, in their order. `clauses` are such as ON CONFLICT and RETURNING."""
 
     def _expand(
         self, sql: str, unit: str, width: int, flat: Sequence[Any], parameters: Sequence[Any]

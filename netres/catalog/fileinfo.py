@@ -15,6 +15,7 @@ from netres.web.qa.older import only_rewritten
 # What netres.derive reads from a row's file. It is unknown again once that file is replaced.
 _DERIVED = ("headline", "author", "published", "language", "pages", "ocr_pages")
 _BY_ID = ("fileinfo", "document_texts", "extracts", "extract_marks", "search_texts")
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Existing(NamedTuple):
@@ -106,10 +107,7 @@ class FileInfoWriter:
                 claimed |= marks
             ready.append(tuple(row.values()))
         ids: dict[bytes, int] = dict(
-            self._catalog.batch(
-                f"INSERT INTO fileinfo ({', '.join(rows[0])}) VALUES {{each}} RETURNING key, id",
-                ready,
-            )
+            self._catalog.insert("fileinfo", ", ".join(rows[0]), ready, "RETURNING key, id")
         )
         for row in later:
             first = next(
@@ -284,4 +282,4 @@ class FileInfoWriter:
 
 
 def _json(value: object) -> str | None:
-    return json.dumps(value, ensure_ascii=False) if value else None
+    return _to_json(value) if value else None

@@ -73,19 +73,18 @@ def add_links(
     """Inside a transaction. Returns the rows that the frontier must now have."""
     found = list(found)
     links = best_of_each(one for one in found if not one.link.only_raises)
-    won = catalog.insert(
-        "visited",
-        "crawl_id, key, url, host, outcome, detail, role, parent_id, anchor, depth, priority, "
-        "data, lastmod, closed_by",
-        [_new_row(crawl_id, one) for one in links.values()],
-        "ON CONFLICT DO NOTHING RETURNING id, key",
-    )
+    # Most new links are rejected ones, of which nothing need be read back.
+    rejected = [
+        links.pop(k) for k, v in [*links.items()] if v.link.outcome not in _MAY_CHANGE_A_ROW
+    ]
+    won = _insert(catalog, crawl_id, links.values(), "RETURNING id, key")
+    _insert(catalog, crawl_id, rejected)
     entries = []
     for id_, key in won:
         link = links.pop(key).link
         if link.outcome is Outcome.QUEUED:
             entries.append(Entry(id_, link.url.host, link.priority))
-    lost = [key for key, one in links.items() if one.link.outcome in _MAY_CHANGE_A_ROW]
+    lost = list(links)
     for *row, owner in catalog.among(
         f"SELECT {', '.join(_Known._fields)}, crawl_id FROM visited WHERE key IN ({{each}})", lost
     ):
@@ -148,18 +147,30 @@ def _rank(link: Link) -> tuple[bool, bool, int, int, bool]:
     return rejected, ordinary, link.depth, -link.priority, link.modified is None
 
 
-def _new_row(crawl_id: int, found: Found) -> Row:
-    link, url = found.link, found.link.url
+def _insert(
+    catalog: Catalog, crawl_id: int, found: Iterable[Found], returning: str = ""
+) -> list[Row]:
+    return catalog.insert(
+        "visited",
+        "crawl_id, key, url, host, outcome, detail, role, parent_id, anchor, depth, priority, "
+        "data, lastmod, closed_by",
+        [_new_row(crawl_id, link, parent_id) for link, parent_id in found],
+        f"ON CONFLICT DO NOTHING {returning}",
+    )
+
+
+def _new_row(crawl_id: int, link: Link, parent_id: int | None) -> Row:
+    url = link.url
     role = link.role if link.outcome is Outcome.QUEUED else Role.REJECTED
     return (
         crawl_id,
         url.key,
         url.href[:_LONGEST_KEPT] if role is Role.REJECTED else url.href,
         url.host[:255],
-        link.outcome.value,
+        str(link.outcome),
         link.detail or None,
-        role.value,
-        found.parent_id,
+        str(role),
+        parent_id,
         link.anchor or None,
         link.depth,
         link.priority,

@@ -51,6 +51,10 @@ ORDER BY l.mode = 'AccessShareLock', a.application_name = 'netres',
     l.mode IN ('RowShareLock', 'RowExclusiveLock'), a.xact_start, c.relname <> 'fileinfo' LIMIT 1
 """
 
+_COLUMN_TYPES = (
+    "SELECT attname, format_type(atttypid, -1) FROM pg_attribute WHERE attrelid = ?::regclass"
+)
+
 _BYTES = extensions.new_type(
     psycopg2.BINARY.values,
     "BYTES",
@@ -58,7 +62,10 @@ _BYTES = extensions.new_type(
 )
 _JSON_TEXT = extensions.new_type((114, 3802), "JSON_TEXT", lambda text, _: text)
 _to_json = json.JSONEncoder(
-    ensure_ascii=False, check_circular=False, default=lambda blob: f"\\x{blob.hex()}"
+    ensure_ascii=False,
+    check_circular=False,
+    separators=(",", ":"),
+    default=lambda value: f"\\x{value.hex()}" if isinstance(value, bytes) else value.isoformat(),
 ).encode
 
 
@@ -82,6 +89,7 @@ class PostgresCatalog(Catalog):
             )
         self._cursor: extensions.cursor | None = None
         self._stall = _STALL.format(1000 * _LONGEST_STALL)
+        self._types: dict[str, dict[str, str]] = {}  # of columns, by table and name
         self._held = ""  # the statement that took the crawl lock, to take it again after an outage
         if self.value("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
             raise NetresError(
@@ -99,17 +107,21 @@ class PostgresCatalog(Catalog):
             raise self._explained(error) from None
 
     def insert(self, table: str, columns: str, rows: Sequence[Row], clauses: str) -> list[Row]:
-        """As one JSON value, which takes half the time that quoting each value does."""
+        """Each column as one JSON array, which takes far less time than quoting each value does."""
+        if not rows:
+            return []
+        if table not in self._types:
+            self._types[table] = dict(self.rows(_COLUMN_TYPES, [table]))
         names, found = columns.split(", "), []
+        values = ", ".join(f"{name}::{self._types[table][name]}" for name in names)
+        arrays = ", ".join(["json_array_elements_text(?)"] * len(names))
         sql = (
-            f"INSERT INTO {table} ({columns}) SELECT {columns} "
-            f"FROM json_populate_recordset(NULL::{table}, ?) {clauses}"
+            f"INSERT INTO {table} ({columns}) SELECT {values} "
+            f"FROM ROWS FROM ({arrays}) AS new ({columns}) {clauses}"
         )
         for start in range(0, len(rows), _ROWS_AT_ONCE):
-            part = [
-                dict(zip(names, row, strict=True)) for row in rows[start : start + _ROWS_AT_ONCE]
-            ]
-            found += self.rows(sql, [_to_json(part)])
+            part = zip(*rows[start : start + _ROWS_AT_ONCE], strict=True)
+            found += self.rows(sql, list(map(_to_json, part)))
         return found
 
     def script(self, sql: str) -> None:

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
-from netres.catalog.task_data import NO_DATA, Json, TaskData
+from netres.catalog.task_data import NO_DATA, Json, TaskData, to_json
 from netres.frontier.base import Lease
 from netres.outcomes import Outcome
 from netres.rules.link_rules import Role
@@ -57,14 +57,15 @@ class LastFetch(NamedTuple):
     numbers: str = ""
 
     def dump(self) -> str:
-        return json.dumps(self, separators=(",", ":"))
+        return to_json(self)
 
-    @classmethod
-    def load(cls, text: str | None) -> "LastFetch":
-        return cls(*json.loads(text)) if text else cls()
+    @staticmethod
+    @lru_cache(maxsize=64)  # the rows that are leased together often have one parent
+    def load(text: str | None) -> "LastFetch":
+        return LastFetch(*json.loads(text)) if text else LastFetch()
 
     def with_facts_of(self, other: "LastFetch") -> "LastFetch":
-        return LastFetch._make(new or old for old, new in zip(self, other, strict=True))
+        return LastFetch._make([new or old for old, new in zip(self, other, strict=True)])
 
 
 class HostStanding(NamedTuple):
@@ -102,8 +103,7 @@ class Task(NamedTuple):
         return self.fetch_url if self.data.state is None else self.url
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(NamedTuple):
     """A `fileinfo` row whose file is in the store."""
 
     url: Url

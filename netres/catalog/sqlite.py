@@ -13,6 +13,7 @@ from netres.catalog.base import Catalog, NoCollection, Row
 from netres.errors import NetresError, StoreError
 
 _OLDEST = (3, 35)  # RETURNING
+_ROWS_AT_ONCE = 64
 
 sqlite3.register_adapter(datetime, lambda time: time.astimezone(UTC).isoformat(" ", "seconds"))
 sqlite3.register_converter("TIMESTAMPTZ", lambda text: datetime.fromisoformat(text.decode()))
@@ -62,6 +63,13 @@ class SqliteCatalog(Catalog):
             if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
                 raise
             raise self._refusal(error) from None
+
+    def insert(self, table: str, columns: str, rows: Sequence[Row], clauses: str) -> list[Row]:
+        """In parts of one size, so that one prepared statement serves nearly all of them."""
+        sql, found = f"INSERT INTO {table} ({columns}) VALUES {{each}} {clauses}", []
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            found += self.batch(sql, rows[start : start + _ROWS_AT_ONCE])
+        return found
 
     def script(self, sql: str) -> None:
         # executescript() would commit the open transaction.

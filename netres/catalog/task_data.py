@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 Json = dict[str, Any]
 Cookies = Sequence[Sequence[str]]  # pairs of a URL and a Set-Cookie line that it sent
 
+to_json = json.JSONEncoder(separators=(",", ":")).encode
+
 
 class Redirects(NamedTuple):
     """The chain of redirects that led to a URL. See netres.catalog.redirects for gates."""
@@ -62,7 +64,7 @@ class TaskData(NamedTuple):
         return cls(Redirects(**redirects), Callback(**callback), **flat)
 
     def dump(self) -> str | None:
-        if self == NO_DATA:
+        if self is NO_DATA or self == NO_DATA:
             return None
         flat = {
             name: value
@@ -70,7 +72,7 @@ class TaskData(NamedTuple):
             for name, value in part._asdict().items()
             if value != part._field_defaults[name] and not isinstance(value, Redirects | Callback)
         }
-        return json.dumps(flat, separators=(",", ":"))
+        return to_json(flat)
 
     def when_closed(self) -> "TaskData":
         """Without what only the fetch under way needed, so that the next pass starts afresh."""

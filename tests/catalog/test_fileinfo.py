@@ -1,6 +1,5 @@
 """Which of the rows with one content is the first, as they go and come back."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from netres.catalog import fileinfo
@@ -51,8 +50,8 @@ def test_an_archives_copy_replaces_only_an_earlier_one(builder):
         """With no year it is fetched live, in 2020."""
         taken = year and datetime(year, 1, 1, tzinfo=UTC)
         record = Record(url, "pdf", "", "", 1, content, content, content.encode())
-        record = replace(
-            record, archived_at=taken, archive_url=year and f"a/{year}", context=context
+        record = record._replace(
+            archived_at=taken, archive_url=year and f"a/{year}", context=context
         )
         now = datetime(2020, 1, 1, tzinfo=UTC).timestamp()
         with catalog.transaction(), fileinfo.writing(catalog, now) as writer:
