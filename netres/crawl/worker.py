@@ -10,7 +10,6 @@ import logging
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from math import inf
@@ -35,6 +34,7 @@ from netres.crawl.slots import Slots
 from netres.errors import NetresError, Unavailable
 from netres.frontier.base import Borrow, Lease, Lent, Turn
 from netres.outcomes import Outcome
+from netres.threads import BlockingCalls
 from netres.web.urls import Url
 
 logger = logging.getLogger("netres")
@@ -83,8 +83,9 @@ class Worker:
         self._renewed_at = time.monotonic()
         self._serial = itertools.count()
         self._to_lease, self._to_commit = _Alarm(), _Alarm()
-        self._lease_thread = ThreadPoolExecutor(1, "netres-lease")
-        self._commit_thread = ThreadPoolExecutor(1, "netres-commit")
+        is_local = parts.catalog.dialect == "sqlite"
+        self._lease_thread = BlockingCalls("netres-lease", is_local)
+        self._commit_thread = BlockingCalls("netres-commit", is_local)
         self._leasing = asyncio.create_task(self._guarded(self._lease_loop()))
         self._committing = asyncio.create_task(self._guarded(self._commit_loop()))
         probing = partial(probe, may_be_private=parts.link_rules.may_be_private)
@@ -221,11 +222,11 @@ class Worker:
 
     async def with_catalog(self, function: Callable[..., T], *arguments: Any) -> T:
         """Run `function(catalog, ...)` between two commits."""
-        return await _run(self._commit_thread, function, self.parts.catalog, *arguments)
+        return await self._commit_thread.run(function, self.parts.catalog, *arguments)
 
     async def with_robots(self, function: Callable[..., T], *arguments: Any) -> T:
         """Run `function(robots_cache, ...)` between two exchanges with the frontier."""
-        return await _run(self._lease_thread, function, self.parts.dispatcher.robots, *arguments)
+        return await self._lease_thread.run(function, self.parts.dispatcher.robots, *arguments)
 
     async def close(self) -> None:
         """Commit what is finished, and hand the rest back. Waits for no server that is away."""
@@ -238,10 +239,10 @@ class Worker:
         await self._leasing
         self._watching.cancel()
         with suppress(NetresError):
-            await _run(self._lease_thread, self.parts.dispatcher.leave, self._outbox, self._crashed)
+            await self._lease_thread.run(self.parts.dispatcher.leave, self._outbox, self._crashed)
         if any(result.records or result.unused_paths for result in self._finished):
             self.parts.committer.no_orphans = False
-        self._lease_thread.shutdown()
+        self._lease_thread.close()
         if self.ended == "finished":  # a lock must not cost the run its verdict
             self.parts.catalog.lock_patience = inf
 
@@ -279,14 +280,8 @@ class Worker:
             (want, want_slow), asked_at = self._room(), time.monotonic()
             dispatcher.token = self.parts.committer.token
             try:
-                dispatch = await _run(
-                    self._lease_thread,
-                    dispatcher.step,
-                    said,
-                    want,
-                    held,
-                    self._slots.ids,
-                    want_slow,
+                dispatch = await self._lease_thread.run(
+                    dispatcher.step, said, want, held, self._slots.ids, want_slow
                 )
             except Unavailable as error:
                 self.outages.began("leases", error)
@@ -386,7 +381,7 @@ class Worker:
 
     async def _commit(self, batch: list[PageResult]) -> None:
         epoch = self.crawl_state.epoch
-        done = await _run(self._commit_thread, self.parts.committer.write, batch)
+        done = await self._commit_thread.run(self.parts.committer.write, batch)
         del self._finished[: len(batch)]
         # A `forget` during the commit may have removed a row that was just found to exist.
         if epoch == done.crawl_state.epoch == self.crawl_state.epoch:
@@ -407,7 +402,7 @@ class Worker:
         lru = self.seen_links.lru if self.seen_links and self.seen_links.by_key else None
         hits = lru.take_hits() if lru is not None and with_hits else {}
         upkeep = Upkeep(hits, () if lru is None else lru.take_new_hosts(), loose)
-        done = await _run(self._commit_thread, self.parts.committer.do, upkeep)
+        done = await self._commit_thread.run(self.parts.committer.do, upkeep)
         del self._loose[: len(loose)]
         if lru is not None and epoch == self.crawl_state.epoch:
             for host, entries in done.most_hit.items():
@@ -435,9 +430,3 @@ class _Alarm:
             await self._event.wait()
             timer.cancel()
         self._event.clear()
-
-
-def _run(
-    thread: ThreadPoolExecutor, function: Callable[..., T], *arguments: Any
-) -> "asyncio.Future[T]":
-    return asyncio.get_running_loop().run_in_executor(thread, function, *arguments)

@@ -6,6 +6,7 @@ from pathlib import Path
 from netres.errors import Unavailable
 from netres.files.base import FileStore
 from netres.files.disk import DiskStore
+from netres.threads import STAND_BY_SECONDS
 
 
 class Writer:
@@ -40,4 +41,8 @@ class Writer:
     async def _write(self, store: DiskStore) -> None:
         async with self._disk:
             batch, self._waiting, self._next = self._waiting, {}, None
-            await asyncio.to_thread(store.put_many, batch)
+            store.written.clear()
+            synced = asyncio.get_running_loop().run_in_executor(None, store.put_many, batch)
+            if len(batch) > 1:  # a single file is synced as it is written
+                store.written.wait(STAND_BY_SECONDS)  # see netres.threads
+            await synced
