@@ -13,6 +13,7 @@ from netres.catalog import locks
 from netres.config import Config
 from netres.crawl import descriptors
 from netres.engine.internals import create_crawler
+from netres.engine.memory import tune_memory
 from netres.engine.setup import read_slots
 from netres.errors import NetresError
 from netres.frontier.base import Pace
@@ -40,12 +41,9 @@ def run_crawl(
     # Scrapy filters by level only in its handler, once each page has had its records made.
     for name in ("scrapy.core.engine", "scrapy.core.scraper"):
         logging.getLogger(name).setLevel(crawler.settings["LOG_LEVEL"])
-    # What is imported by now lasts as long as the process, so the collector need not walk it.
-    gc.freeze()
-    gc.set_threshold(100_000, 10, 10)
-    gc.enable()
+    tune_memory()
     process.start()
-    gc.freeze()  # nor, as Python exits, what the crawl has left
+    gc.freeze()  # as Python exits, the collector need not walk what the crawl has left
     return int(process.bootstrap_failed or bool(crawler.stats.get_value("netres/failure")))
 
 
