@@ -18,7 +18,7 @@ class Download:
     def __init__(self, policy: BodyPolicy, reply: ClientResponse) -> None:
         self.length = reply.content_length  # as sent, like `received`; None if it is not known
         self.received = 0
-        self.body = Body(policy, reply.status, Headers(reply.raw_headers), self.length or 0)
+        self.body = Body(policy, reply.status, _headers_of(reply), self.length or 0)
         self.decoder = Decoder(reply.headers.get("Content-Encoding", ""))
         self._status, self._headers = reply.status, reply.headers
         self._resumed_at = 0
@@ -60,3 +60,11 @@ class Download:
             return False
         self.length, self._resumed_at = int(found[2]), self.received
         return True
+
+
+def _headers_of(reply: ClientResponse) -> Headers:
+    """As `Headers(reply.raw_headers)`, which takes five calls to convert each line to bytes."""
+    headers = Headers()
+    for name, value in reply.raw_headers:
+        dict.setdefault(headers, name.title(), []).append(value)
+    return headers

@@ -84,7 +84,7 @@ def is_file(response: Response) -> bool:
     """Whether it may be a document, an image or a video."""
     if isinstance(content_of(response), Path):
         return True
-    return not is_page(response) and bool(guess_kind(response.body[:HEAD_BYTES]))
+    return bool(guess_kind(response.body[:HEAD_BYTES])) and not is_page(response)
 
 
 def last_modified(response: Response) -> datetime | None:

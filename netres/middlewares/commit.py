@@ -237,7 +237,10 @@ class CommitMiddleware:
             worker.fail(NetresError(f"the spider's start() raised {failure.value!r}: mend it"))
 
     def _queue_files(self, task: Task, item: Any) -> None:
-        hrefs = ItemAdapter(item).get("file_urls") if ItemAdapter.is_item(item) else None
+        if isinstance(item, FileInfo):  # an adapter would cost more than the rest of this step
+            hrefs = item.file_urls
+        else:
+            hrefs = ItemAdapter(item).get("file_urls", []) if ItemAdapter.is_item(item) else []
         for url in filter(None, (resolve(href, task.fetch_url) for href in hrefs or ())):
             link = Link(direct_url(url), Role.LEAF, task.depth + 1, data=TaskData(file=True))
             self._builder(task).add_facts(LastFetch(listing=True))

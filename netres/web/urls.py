@@ -53,9 +53,13 @@ _SUFFIX = re.compile(r"\.([A-Za-z0-9]{1,10})(?:;.*)?$")
 _ROUTE = re.compile(r"(?:!/?|/)[^/#\s][^#]*")  # "#/" alone is the page itself
 _ROUTE_SAFE = "!$%&'()*+,/:;=?@[\\]^{|}"
 
-# A host with no punycode and no number at its end, and a path with no "." or ".." in it.
+# URLs that the Standard leaves as they are. The host is a name with no punycode and no number at
+# its end, or a plain IPv4 address; the port is no scheme's default; the path has no "." or "..".
+_NAME = r"(?:(?!xn--)[a-z0-9-]{1,63}\.){1,9}[a-z]{2,63}"
+_IPV4 = r"\.".join([r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"] * 4)
+_PORT = r":(?!80/|443/)(?:[1-5]\d{4}|[1-9]\d{0,3})"
 _PLAIN = re.compile(
-    r"(https?://(?:(?!xn--)[a-z0-9-]{1,63}\.){1,9}[a-z]{2,63}/)?"
+    rf"(https?://(?:{_NAME}|{_IPV4})(?:{_PORT})?/)?"
     r"((?:\w[\w.-]*+/?)*+(?:\?[\w.=&%@-]++)?)(?<=.)#?",
     re.ASCII,
 )

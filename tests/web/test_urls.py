@@ -148,6 +148,7 @@ def test_url_standard(shared_data):
 
 def test_shortcut_for_plain_links_agrees_with_the_parser():
     parts = "a B 1 0x _ - . .. / / ? = %2e # @ : xn-- http:// https://a.b .org/ example.edu/"
+    parts += " http://10.0.0. http://1.255.256. http://a.org 255 01 :80/ :443/ :8080/ :65536/ :0/"
     bases = [BASE, at("/"), at("/a/?b/"), parse("http://me@example.edu/a/"), at("/#/route/")]
     rng = random.Random(1)
     for _ in range(8000):
