@@ -3,6 +3,7 @@
 import asyncio
 import io
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,11 +14,13 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from netres.catalog.records import Decision, LeftOut
+from netres.config import Config
 from netres.engine import signals
 from netres.engine.requests import task_of
 from netres.engine.responses import content_of, is_file, last_modified
 from netres.engine.scheduler import worker_of
-from netres.errors import StoreError
+from netres.engine.spider import NetresSpider
+from netres.errors import NetresError, StoreError
 from netres.files.packs import UNPACKED, Member, Unpacker, is_pack
 from netres.items import FileInfo
 from netres.outcomes import Outcome
@@ -31,8 +34,11 @@ class UnpackMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if "unpack" in getattr(crawler.spider, "refuses", ()):
-            raise NotConfigured
+        if isinstance(crawler.spider, NetresSpider):
+            with suppress(NetresError):  # the scheduler meets it too, and reports it
+                spec = crawler.spider.spec(Config.read(crawler.settings))
+                if "unpack" in spec.refuses and not spec.rules.unpack:
+                    raise NotConfigured
         return cls(crawler)
 
     async def process_spider_output(

@@ -3,6 +3,8 @@
 import gzip
 import json
 
+import pytest
+
 from netres.demo.documents import make_docx, make_pdf, make_pptx
 from tests.files.zips import locked, zipped
 
@@ -114,3 +116,31 @@ def test_documents_in_zips_are_rows_that_are_repaired_and_updated(netres, site):
     assert netres.content(chapter) == revised
     assert [bool(netres.item(url)["gone_at"]) for url in (notes, deck)] == [False, True]
     netres.verify()
+
+
+OWN_SPEC = """
+from dataclasses import replace
+
+from spiders import webpage
+
+
+class Mine(webpage.WebpageSpider):
+    name = "mine"
+    types = ("pdf",)
+
+    def spec(self, config):
+        spec = super().spec(config)
+        return replace(spec, {change})
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "options"),
+    [("refuses=()", {"unpack": "zip"}), ("rules=replace(spec.rules, unpack='zip')", {})],
+)
+def test_a_spider_unpacks_if_its_own_spec_allows_it(local, site, change, options):
+    body = zipped({"a.pdf": make_pdf("One", "lexing")})
+    pack = site.add("/all.zip", body, content_type="application/zip")
+    (local.folder / "mine.py").write_text(OWN_SPEC.format(change=change))
+    local.crawl("mine.py", seeds=pack, **options)
+    assert local.stored() == {f"{pack}!/a.pdf"}
