@@ -16,6 +16,8 @@ _OLDEST = (3, 35)  # RETURNING
 _ROWS_AT_ONCE = 64
 
 sqlite3.register_adapter(datetime, lambda time: time.astimezone(UTC).isoformat(" ", "seconds"))
+# With no adapter, sqlite3 searches for one at every NULL, which takes twice as long.
+sqlite3.register_adapter(type(None), lambda nothing: nothing)
 sqlite3.register_converter("TIMESTAMPTZ", lambda text: datetime.fromisoformat(text.decode()))
 
 
