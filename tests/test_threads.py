@@ -5,30 +5,63 @@ import threading
 
 import pytest
 
-from netres.threads import BlockingCalls
+from netres import threads
+from netres.threads import BlockingCalls, StandBy
 
 
-@pytest.mark.parametrize("is_local", [True, False])
-def test_a_long_call_does_not_hold_the_loop(is_local):
+def test_a_short_call_is_over_before_the_loop_goes_on(monkeypatch):
+    monkeypatch.setattr(threads, "_LONGEST_SECONDS", 60)
+    steps = []
+
+    def call():
+        threading.Event().wait(0.01)  # the loop could run here
+        steps.append("call")
+
     async def main():
-        thread, released = BlockingCalls("test", is_local), threading.Event()
-        call = thread.run(released.wait, 60)
-        released.set()  # never reached in time if the loop stood by to the end
-        try:
-            return await call
-        finally:
-            thread.close()
+        running = BlockingCalls("test", stands_by=True).run(call)
+        steps.append("loop")
+        await running
+
+    asyncio.run(main())
+    assert steps == ["call", "loop"]
+
+
+@pytest.mark.parametrize("stands_by", [True, False])
+def test_a_long_call_does_not_hold_the_loop(stands_by):
+    async def main():
+        released = threading.Event()
+        call = BlockingCalls("test", stands_by).run(released.wait, 60)
+        released.set()  # too late, if the loop stood by to the end
+        return await call
 
     assert asyncio.run(main()) is True
 
 
-@pytest.mark.parametrize("is_local", [True, False])
-def test_a_calls_own_timeout_reaches_its_caller(is_local):
+@pytest.mark.parametrize("stands_by", [True, False])
+def test_a_calls_own_timeout_reaches_its_caller(stands_by):
     def time_out():
         raise TimeoutError("its own")
 
     async def main():
-        await BlockingCalls("test", is_local).run(time_out)
+        await BlockingCalls("test", stands_by).run(time_out)
 
     with pytest.raises(TimeoutError, match="its own"):
         asyncio.run(main())
+
+
+@pytest.mark.parametrize(("computing", "share"), [(False, 0.2), (True, 1.0)])
+def test_the_loop_loses_little_time_to_calls_that_wait(monkeypatch, computing, share):
+    clock = {"wall": 0.0, "cpu": 0.0, "stood": 0.0}
+    monkeypatch.setattr(threads, "monotonic", lambda: clock["wall"])
+    monkeypatch.setattr(threads, "process_time", lambda: clock["cpu"])
+
+    def wait(seconds):
+        clock["wall"] += seconds
+        clock["stood"] += seconds
+        clock["cpu"] += seconds * computing
+
+    stand_by = StandBy()
+    while clock["wall"] < 10:
+        stand_by.until(wait)
+        clock["wall"] += 0.0001
+    assert clock["stood"] / clock["wall"] == pytest.approx(share, abs=0.01)

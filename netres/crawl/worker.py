@@ -83,9 +83,8 @@ class Worker:
         self._renewed_at = time.monotonic()
         self._serial = itertools.count()
         self._to_lease, self._to_commit = _Alarm(), _Alarm()
-        is_local = parts.catalog.dialect == "sqlite"
-        self._lease_thread = BlockingCalls("netres-lease", is_local)
-        self._commit_thread = BlockingCalls("netres-commit", is_local)
+        self._lease_thread = BlockingCalls("netres-lease", stands_by=parts.is_near)
+        self._commit_thread = BlockingCalls("netres-commit", stands_by=parts.is_near)
         self._leasing = asyncio.create_task(self._guarded(self._lease_loop()))
         self._committing = asyncio.create_task(self._guarded(self._commit_loop()))
         probing = partial(probe, may_be_private=parts.link_rules.may_be_private)

@@ -6,7 +6,7 @@ from pathlib import Path
 from netres.errors import Unavailable
 from netres.files.base import FileStore
 from netres.files.disk import DiskStore
-from netres.threads import STAND_BY_SECONDS
+from netres.threads import StandBy
 
 
 class Writer:
@@ -17,6 +17,7 @@ class Writer:
         self._waiting: dict[str, bytes] = {}
         self._next: asyncio.Task[None] | None = None  # the batch that `_waiting` will be
         self._disk = asyncio.Lock()
+        self._stand_by = StandBy()
         self._outage: Unavailable | None = None  # the last one met
 
     async def put(self, path: str, source: bytes | Path) -> None:
@@ -44,5 +45,5 @@ class Writer:
             store.written.clear()
             synced = asyncio.get_running_loop().run_in_executor(None, store.put_many, batch)
             if len(batch) > 1:  # a single file is synced as it is written
-                store.written.wait(STAND_BY_SECONDS)  # see netres.threads
+                self._stand_by.until(store.written.wait)
             await synced
