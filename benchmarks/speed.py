@@ -8,6 +8,7 @@ from contextlib import closing
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import psycopg2
 
@@ -18,6 +19,15 @@ from netres.config import Config
 # Nearly every page has one of them, so each is tested, written and given a row.
 KEYWORDS = "python,debian,prev,next"
 PACE = {"DOWNLOAD_DELAY": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 16}
+SLOW = ("stock", "crawlee")
+QUICK_RUNS = 4  # in a round, of each of the others
+
+
+class Run(NamedTuple):
+    pages: int
+    cpu: float
+    wall: float
+    servers_cpu: float
 
 
 def run_netres(rig, nginx, cluster, **settings):
@@ -55,6 +65,20 @@ CRAWLERS = {
 }
 
 
+def schedule(names, rounds):
+    """In turns, so that a slow spell of the machine does not fall on one crawler alone.
+
+    A quick crawler's run is over within one such spell, so it runs several times in a round.
+    """
+    quick = [name for name in names if name not in SLOW]
+    slow = [name for name in names if name in SLOW]
+    return (quick * (QUICK_RUNS // 2) + slow + quick * (QUICK_RUNS // 2)) * rounds
+
+
+def rate_of(runs):
+    return sum(run.pages for run in runs) / sum(run.cpu for run in runs)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("crawlers", nargs="*", help=f"default: {', '.join(CRAWLERS)}")
@@ -63,19 +87,18 @@ def main():
     runs = {name: [] for name in args.crawlers or CRAWLERS}
     with Rig() as rig, Nginx() as nginx:
         servers = rig.postgres, rig.redis, nginx
-        # In turns, so that a slow spell of the machine does not fall on one crawler alone.
-        for name in [*runs] * args.rounds:
+        for name in schedule(runs, args.rounds):
             os.sync()
             before = cpu_of(*servers)
             usage, pages = CRAWLERS[name](rig, nginx)
-            runs[name].append((pages / usage.cpu, pages, usage.wall, cpu_of(*servers) - before))
+            runs[name].append(Run(pages, usage.cpu, usage.wall, cpu_of(*servers) - before))
     print(f"{'':<15}{'pages':>6}{'pages/CPU s':>13}{'range':>10}{'wall s':>8}{'servers s':>11}")
     for name, each in runs.items():
-        rate, pages, wall, served = statistics.median_low(each)
-        spread = f"{min(each)[0]:.0f}-{max(each)[0]:.0f}"
-        line = f"{name:<15}{pages:>6}{rate:>13.1f}{spread:>10}{wall:>8.1f}{served:>11.2f}"
-        stock = statistics.median_low(runs["stock"])[0] if "stock" in runs else None
-        print(f"{line}  {rate / stock:.1f} x stock" if stock else line)
+        pages, _, wall, served = map(statistics.fmean, zip(*each, strict=True))
+        rate, rates = rate_of(each), [rate_of([run]) for run in each]
+        spread = f"{min(rates):.0f}-{max(rates):.0f}"
+        line = f"{name:<15}{pages:>6.0f}{rate:>13.1f}{spread:>10}{wall:>8.1f}{served:>11.2f}"
+        print(f"{line}  {rate / rate_of(runs['stock']):.1f} x stock" if "stock" in runs else line)
 
 
 if __name__ == "__main__":
