@@ -74,9 +74,8 @@ def add_links(
     found = list(found)
     links = best_of_each(one for one in found if not one.link.only_raises)
     # Most new links are rejected ones, of which nothing need be read back.
-    rejected = [
-        links.pop(k) for k, v in [*links.items()] if v.link.outcome not in _MAY_CHANGE_A_ROW
-    ]
+    rejected = [one for one in links.values() if one.link.outcome not in _MAY_CHANGE_A_ROW]
+    links = {key: one for key, one in links.items() if one.link.outcome in _MAY_CHANGE_A_ROW}
     won = _insert(catalog, crawl_id, links.values(), "RETURNING id, key")
     _insert(catalog, crawl_id, rejected)
     entries = []
