@@ -148,7 +148,6 @@ def test_url_standard(shared_data):
 
 def test_shortcut_for_plain_links_agrees_with_the_parser():
     parts = "a B 1 0x _ - . .. / / ? = %2e # @ : xn-- http:// https://a.b .org/ example.edu/"
-    parts += " http://10.0.0. http://1.255.256. http://a.org 255 01 :80/ :443/ :8080/ :65536/ :0/"
     bases = [BASE, at("/"), at("/a/?b/"), parse("http://me@example.edu/a/"), at("/#/route/")]
     rng = random.Random(1)
     for _ in range(8000):
@@ -159,3 +158,40 @@ def test_shortcut_for_plain_links_agrees_with_the_parser():
             expected = ""
         url = resolve(href, base)
         assert (url.href if url else "") == (expected if expected.startswith("http") else ""), href
+
+
+def test_shortcut_for_addresses_and_ports_agrees_with_the_parser():
+    numbers = [
+        "0",
+        "00",
+        "01",
+        "010",
+        "9",
+        "10",
+        "99",
+        "100",
+        "199",
+        "249",
+        "255",
+        "256",
+        "260",
+        "300",
+        "0x1",
+    ]
+    hosts = ["a.org", "1.2.3", "1.2.3.4.", "1.2.3.4.5"]
+    hosts += [form.format(n) for n in numbers for form in ("{}.2.3.4", "1.2.3.{}")]
+    ports = [
+        "",
+        ":",
+        *(
+            f":{n}"
+            for n in ["0", "1", "80", "080", "443", "800", "4430", "59999", "65535", "65536"]
+        ),
+    ]
+    for href in (f"{s}://{h}{p}/a" for s in ("http", "https") for h in hosts for p in ports):
+        try:
+            expected = join_url(BASE.href, href)
+        except ValueError:
+            expected = ""
+        url = resolve(href, BASE)
+        assert (url.href if url else "") == expected, href
