@@ -65,7 +65,7 @@ class LastFetch(NamedTuple):
         return LastFetch(*json.loads(text)) if text else LastFetch()
 
     def with_facts_of(self, other: "LastFetch") -> "LastFetch":
-        return LastFetch._make([new or old for old, new in zip(self, other, strict=True)])
+        return LastFetch._make(new or old for old, new in zip(self, other, strict=True))
 
 
 class HostStanding(NamedTuple):

@@ -64,7 +64,7 @@ class TaskData(NamedTuple):
         return cls(Redirects(**redirects), Callback(**callback), **flat)
 
     def dump(self) -> str | None:
-        if self is NO_DATA or self == NO_DATA:
+        if self == NO_DATA:
             return None
         flat = {
             name: value

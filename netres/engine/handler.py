@@ -167,7 +167,7 @@ class Handler(BaseDownloadHandler):
     def _send(self, request: Request) -> Awaitable[aiohttp.ClientResponse]:
         headers = self._headers | {
             name.decode(): b",".join(values).decode("latin-1")
-            for name, values in dict.items(request.headers)
+            for name, values in request.headers.items()
             if values
         }
         on_sent = None
