@@ -272,6 +272,7 @@ class Worker:
         dispatcher = self.parts.dispatcher
         poll = min(0.05 if self.config.redis_url else 0.5, self.config.lease_seconds / 4)
         while not (self._closing and self._committing.done()):
+            await asyncio.sleep(0)  # downloads that end in the loop's next round share this step
             said, self._outbox = self._outbox, Outbox()
             said.borrow = [ask for ask, lent in self._borrowing.items() if not lent.done()]
             held = [task.lease for task in self._held.values()]

@@ -40,6 +40,7 @@ class Writer:
             raise
 
     async def _write(self, store: DiskStore) -> None:
+        await asyncio.sleep(0)  # the items that are one round of the loop behind join this batch
         async with self._disk:
             batch, self._waiting, self._next = self._waiting, {}, None
             store.written.clear()

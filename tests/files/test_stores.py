@@ -170,6 +170,24 @@ def test_files_that_wait_for_a_thread_share_one_time_out():
     assert tried == ["a", "later"]
 
 
+def test_a_file_one_round_of_the_loop_behind_joins_the_batch(tmp_path):
+    store, batches = open_store(str(tmp_path)), []
+    put_many = store.put_many
+    store.put_many = lambda files: (batches.append([*files]), put_many(files))
+
+    async def put_later(writer, name):
+        await asyncio.sleep(0)
+        await writer.put(name, b"2")
+
+    async def write():
+        writer = Writer(store)
+        await asyncio.gather(writer.put("first", b"1"), put_later(writer, "second"))
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, write()).result()
+    assert batches == [["first", "second"]] and (tmp_path / "second").read_bytes() == b"2"
+
+
 def test_names_on_the_disk_do_not_depend_on_the_locale(tmp_path):
     code = (
         f"from netres.files import open_store; store = open_store({str(tmp_path)!a}); "
