@@ -12,10 +12,10 @@ from scrapy.http import HtmlResponse, Response
 
 from netres.catalog import imports
 from netres.catalog.records import Decision, PageResult, Task
-from netres.engine import signals
 from netres.engine.made_responses import ResponseMaker
 from netres.engine.requests import TASK
 from netres.engine.responses import FileResponse
+from netres.middlewares.commit import CommitMiddleware
 from netres.outcomes import Outcome
 from netres.rules.link_rules import Verdict
 from netres.rules.scope import Seed
@@ -38,6 +38,9 @@ class Feeder:
         self._crawler, self._worker = crawler, worker
         self._crawl_id = worker.parts.joined.crawl.id
         self._maker = ResponseMaker(crawler)
+        commit = crawler.get_spider_middleware(CommitMiddleware)
+        assert commit  # an import without it refuses to start
+        self._commit = commit
         rules, config = worker.parts.link_rules, worker.config
         self._reader = Reader(inputs, rules, config, self._maker.make, self.reading)
         self._thread = ThreadPoolExecutor(1, "netres-import")
@@ -196,6 +199,6 @@ class Feeder:
 
     def _done(self, _: None, request: Request) -> None:
         worker, before = self._worker, len(self._worker.continued)
-        self._crawler.signals.send_catch_log(signals.request_done, request=request)
+        self._commit.request_done(request)
         if len(worker.continued) > before:
             self._dates[request.meta[TASK].id] = request.cb_kwargs["taken"]

@@ -97,7 +97,6 @@ class Scheduler(BaseScheduler):
             spider.config, spider.link_rules = config, parts.link_rules
             take_items_in_turn(crawler.engine.scraper)
         self.worker = self.worker_class(options, config, parts, self._wake)
-        internals.on_request_done(crawler.engine, self._request_done)
         internals.on_closing(crawler.engine, self._announce_closing)
         self._progress.start(self.worker)
 
@@ -124,9 +123,6 @@ class Scheduler(BaseScheduler):
     def _request_failed(self, failure: Failure) -> None:
         request, error = failure.request, failure.value  # type: ignore[attr-defined]
         self._crawler.signals.send_catch_log(signals.request_failed, request=request, error=error)
-
-    def _request_done(self, request: Request) -> None:
-        self._crawler.signals.send_catch_log(signals.request_done, request=request)
 
     def _spider_idle(self) -> None:
         if not self.has_pending_requests():

@@ -27,7 +27,7 @@ from netres.crawl.network import Fetch
 from netres.crawl.result_builder import ResultBuilder
 from netres.crawl.robots import RobotsFetch
 from netres.crawl.worker import Worker
-from netres.engine import signals
+from netres.engine import internals, signals
 from netres.engine.large_pages import off_loop
 from netres.engine.requests import IN_TURN, TASK, Decided, Origin, retries_for, task_of, to_link
 from netres.engine.responses import FileResponse, asked_wait, header
@@ -59,7 +59,7 @@ class CommitMiddleware:
         connect(self._item_dropped, scrapy_signals.item_dropped)
         connect(self._item_error, scrapy_signals.item_error)
         connect(self._spider_error, scrapy_signals.spider_error)
-        connect(self._request_done, signals.request_done)
+        connect(self._spider_opened, scrapy_signals.spider_opened)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -138,6 +138,13 @@ class CommitMiddleware:
 
     def add_row(self, origin: Origin, record: Record) -> None:
         self._builder(origin.task).add_row(origin, record)
+
+    def request_done(self, request: Request) -> None:
+        """The request and all its items are done with."""
+        try:
+            self._finish(request)
+        except Exception:  # Scrapy's engine would only log it, at level INFO
+            logger.exception("Could not finish %s", request)
 
     @cached_property
     def _worker(self) -> Worker:
@@ -247,7 +254,10 @@ class CommitMiddleware:
             self._builder(task).add_out_links([link.url])
             self._add_link(task, link)
 
-    def _request_done(self, request: Request) -> None:
+    def _spider_opened(self) -> None:
+        internals.on_request_done(self._crawler.engine, self.request_done)
+
+    def _finish(self, request: Request) -> None:
         if TASK not in request.meta or IN_TURN in request.meta:
             return
         task, worker = task_of(request), self._worker
