@@ -7,6 +7,7 @@ from scrapy.utils.defer import deferred_from_coro
 from twisted.internet.defer import Deferred
 
 from netres.catalog.records import Decision
+from netres.engine.internals import download
 from netres.engine.requests import IN_TURN, TASK, Decided, send_instead, task_of
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import NetresSpider
@@ -44,8 +45,8 @@ class SlotlessDownloader(Downloader):
         # The URL gets its secret only here, so that no middleware, log or response has it.
         href = spider.signed(task.fetch_url) if isinstance(spider, NetresSpider) else ""
         if task.for_robots or href in ("", task.fetch_url.href):
-            return await self.handlers.download_request_async(request)
-        response = await self.handlers.download_request_async(request.replace(url=href))
+            return await download(self.handlers, request)
+        response = await download(self.handlers, request.replace(url=href))
         return response.replace(url=request.url)
 
     def _instead(self, original: Request, request: Request) -> Decision:

@@ -1,11 +1,13 @@
 """Every private name of Scrapy that netres uses. Every crawl in the tests depends on each."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from scrapy import Request
 from scrapy.commands import BaseRunSpiderCommand
+from scrapy.core.downloader.handlers import DownloadHandlers
 from scrapy.core.engine import ExecutionEngine
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 from scrapy.spiders import Spider
 from scrapy.utils.misc import load_object
 
@@ -50,6 +52,14 @@ def on_closing(engine: ExecutionEngine, callback: Callable[[], None]) -> None:
         await close()
 
     engine._slot.close = closing  # type: ignore[method-assign]
+
+
+def download(handlers: DownloadHandlers, request: Request) -> Awaitable[Response]:
+    """Scrapy would parse the whole URL, and cache the parts, only to choose the handler."""
+    scheme = request.url.partition(":")[0]
+    if scheme in handlers._handlers and scheme not in handlers._old_style_handlers:
+        return handlers._handlers[scheme].download_request(request)
+    return handlers.download_request_async(request)
 
 
 def create_crawler(command: BaseRunSpiderCommand, spider: type[Spider]) -> Crawler:
