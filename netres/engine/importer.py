@@ -16,11 +16,9 @@ from netres.engine.feeder import Feeder
 from netres.engine.progress import Progress
 from netres.engine.scheduler import Scheduler
 from netres.reports.summary import by_type, summary
-from netres.sources.inputs import Inputs
+from netres.sources.inputs import INPUTS, Inputs
 from netres.sources.worker import ImportWorker
 from netres.terminal import plain
-
-INPUTS = "_inputs"  # the spider's argument that holds the files
 
 _ENDINGS = {"finished": "finished", "limit": "stopped at its limit; the same command takes more"}
 

@@ -20,6 +20,8 @@ from netres.sources.tables import table_name
 from netres.sources.warc import GZIP, VERSION, WarcFile
 from netres.web.urls import parse
 
+INPUTS = "_inputs"  # the import spider's argument that holds the files
+
 _HEAD = 1 << 16
 _SEVEN_ZIP, _ZIP = b"7z\xbc\xaf\x27\x1c", b"PK\x03\x04"
 _TABLES = {"posts", "users", "badges", "comments", "posthistory", "postlinks", "tags", "votes"}

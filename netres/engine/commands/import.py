@@ -8,11 +8,10 @@ from scrapy import Spider
 from scrapy.commands import BaseRunSpiderCommand
 from scrapy.utils.misc import load_object
 
-from netres.engine.importer import INPUTS
 from netres.engine.running import run_crawl
 from netres.errors import NetresError
 from netres.outcomes import PAGE_TYPES
-from netres.sources.inputs import identify
+from netres.sources.inputs import INPUTS, identify
 
 _SETTINGS = {
     "SCHEDULER": "netres.engine.importer.ImportScheduler",
