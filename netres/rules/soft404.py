@@ -11,7 +11,7 @@ from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from netres.rules.traps import digest, pattern, without_own_path
 from netres.web.page import Page
@@ -29,7 +29,7 @@ _NO_SUCH_PAGE_WORDS = (
     "|page you're looking for|页面不存在|网页不存在|页面未找到|页面没有找到|找不到页面"
     "|頁面不存在|找不到網頁"
 )
-_NO_SUCH_PAGE = BytesAhoCorasick(_NO_SUCH_PAGE_WORDS.encode().split(b"|"))
+_NO_SUCH_PAGE = BytesAhoCorasick(_NO_SUCH_PAGE_WORDS.encode().split(b"|"), MatchKind.LeftmostFirst)
 _NOTICE_CHARS = 150  # a page with so little text has no menus
 _ERROR_PAGE_CHARS = 4000
 _SENTENCE_WORDS = 4
@@ -78,12 +78,9 @@ class Reply(NamedTuple):
 
 def has_signs(page: Page) -> bool:
     """It says "not found", quotes its own path, or has links that could invent folders for ever."""
-    path = page.url.path
     if len(page.text) <= _ERROR_PAGE_CHARS and (says_not_found(page) or _quotes_path(page)):
         return True
-    folder = path[: path.rfind("/") + 1]
-    paths = (url.path for url in page.relative_links() if url.path.startswith(folder))
-    return any(one.rfind("/") > len(folder) for one in paths)
+    return page.has_relative_link_to_subfolder()
 
 
 def says_not_found(page: Page) -> bool:

@@ -35,6 +35,7 @@ _LOWER_AND_SPACES = bytes(32 if chr(n).isspace() else n for n in _ASCII).lower()
 PIECE_CHARS = 1 << 20  # a longer text is searched in pieces, which bounds the memory
 _OVERLAP_CHARS = 300
 _MOST_SWAPS = 40
+_COMMON_MARKS = "’…，：；（）"  # folded or not, they only end a word
 _SPACE = ord(" ")
 
 
@@ -47,11 +48,12 @@ def fold(text: str) -> str:
     return _simplify(text) if _has(_HAN, text) else text
 
 
-def _fold_all_but_script(text: str) -> bytes:
+def _fold_all_but_script(text: str, but: str = "") -> bytes:
+    """The characters of `but` may stay as they are."""
     data = text.encode(errors="ignore")
     # Most text has few characters that folding changes, and those are swapped one by one.
-    forms = {char: _form(char) for char in set(_beyond_ascii(data))}
-    changed = {char: form for char, form in forms.items() if form != char}
+    chars = set(_beyond_ascii(data)).difference(but)
+    changed = {char: form for char in chars if (form := _form(char)) != char}
     if None in changed.values() or len(changed) > _MOST_SWAPS:
         data = _normalise(text).encode()
     else:
@@ -170,7 +172,7 @@ class Keywords:
         """As `_comparable`, less the steps that make no difference to these keywords."""
         if self._chinese:
             return _comparable(text)
-        data = _fold_all_but_script(text)
+        data = _fold_all_but_script(text, but="" if self._may_overlap else _COMMON_MARKS)
         return _single_spaces(data) if self._has_phrase else data
 
     def _hits(self, text: str) -> dict[str, int]:

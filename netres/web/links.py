@@ -64,8 +64,9 @@ class Links:
     def nodes(self) -> dict[bytes, list[Element]]:
         """The elements that link to each URL, by its key."""
         nodes: dict[bytes, list[Element]] = {}
+        documents = self.documents
         for href, node in zip(self._hrefs, self._elements, strict=True):
-            if href and (url := self.target(href)):
+            if href and (url := documents[href[: href.find("#") + 1] or href]):
                 nodes.setdefault(url.key, []).append(node)
                 if ("#/" in href or "#!" in href) and (route := self._route(href)):
                     nodes.setdefault(route.key, []).append(node)

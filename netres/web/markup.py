@@ -24,6 +24,7 @@ __all__ = ["Parsed", "Script", "has_more_tags", "parse_visible", "tame", "text_o
 
 _BLOCKS = frozenset(map(bytes.decode, BLOCKS))
 _SPACED = _BLOCKS - {"tr"}  # a row holds no text outside its cells
+_SPACED_INSIDE = frozenset({"br", "td", "th"})  # what stands before a cell has a space after it
 _UNSEEN = frozenset({*map(bytes.decode, UNSEEN), "template", "selectedcontent"})
 # Their content is text up to their own end tag, whatever it looks like.
 _RAW_TEXT = ("iframe", "script", "style", "title", "textarea", "noframes", "noembed")
@@ -170,28 +171,22 @@ def _is_deep(node: Element) -> bool:
 def _add_spaces(blocks: list[Element]) -> None:
     """Most blocks have a space beside them already. Editing a text is cheaper than adding one."""
     for block in blocks:
-        tag = block.tag
-        if tag == "br":
-            block.set_text(" ")
-            continue
-        if tag == "td" or tag == "th":  # what stands before a cell has a space after it
-            if len(block) and type(node := block[-1]) is Text:
+        if (tag := block.tag) in _SPACED_INSIDE:
+            if tag == "br":
+                block.set_text(" ")
+            elif len(block) and type(node := block[-1]) is Text:
                 node.data += " "
             else:
                 block.append(Text(" "))
             continue
         before, after = block.previous_sibling, block.next_sibling
         if type(before) is Text:
-            if not before.data[-1:].isspace():
+            if before.data[-1] not in " \n":
                 before.data += " "
-        elif before or not _in_block(block):
+        elif before is not None or getattr(block.parent, "tag", "") not in _BLOCKS:
             block.insert_before(Text(" "))
         if type(after) is Text:
-            if not after.data[:1].isspace():
+            if after.data[0] not in " \n":
                 after.data = " " + after.data
-        elif after or not _in_block(block):
+        elif after is not None or getattr(block.parent, "tag", "") not in _BLOCKS:
             block.insert_after(Text(" "))
-
-
-def _in_block(node: Element) -> bool:
-    return type(parent := node.parent) is Element and parent.tag in _BLOCKS

@@ -1,7 +1,6 @@
 """A page, parsed once: its title, visible text and links."""
 
 import re
-from collections.abc import Iterator
 
 from propcache import cached_property  # Python 3.11's own has one lock for all pages
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
@@ -103,11 +102,15 @@ class Page:
         known = {self.url.key, *(url.key for url in self.links)}
         return distinct(url for url in guesses if url.key not in known)
 
-    def relative_links(self) -> Iterator[Url]:
-        """Those that would lead elsewhere from a copy of the page in another folder."""
-        for href, url in self._links.documents.items():
-            if url and not href.lstrip().startswith(("/", "http:", "https:")):
-                yield url
+    def has_relative_link_to_subfolder(self) -> bool:
+        """From a copy of the page in that subfolder, the link would lead deeper still."""
+        folder = self.url.path[: self.url.path.rfind("/") + 1]
+        start = len(folder) + 1
+        return any(
+            url.path.startswith(folder) and not href.lstrip().startswith(("/", "http:", "https:"))
+            for href, url in self._links.documents.items()
+            if url and "/" in url.path[start:]
+        )
 
     def has_more_links(self, most: int) -> bool:
         """As `len(page.links) > most`, but quick however many it has."""

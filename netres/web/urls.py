@@ -191,23 +191,22 @@ def _encode_query(href: str, encoding: str) -> str:
 
 def _split(href: str) -> Url:
     """Take apart a URL that is already in the Standard's serialised form."""
-    start = href.index(":") + 3
-    slash = href.index("/", start)
-    authority = href[start:slash].rpartition("@")[2]
-    host = authority[1 : authority.index("]")] if authority[0] == "[" else authority.split(":")[0]
+    slash = href.index("/", len("https://"))
+    site = href[:slash]
+    host, authority, origin = _split_site(site)
     path, _, query = href[slash:].partition("?")
     suffix = _SUFFIX.search(path, path.rfind("/"))
-    normal = href[:slash] + _normal_path(path) + (_normal_query(query) if query else "")
-    return Url(
-        href,
-        blake2b(normal.encode(), digest_size=16).digest(),
-        host,
-        authority,
-        href[:start] + authority,
-        path,
-        query,
-        suffix[1].lower() if suffix else "",
-    )
+    normal = site + _normal_path(path) + (_normal_query(query) if query else "")
+    key = blake2b(normal.encode(), digest_size=16).digest()
+    return Url(href, key, host, authority, origin, path, query, suffix[1].lower() if suffix else "")
+
+
+@lru_cache(maxsize=16)  # so the URLs of one site share these strings
+def _split_site(site: str) -> tuple[str, str, str]:
+    scheme, _, rest = site.partition("//")
+    authority = rest.rpartition("@")[2]
+    host = authority[1 : authority.index("]")] if authority[0] == "[" else authority.split(":")[0]
+    return host, authority, f"{scheme}//{authority}"
 
 
 def _normal_path(path: str) -> str:

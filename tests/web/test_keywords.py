@@ -66,7 +66,7 @@ def test_excluded_word_drops_with_or_without_keywords():
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
 @given(
     st.lists(st.text("abc", min_size=1, max_size=3), min_size=1, max_size=4),
-    st.text("abc  .+é\n", max_size=30),
+    st.text("abc  .+é\n’…，：；（）＃", max_size=30),
 )
 def test_plain_words_count_the_same_beside_a_phrase_or_a_chinese_word(words, text):
     """Each of the three lists is searched in its own way."""

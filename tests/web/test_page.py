@@ -161,6 +161,23 @@ def test_tangled_page_keeps_its_text_and_links(tangle):
     assert short(found.links) == ["/a/end"]
 
 
+@pytest.mark.parametrize(
+    ("href", "expected"),
+    [
+        ("more/x.html", True),
+        ("more/", True),
+        ("../a/more/x", True),
+        ("x.html", False),
+        ("x?next=more/y", False),
+        ("../b/more/x", False),
+        ("/a/more/x", False),
+        (" http://example.edu/a/more/x", False),
+    ],
+)
+def test_relative_link_to_a_subfolder(href, expected):
+    assert page(f'<a href="{href}">').has_relative_link_to_subfolder() is expected
+
+
 def test_large_sloppy_page_keeps_its_structure():
     found = page("<ul>" + "<li><div><span>item<br></div>" * 12_000 + "</ul>")
     assert len(found.tree.css("ul > li > div > span")) == 12_000

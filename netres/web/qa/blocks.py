@@ -2,7 +2,7 @@
 
 import re
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, MatchKind
 
 from netres.web.page import Page
 from netres.web.qa.profile import Profile
@@ -26,7 +26,7 @@ _MARKS = {
     'id="px-captcha"': "a PerimeterX captcha",
     "Incapsula incident ID": "an Imperva block page",
 }
-_FIND_MARKS = AhoCorasick(list(_MARKS))
+_FIND_MARKS = AhoCorasick(list(_MARKS), MatchKind.LeftmostFirst)
 _CAPTCHA = re.compile(
     r"captcha|are (?:a )?human|not a robot|unusual traffic|验证码|(?:安全|人机)验证|过于频繁", re.I
 )
