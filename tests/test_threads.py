@@ -1,12 +1,20 @@
 """Blocking calls from the event loop."""
 
 import asyncio
+import itertools
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 from netres import threads
+from netres.crawl import parts
+from netres.crawl.arguments import CrawlOptions, SpiderSpec
+from netres.frontier.base import Pace, Politeness
+from netres.rules.rules import Rules
+from netres.rules.scope import Seed
 from netres.threads import BlockingCalls, StandBy
+from netres.web.urls import parse
 
 
 def test_a_short_call_is_over_before_the_loop_goes_on(monkeypatch):
@@ -65,3 +73,15 @@ def test_the_loop_loses_little_time_to_calls_that_wait(monkeypatch, computing, s
         stand_by.until(wait)
         clock["wall"] += 0.0001
     assert clock["stood"] / clock["wall"] == pytest.approx(share, abs=0.01)
+
+
+@pytest.mark.parametrize(("round_trip", "is_near"), [(0.0001, True), (0.002, False)])
+def test_the_loop_stands_by_only_for_a_near_catalog(netres, monkeypatch, round_trip, is_near):
+    clock = SimpleNamespace(monotonic=itertools.count(0, round_trip).__next__)
+    monkeypatch.setattr(parts, "time", clock)
+    seeds = (Seed(parse("http://example.edu/"), "host"),)
+    options = CrawlOptions(SpiderSpec("webpage", Rules(types=("webpage",))), "webpage", seeds)
+    setup = parts.Setup(Politeness(Pace(0, 1)), "netres", None)
+    opened = parts.open_parts(options, netres.config, setup)
+    with opened.closer:
+        assert opened.is_near is is_near
