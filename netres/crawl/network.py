@@ -104,7 +104,11 @@ class NetworkWatch:
                 self._silent.setdefault(host, failure)
             self._has_work.set()
 
-    async def run(self, probe: Callable[[Sequence[KnownHost]], Awaitable[Reach]]) -> None:
+    async def run(
+        self,
+        probe: Callable[[Sequence[KnownHost]], Awaitable[Reach]],
+        has_peers: Callable[[], Awaitable[bool]],
+    ) -> None:
         """Until it is cancelled. Raises NetresError if the network stays away for too long."""
         while True:
             if not self._held and self._began is None:
@@ -113,10 +117,16 @@ class NetworkWatch:
             await asyncio.sleep(_HOLD_SECONDS)
             asked_at, hosts = monotonic(), self._hosts_to_probe()
             reach = await probe(list(hosts.values())) if self._silent else Reach.UNKNOWN
-            self.decide(asked_at, reach, len(hosts.keys() | self._silent.keys()))
+            is_newcomer = bool(self._silent) and not hosts and await has_peers()
+            self.decide(asked_at, reach, len(hosts.keys() | self._silent.keys()), is_newcomer)
 
-    def decide(self, asked_at: float, reach: Reach, hosts: int) -> None:
-        """Settle the held failures by a probe. `hosts` counts the probed and the silent ones."""
+    def decide(self, asked_at: float, reach: Reach, hosts: int, is_newcomer: bool) -> None:
+        """Settle the held failures by a probe. `hosts` counts the probed and the silent ones.
+
+        A newcomer has had no answer yet, and shares the crawl with other workers. It has no host
+        to probe, and they may hold the turns of most hosts, so for a while it leaves the verdict
+        to them.
+        """
         is_down = reach is Reach.NO_ROUTE or (reach is Reach.NO_HOST and hosts > 1)
         # A gateway that has no way out takes each connection, and then closes it.
         all_closed = all(one.error.cause is Cause.CUT for one in self._silent.values())
@@ -125,6 +135,10 @@ class NetworkWatch:
             self._network_worked(asked_at)
         elif self._silent and (is_down or len(self._silent) >= _MANY_HOSTS or self._began):
             self._wait_out(is_down)
+        elif is_newcomer and any(
+            asked_at - first.at < self._unconfirmed_wait for first in self._silent.values()
+        ):
+            self.excuse_held()
         else:
             self._count_until(asked_at - _HOLD_SECONDS / 2)
 

@@ -88,7 +88,8 @@ class Worker:
         self._leasing = asyncio.create_task(self._guarded(self._lease_loop()))
         self._committing = asyncio.create_task(self._guarded(self._commit_loop()))
         probing = partial(probe, may_be_private=parts.link_rules.may_be_private)
-        self._watching_network = asyncio.create_task(self._guarded(self._network.run(probing)))
+        watch = self._network.run(probing, self._has_peers)
+        self._watching_network = asyncio.create_task(self._guarded(watch))
         self._watching = asyncio.create_task(
             self.outages.watch("leases", lambda: self._renewed_at, parts.catalog.location)
         )
@@ -244,6 +245,17 @@ class Worker:
         self._lease_thread.close()
         if self.ended == "finished":  # a lock must not cost the run its verdict
             self.parts.catalog.lock_patience = inf
+
+    async def _has_peers(self) -> bool:
+        committer = self.parts.committer
+        try:
+            living = await self.with_catalog(workers.living)
+        except Unavailable:
+            return True  # an outage that takes the catalog too is no host's fault
+        return any(
+            row.crawl_id == committer.commit.crawl_id and row.token != committer.token
+            for row in living
+        )
 
     def _free_slot(self, task: Task) -> Turn:
         was_sent = task.id in self._sent

@@ -45,10 +45,10 @@ class Net:
                 lambda rest, host=host: self.excused.append(host),
             )
 
-    def probed(self, reach, after=1.0, hosts=9):
+    def probed(self, reach, after=1.0, hosts=9, is_newcomer=False):
         """The hosts that were counted and excused since the last call."""
         self.now += after
-        self.watch.decide(self.now, reach, hosts)
+        self.watch.decide(self.now, reach, hosts, is_newcomer)
         found = "".join(self.counted), "".join(self.excused)
         self.counted.clear()
         self.excused.clear()
@@ -103,6 +103,13 @@ def test_hosts_that_never_answer_are_waited_for_briefly_and_once(net):
     assert net.probed(Reach.UNKNOWN, PATIENCE / 4 - 20) == ("abc", "") and not net.outages.cause
     net.fail("defg")
     assert net.counted == list("defg")
+
+
+def test_a_newcomer_leaves_the_verdict_to_the_others_for_a_while_and_announces_nothing(net):
+    for after, verdict in [(1, ("", "ab")), (20, ("", "ab")), (PATIENCE / 4 - 20, ("ab", ""))]:
+        net.fail("ab")
+        assert net.probed(Reach.UNKNOWN, after, 2, is_newcomer=True) == verdict
+        assert not net.outages.cause
 
 
 @pytest.mark.parametrize("reach", [Reach.CONNECTED, Reach.UNKNOWN])

@@ -8,11 +8,11 @@ import pytest
 from netres.catalog import open_catalog
 from netres.reports.status import status
 from tests.faults.scenarios import network_outage
-from tests.faults.tree import Tree
+from tests.faults.tree import Tree, check_complete, start_worker
 from tests.input.test_network import RESOLVER
 from tests.support.crawls import wait_until
 from tests.support.process import free_port
-from tests.support.web import Reply, StandIn, html_page
+from tests.support.web import Reply, StandIn, html_page, unplugged
 
 
 def report(netres):
@@ -28,6 +28,25 @@ def dead_hosts(count):
 def test_an_outage_is_announced_and_costs_no_try(netres, new_site):
     tree = Tree([new_site() for _ in range(4)], 80, documents=0)
     network_outage(netres, tree, workers=2 if netres.config.redis_url else 1)
+
+
+def test_a_worker_that_joins_during_an_outage_spends_no_try(cluster, new_site):
+    """It has no host to probe, and two hosts are too few to show an outage."""
+    tree = Tree([new_site(), new_site()], 80, documents=0)
+    options = {"seeds": tree.seeds, "RETRY_TIMES": 0}
+    reached = tree.hold_at(20)
+    first = start_worker(cluster, **options)
+    assert reached.wait(60)
+    with unplugged(tree.sites):
+        tree.open.set()
+        wait_until(lambda: "network seems to be away" in first.err)
+        late = start_worker(cluster, **options)
+        sql = "SELECT 1 FROM workers WHERE pid = ? AND fetched > 2"
+        wait_until(lambda: cluster.sql(sql, late.process.pid))
+        assert cluster.sql("SELECT url FROM visited WHERE outcome = 'failed'") == []
+    first.wait()
+    late.wait()
+    check_complete(cluster, tree.urls)
 
 
 def test_a_proxy_with_no_way_out_is_an_outage(local):
