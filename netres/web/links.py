@@ -64,7 +64,7 @@ class Links:
     def nodes(self) -> dict[bytes, list[Element]]:
         """The elements that link to each URL, by its key."""
         nodes: dict[bytes, list[Element]] = {}
-        documents = self.documents
+        documents = self.documents  # target() is written out below, to save a call for each link
         for href, node in zip(self._hrefs, self._elements, strict=True):
             if href and (url := documents[href[: href.find("#") + 1] or href]):
                 nodes.setdefault(url.key, []).append(node)
