@@ -112,6 +112,11 @@ def living(catalog: Catalog) -> list[WorkerRow]:
     return [row for row in unended(catalog) if row.alive_until > now and not _is_gone(row)]
 
 
+def living_in(catalog: Catalog, crawl_id: int) -> set[str]:
+    """The tokens of one crawl's living workers."""
+    return {row.token for row in living(catalog) if row.crawl_id == crawl_id}
+
+
 def may_be_running(catalog: Catalog) -> list[str]:
     """The tokens of the living, and of those that were taken for dead and may only be stalled."""
     rows = catalog.rows(

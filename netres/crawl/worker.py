@@ -249,13 +249,10 @@ class Worker:
     async def _has_peers(self) -> bool:
         committer = self.parts.committer
         try:
-            living = await self.with_catalog(workers.living)
+            tokens = await self.with_catalog(workers.living_in, committer.commit.crawl_id)
         except Unavailable:
             return True  # an outage that takes the catalog too is no host's fault
-        return any(
-            row.crawl_id == committer.commit.crawl_id and row.token != committer.token
-            for row in living
-        )
+        return bool(tokens - {committer.token})
 
     def _free_slot(self, task: Task) -> Turn:
         was_sent = task.id in self._sent

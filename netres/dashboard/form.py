@@ -145,7 +145,7 @@ def _check_going_on(plan: Plan, catalog: Catalog, crawl: Crawl, waits: bool) -> 
             f"the crawl {crawl.name} belongs to the {crawl.spider} spider: give another name"
         )
     elif changed := [text.partition("=")[0] for text in crawl.rules.differences(plan.rules)]:
-        if any(worker.crawl_id == crawl.id for worker in workers.living(catalog)):
+        if workers.living_in(catalog, crawl.id):
             remedy = "while it runs: stop it first"
         elif only_steers(crawl.rules, plan.rules):
             return

@@ -180,4 +180,4 @@ def _one_at_a_time(name: str) -> str:
 
 
 def _has_workers(catalog: Catalog, crawl: Crawl) -> bool:
-    return any(worker.crawl_id == crawl.id for worker in workers.living(catalog))
+    return bool(workers.living_in(catalog, crawl.id))
