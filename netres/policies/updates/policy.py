@@ -6,61 +6,38 @@ and netres.policies.updates.settling takes it unless the host gives it for many 
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from hashlib import sha256
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from netres.catalog import fileinfo
 from netres.catalog.base import Catalog
-from netres.catalog.crawls import REOPEN, Crawl
+from netres.catalog.crawls import Crawl
 from netres.catalog.fileinfo import Existing
 from netres.catalog.row_update import ERRORS
-from netres.catalog.texts import load_texts
-from netres.frontier.base import Entry
-from netres.html.dom import parse_body, parse_html, text_of
-from netres.html.embedded import embedded_article
-from netres.html.encodings import decode
-from netres.html.hints import Hint, find_hints
-from netres.html.page import read_page
 from netres.items import FileInfo
 from netres.messages import say
-from netres.model.outcomes import READ, SHELL, STILL_SHELL, ClosedBy, Outcome, kept_as_it_was
-from netres.model.tasks import Decision, LeftOut, PageResult, Record, Role
+from netres.model.outcomes import READ, ClosedBy, Outcome, kept_as_it_was
+from netres.model.tasks import Decision, LeftOut, PageResult, Role
 from netres.model.urls import Url
 from netres.policies.base import Context, Policy, ReadFile, Settled, Transaction, Visit
 from netres.policies.traps.soft404 import Lookalike, is_alias
 from netres.policies.updates import pending, settling
-from netres.policies.updates.likeness import MANY, Copy, Likeness, likeness_of, plainly_worse
+from netres.policies.updates.asking import ask_what_may_have_moved, ask_witnesses
+from netres.policies.updates.comparing import (
+    Change,
+    ItemText,
+    PageText,
+    compare,
+    copy_in,
+    has_other_rights,
+    is_rewritten,
+    own_record,
+    reply_text,
+    says,
+)
+from netres.policies.updates.likeness import Copy, Likeness, likeness_of, plainly_worse
 from netres.policies.updates.pending import SAME_AS_OTHERS, Linked, Pending, State
-from netres.rights.statements import NOTHING, Stated
 
 _GAVE_NO_ITEM = (Outcome.KEYWORD_MISS, Outcome.WRONG_TYPE, Outcome.FOLLOWED)
-_PAGES = ("webpage", "quiz")
-_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
-_MOST_LINKS = 200  # of a page are looked at for witnesses
-
-
-class _PageText(NamedTuple):
-    """What a page says, whether or not it gives an item."""
-
-    title: str
-    text: str
-
-
-class _ItemText(NamedTuple):
-    """What the item of a task's own URL says, whether or not it is kept."""
-
-    pagetype: str
-    title: str
-    text: str
-    flag: str | None
-
-
-class _Change(NamedTuple):
-    """How a reply differs from the stored copy."""
-
-    likeness: Likeness
-    worse: str | None = None
-    linked: Sequence[bytes] = ()  # the keys of the host's URLs that the stored page links to
 
 
 class Updates(Policy):
@@ -72,19 +49,19 @@ class Updates(Policy):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._stored: dict[bytes, Existing] = {}
-        self._changes: dict[int, _Change] = {}  # by task
+        self._changes: dict[int, Change] = {}  # by task
         self._pending: list[Pending] = []
         self._refused: dict[bytes, str] = {}
         self._rewritten: set[str] = set()  # the paths of records
 
     @staticmethod
-    def examine_page(visit: Visit) -> _PageText:
-        return _PageText(visit.page.title, visit.page.text)
+    def examine_page(visit: Visit) -> PageText:
+        return PageText(visit.page.title, visit.page.text)
 
     @staticmethod
-    def examine_item(item: FileInfo) -> _ItemText:
+    def examine_item(item: FileInfo) -> ItemText:
         title = item.title if item.pagetype == "webpage" else ""
-        return _ItemText(item.pagetype, title, item.text or "", item.flag)
+        return ItemText(item.pagetype, title, item.text or "", item.flag)
 
     def prepare(self, results: Sequence[PageResult], read_file: ReadFile) -> None:
         keys = [one.task.url.key for one in results]
@@ -96,11 +73,11 @@ class Updates(Policy):
         for result in results:
             old = self._stored.get(result.task.url.key)
             if old and self._may_differ(result, old):
-                change = self._compare(result, old, read_file)
+                change = compare(self.catalog, result, old, read_file)
                 self._changes |= {result.task.id: change} if change else {}
-            elif old and (record := _own_record(result)):
+            elif old and (record := own_record(result)):
                 read = cache(read_file)
-                if _is_rewritten(old, record, read) or _has_other_rights(old, record, read):
+                if is_rewritten(old, record, read) or has_other_rights(old, record, read):
                     self._rewritten.add(record.path)
         if is_update:
             self._note_other_pages(results)
@@ -119,12 +96,19 @@ class Updates(Policy):
         return [screened[one.task.id] for one in results]
 
     def follow_up(self, results: list[PageResult], transaction: Transaction) -> None:
+        catalog, crawl = self.catalog, self.context.crawl
         for result in results:
             change = self._changes.get(result.task.id)
             if change and change.likeness.is_doubtful and not change.worse:
-                transaction.entries += self._call_witnesses(result.url.host, change.linked)
-        if self.context.crawl.passes > 1 and not self.context.crawl.rules.archive:
-            transaction.entries += self._ask_what_may_have_moved(results, transaction)
+                transaction.entries += ask_witnesses(catalog, crawl, result.url.host, change.linked)
+        if crawl.passes > 1 and not crawl.rules.archive:
+            new = [id_ for id_, kind in transaction.items.changes.items() if kind == "new"]
+            moved = {
+                one.url.host
+                for one in results
+                if one.task.role is Role.SEED and one.task.previous and _has_moved(one)
+            }
+            transaction.entries += ask_what_may_have_moved(catalog, crawl, new, moved)
         pending.add(self.catalog, self.crawl_id, self._pending, transaction.now)
         for key, why in self._refused.items():
             pending.refuse(self.catalog, self.crawl_id, key, self._stored.get(key), why)
@@ -179,7 +163,7 @@ class Updates(Policy):
         )
 
     def _may_differ(self, result: PageResult, old: Existing) -> bool:
-        if record := _own_record(result):
+        if record := own_record(result):
             # A question was recognised as one, so it is no notice.
             is_question = record.pagetype == old.pagetype == "quiz"
             is_demoted = record.pagetype != old.pagetype and self._is_wanted(old)
@@ -197,44 +181,22 @@ class Updates(Policy):
     def _is_wanted(self, old: Existing) -> bool:
         return old.pagetype in self.context.crawl.rules.types
 
-    def _compare(self, result: PageResult, old: Existing, read_file: ReadFile) -> _Change | None:
-        url, record, new = result.task.url, _own_record(result), _copy_in(result)
-        if old.pagetype in _PAGES:
-            body = read_file(old.path)
-            page = read_page(body, url, f"text/html; charset={old.encoding or ''}")
-            linked = [one.key for one in page.links if one.host == url.host and one.key != url.key]
-            text = page.text.removeprefix(page.title).strip() if body else "unknown"
-            before = Copy(old.pagetype, text, None, page.is_shell, {key[:8] for key in linked})
-        else:
-            text = load_texts(self.catalog, [old.id]).get(old.id, "")
-            body, linked, before = b"", [], Copy(old.pagetype, text, old.flag)
-        if result.outcome is Outcome.KEYWORD_MISS and new.text == before.text:
-            return None  # the keywords have changed, and the page has not
-        worse = plainly_worse(before, new)
-        if record and record.sha256 == sha256(body[: record.size]).hexdigest():
-            is_cut = record.size < len(body) and (b"</html>" in body[-99:] or not record.size)
-            worse = worse or (say("new_page_cut", "the new page is cut short") if is_cut else None)
-        if record and old.pagetype not in _PAGES:
-            before, new = _or_bytes(before, old.sha256), _or_bytes(new, record.sha256)
-        likeness = likeness_of(url, before, new)._replace(is_seed=result.task.role is Role.SEED)
-        return _Change(likeness, worse, linked[:_MOST_LINKS])
-
     def _note_other_pages(self, results: Sequence[PageResult]) -> None:
         """A notice may stand at a seed that is not stored, and at new URLs that it links to."""
         doubted = {one.url.host for one in results if self._is_doubted(one)}
-        hosts = {one.url.host for one in results if _says(one) and not one.task.previous} - doubted
+        hosts = {one.url.host for one in results if says(one) and not one.task.previous} - doubted
         doubted |= {h for h in hosts if pending.has_doubts(self.catalog, self.crawl_id, h)}
         for result in results:
             task = result.task
             is_seed = task.role is Role.SEED
             is_new = not (task.previous or is_seed) and task.url.host in doubted
-            if _says(result) and task.url.key not in self._stored and (is_seed or is_new):
-                new = _copy_in(result)
+            if says(result) and task.url.key not in self._stored and (is_seed or is_new):
+                new = copy_in(result)
                 likeness = likeness_of(task.url, Copy("webpage"), new)
                 is_bare = is_seed and not new.links
                 likeness = likeness._replace(before="", is_seed=is_seed, is_doubtful=is_bare)
                 if is_new or is_bare:
-                    self._changes[task.id] = _Change(likeness)
+                    self._changes[task.id] = Change(likeness)
 
     def _is_doubted(self, result: PageResult) -> bool:
         change = self._changes.get(result.task.id)
@@ -273,8 +235,8 @@ class Updates(Policy):
             result = result._replace(records=tuple(records))
         return self._without_worse_members(result)
 
-    def _judged(self, result: PageResult, change: _Change, transaction: Transaction) -> PageResult:
-        task, record = result.task, _own_record(result)
+    def _judged(self, result: PageResult, change: Change, transaction: Transaction) -> PageResult:
+        task, record = result.task, own_record(result)
         reply = Pending(task.url.key, task.url.host, State.WAITING, change.likeness)
         if result.decision.missing:  # the host gives this page for a made-up URL too
             others = (one.likeness for one in self._alike(task.url.host, change.likeness))
@@ -302,10 +264,10 @@ class Updates(Policy):
             if one.host == host and one.likeness and one.likeness.wording == likeness.wording
         ]
 
-    def _refuse(self, result: PageResult, why: str, change: _Change | None) -> PageResult:
+    def _refuse(self, result: PageResult, why: str, change: Change | None) -> PageResult:
         url = result.task.url
         self._refused[url.key] = why
-        if change and _text_of(result):
+        if change and reply_text(result):
             self._pending.append(Pending(url.key, url.host, State.REFUSED, change.likeness))
         return _instead(result, Decision(Outcome.FAILED, why))
 
@@ -318,102 +280,6 @@ class Updates(Policy):
                 kept = LeftOut(record.url, Outcome.STORED, kept_as_it_was(why))
                 result = result.without(record)._replace(left_out=[*result.left_out, kept])
         return result
-
-    def _call_witnesses(self, host: str, linked: Sequence[bytes]) -> list[Entry]:
-        """If little else is due, a few pages that the old copy led to are asked as well."""
-        catalog, crawl = self.catalog, self.context.crawl
-        if crawl.rules.archive or pending.has_doubts(catalog, crawl.id, host, least=MANY):
-            return []
-        return self._ask_now("key IN ({each})", linked, most=MANY)
-
-    def _ask_what_may_have_moved(
-        self, results: Sequence[PageResult], transaction: Transaction
-    ) -> list[Entry]:
-        """A page that has moved is met at its new URL long before its old one is due."""
-        new = [id_ for id_, kind in transaction.items.changes.items() if kind == "new"]
-        originals = (
-            "key IN (SELECT o.key FROM fileinfo n JOIN fileinfo o ON o.id = n.duplicate_of "
-            "WHERE n.id IN ({each}))"
-        )
-        hosts = {
-            one.url.host
-            for one in results
-            if one.task.role is Role.SEED and one.task.previous and _has_moved(one)
-        }
-        return self._ask_now(originals, new) + self._ask_now("host IN ({each})", list(hosts))
-
-    def _ask_now(self, which: str, values: Sequence[object], most: int = 2**62) -> list[Entry]:
-        """Queues stored pages that this pass has not asked for."""
-        rows = self.catalog.among(
-            f"UPDATE visited SET {REOPEN} WHERE id IN (SELECT id FROM visited WHERE {which} "
-            "AND crawl_id + 0 = ? AND outcome = 'stored' AND role <> 'derived' "
-            "AND checked_at < ? ORDER BY id LIMIT ?) RETURNING id, host, priority",
-            values,
-            [self.crawl_id, self.context.crawl.opened_at, most],
-        )
-        return [Entry(*row) for row in rows]
-
-
-def _own_record(result: PageResult) -> Record | None:
-    return next((one for one in result.records if one.url.key == result.url.key), None)
-
-
-def _is_rewritten(old: Existing, record: Record, read_file: ReadFile) -> bool:
-    """A content key is of the visible text, so it misses an article that is only in the JSON."""
-
-    def article(path: str, encoding: str | None) -> str | None:
-        body = read_file(path)
-        if b"<script" not in body and b"<SCRIPT" not in body:
-            return None
-        page = parse_html(decode(body, f"text/html; charset={encoding}")[0])
-        markup = embedded_article(page, page.text)
-        return markup and text_of(parse_body(markup))
-
-    if record.pagetype != "webpage" or old.pagetype != "webpage" or old.sha256 == record.sha256:
-        return False
-    new = article(record.path, record.encoding)
-    return bool(new) and new != article(old.path, old.encoding)
-
-
-def _has_other_rights(old: Existing, record: Record, read_file: ReadFile) -> bool:
-    """Nor does a content key show a new <meta> tag or licence."""
-
-    def stated(path: str, encoding: str | None) -> Stated:
-        body = read_file(path)
-        if Hint.RIGHTS not in find_hints(body) and not (encoding or "").startswith("utf-16"):
-            return NOTHING
-        return read_page(body, record.url, f"text/html; charset={encoding}").rights
-
-    if old.pagetype not in _PAGES or old.sha256 == record.sha256:
-        return False
-    return stated(record.path, record.encoding) != stated(old.path, old.encoding)
-
-
-def _says(result: PageResult) -> _PageText | _ItemText | None:
-    return result.found(_PageText) or result.found(_ItemText)
-
-
-def _text_of(result: PageResult) -> str:
-    """Returns the reply's text, without a page's title."""
-    said = _says(result)
-    return said.text.removeprefix(said.title).strip() if said else ""
-
-
-def _copy_in(result: PageResult) -> Copy:
-    record, item, packed = _own_record(result), result.found(_ItemText), result.out_links or b""
-    is_missed = item and result.outcome is Outcome.KEYWORD_MISS
-    return Copy(
-        record.pagetype if record else item.pagetype if item and is_missed else "",
-        _text_of(result),
-        item.flag if item else None,
-        bool(result.last_fetch and result.last_fetch.remark.startswith((SHELL, STILL_SHELL))),
-        {packed[at : at + 8] for at in range(0, len(packed), 8)},
-    )
-
-
-def _or_bytes(copy: Copy, checksum: str) -> Copy:
-    """A scan or an image has no text, so its checksum stands in as its one word."""
-    return copy if copy.text else copy._replace(text=checksum.translate(_AS_LETTERS))
 
 
 def _is_answered(result: PageResult) -> bool:
@@ -436,7 +302,7 @@ def _detour(result: PageResult) -> Url | None:
 
 def _is_same_item(result: PageResult, old: Existing, elsewhere: Url) -> bool:
     """Many sites send every visitor to https or to a mirror with a temporary redirect."""
-    record, url = _own_record(result), result.task.url
+    record, url = own_record(result), result.task.url
     is_same_place = is_alias(url, elsewhere) and url.query == elsewhere.query
     return result.outcome in READ and bool(
         is_same_place or (record and record.content_key == old.content_key)
@@ -444,7 +310,7 @@ def _is_same_item(result: PageResult, old: Existing, elsewhere: Url) -> bool:
 
 
 def _at_its_own_url(result: PageResult) -> PageResult:
-    url, own = result.task.url, _own_record(result)
+    url, own = result.task.url, own_record(result)
     records = [one._replace(url=url) if one is own else one for one in result.records]
     return result._replace(task=result.task._replace(fetch_url=url), records=records)
 

@@ -1,0 +1,136 @@
+"""Reads a reply and the stored copy of its URL, and says how they differ."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from netres.catalog.base import Catalog
+from netres.catalog.fileinfo import Existing
+from netres.catalog.texts import load_texts
+from netres.html.dom import parse_body, parse_html, text_of
+from netres.html.embedded import embedded_article
+from netres.html.encodings import decode
+from netres.html.hints import Hint, find_hints
+from netres.html.page import read_page
+from netres.messages import say
+from netres.model.outcomes import SHELL, STILL_SHELL, Outcome
+from netres.model.tasks import PageResult, Record, Role
+from netres.policies.base import ReadFile
+from netres.policies.updates.likeness import Copy, Likeness, likeness_of, plainly_worse
+from netres.rights.statements import NOTHING, Stated
+
+_PAGES = ("webpage", "quiz")
+_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
+_MOST_LINKS = 200  # of a page are looked at for witnesses
+
+
+class PageText(NamedTuple):
+    """What a page says, whether or not it gives an item."""
+
+    title: str
+    text: str
+
+
+class ItemText(NamedTuple):
+    """What the item of a task's own URL says, whether or not it is kept."""
+
+    pagetype: str
+    title: str
+    text: str
+    flag: str | None
+
+
+class Change(NamedTuple):
+    """How a reply differs from the stored copy."""
+
+    likeness: Likeness
+    worse: str | None = None
+    linked: Sequence[bytes] = ()  # the keys of the host's URLs that the stored page links to
+
+
+def compare(
+    catalog: Catalog, result: PageResult, old: Existing, read_file: ReadFile
+) -> Change | None:
+    """Returns None if the reply says what the stored copy does."""
+    url, record, new = result.task.url, own_record(result), copy_in(result)
+    if old.pagetype in _PAGES:
+        body = read_file(old.path)
+        page = read_page(body, url, f"text/html; charset={old.encoding or ''}")
+        linked = [one.key for one in page.links if one.host == url.host and one.key != url.key]
+        text = page.text.removeprefix(page.title).strip() if body else "unknown"
+        before = Copy(old.pagetype, text, None, page.is_shell, {key[:8] for key in linked})
+    else:
+        text = load_texts(catalog, [old.id]).get(old.id, "")
+        body, linked, before = b"", [], Copy(old.pagetype, text, old.flag)
+    if result.outcome is Outcome.KEYWORD_MISS and new.text == before.text:
+        return None  # the keywords have changed, and the page has not
+    worse = plainly_worse(before, new)
+    if record and record.sha256 == sha256(body[: record.size]).hexdigest():
+        is_cut = record.size < len(body) and (b"</html>" in body[-99:] or not record.size)
+        worse = worse or (say("new_page_cut", "the new page is cut short") if is_cut else None)
+    if record and old.pagetype not in _PAGES:
+        before, new = _or_bytes(before, old.sha256), _or_bytes(new, record.sha256)
+    likeness = likeness_of(url, before, new)._replace(is_seed=result.task.role is Role.SEED)
+    return Change(likeness, worse, linked[:_MOST_LINKS])
+
+
+def own_record(result: PageResult) -> Record | None:
+    return next((one for one in result.records if one.url.key == result.url.key), None)
+
+
+def is_rewritten(old: Existing, record: Record, read_file: ReadFile) -> bool:
+    """Whether an article that is only in the page's JSON has changed. A content key misses that."""
+
+    def article(path: str, encoding: str | None) -> str | None:
+        body = read_file(path)
+        if b"<script" not in body and b"<SCRIPT" not in body:
+            return None
+        page = parse_html(decode(body, f"text/html; charset={encoding}")[0])
+        markup = embedded_article(page, page.text)
+        return markup and text_of(parse_body(markup))
+
+    if record.pagetype != "webpage" or old.pagetype != "webpage" or old.sha256 == record.sha256:
+        return False
+    new = article(record.path, record.encoding)
+    return bool(new) and new != article(old.path, old.encoding)
+
+
+def has_other_rights(old: Existing, record: Record, read_file: ReadFile) -> bool:
+    """Whether the page states another licence or opt-out. A content key misses that."""
+
+    def stated(path: str, encoding: str | None) -> Stated:
+        body = read_file(path)
+        if Hint.RIGHTS not in find_hints(body) and not (encoding or "").startswith("utf-16"):
+            return NOTHING
+        return read_page(body, record.url, f"text/html; charset={encoding}").rights
+
+    if old.pagetype not in _PAGES or old.sha256 == record.sha256:
+        return False
+    return stated(record.path, record.encoding) != stated(old.path, old.encoding)
+
+
+def says(result: PageResult) -> PageText | ItemText | None:
+    return result.found(PageText) or result.found(ItemText)
+
+
+def reply_text(result: PageResult) -> str:
+    """Returns the reply's text, without a page's title."""
+    said = says(result)
+    return said.text.removeprefix(said.title).strip() if said else ""
+
+
+def copy_in(result: PageResult) -> Copy:
+    record, item, packed = own_record(result), result.found(ItemText), result.out_links or b""
+    is_missed = item and result.outcome is Outcome.KEYWORD_MISS
+    return Copy(
+        record.pagetype if record else item.pagetype if item and is_missed else "",
+        reply_text(result),
+        item.flag if item else None,
+        bool(result.last_fetch and result.last_fetch.remark.startswith((SHELL, STILL_SHELL))),
+        {packed[at : at + 8] for at in range(0, len(packed), 8)},
+    )
+
+
+def _or_bytes(copy: Copy, checksum: str) -> Copy:
+    """A scan or an image has no text, so its checksum stands in as its one word."""
+    return copy if copy.text else copy._replace(text=checksum.translate(_AS_LETTERS))
