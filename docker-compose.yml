@@ -6,7 +6,7 @@ name: netres
 x-environment: &environment
   NETRES_HOME: /data
   NETRES_DATABASE_URL: postgresql://netres:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/netres
-  REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
+  REDIS_URL: redis://default:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
   FILES_STORE: ${FILES_STORE:-/data/files}
   # Passed on only if they are set.
   AWS_ACCESS_KEY_ID:

@@ -68,7 +68,7 @@ def connect(url: str, params: Mapping[str, Any] | None = None) -> Redis:
     except (ValueError, TypeError):
         raise NetresError(
             f"REDIS_URL ({server_name(url)}) or REDIS_PARAMS is not valid. Write "
-            "redis://:PASSWORD@HOST:PORT/DB, with the password percent-encoded."
+            "redis://default:PASSWORD@HOST:PORT/DB, with the password percent-encoded."
         ) from None
     except exceptions.RedisError:
         raise NetresError(

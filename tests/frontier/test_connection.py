@@ -1,4 +1,6 @@
+import re
 import socket
+import subprocess
 
 import pytest
 from redis.exceptions import ResponseError
@@ -8,7 +10,7 @@ from netres.frontier.base import Pace, Politeness
 from netres.frontier.connection import connect, reaching
 from netres.frontier.redis import RedisFrontier
 from tests.support.frontiers import entries, say, take
-from tests.support.process import free_port
+from tests.support.process import ROOT, find_program, free_port
 from tests.support.servers import Redis
 
 
@@ -50,6 +52,17 @@ def test_a_wrong_or_missing_password_is_not_waited_for():
             assert type(error) is NetresError and "password" in str(error)
         with connect(server.url, {"password": "hunter2"}) as client:
             assert client.ping()
+
+
+def test_the_manuals_url_signs_in_both_netres_and_redis_cli():
+    shown = re.search(r"REDIS_URL=(\S+)@", (ROOT / "docs/cluster.md").read_text())[1]
+    with Redis() as server, server.client() as admin:
+        admin.config_set("requirepass", "PASSWORD")
+        url = f"{shown}@127.0.0.1:{server.port}/0"
+        with connect(url, {}) as client:
+            assert client.ping()
+        command = [find_program("redis-cli"), "-u", url, "ping"]
+        assert subprocess.run(command, capture_output=True, text=True).stdout == "PONG\n"
 
 
 def test_a_closed_port_and_a_silent_one_are_unavailable_after_one_try():
