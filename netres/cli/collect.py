@@ -90,7 +90,7 @@ def collect(plan: Plan, settings: Mapping[str, str], as_json: bool = False) -> i
         remedy = "add sources, or widen their rules"
         if any(source["state"] in ("unfinished", "running") for source in progress["sources"]):
             remedy = "some are unfinished, so run it again later"
-        _say(f"netres: the sources gave {missing(progress)} too few: {remedy}")
+        _say(f"netres: the goals still lack {missing(progress)}: {remedy}")
         return _SHORT_OF_GOALS
     return 0
 

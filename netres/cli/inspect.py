@@ -52,7 +52,7 @@ def _lines(found: dict[str, Any]) -> list[str]:
         state = "solved" if question["solved"] else "unsolved"
         lines.append(f"question  {state}, {len(question['answers'])} answer(s)")
         lines += [
-            f"  {'accepted' if answer['accepted'] else '':<8}{answer['text'][:100]}"
+            f"  {'accepted' if answer['accepted'] else '':<9}{answer['text'][:100]}"
             for answer in question["answers"]
         ]
     for name, label in (("links", "links"), ("quiz_links", "quiz follows")):

@@ -67,7 +67,10 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
     fetched = sum(tally.get(one, 0) for one in _FETCHED) - kept_out.get(ClosedBy.SHAPE, 0)
     if crawl.rules.keywords and fetched:
         kept = tally.get(Outcome.STORED, 0)
-        lines.append(f"Harvest rate: {kept / fetched:.1%} ({kept:,} kept of {fetched:,} fetched)")
+        lines.append(
+            f"Harvest rate of the whole crawl: {kept / fetched:.1%} "
+            f"({kept:,} kept of {fetched:,} fetched)"
+        )
     if left_out := {name: n for name, n in tally.items() if name != Outcome.STORED}:
         lines.append("Left out of this crawl (`netres why URL` explains each):")
         lines += [

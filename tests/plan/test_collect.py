@@ -85,7 +85,7 @@ def test_a_plan_reaches_its_goals_through_a_kill_then_refreshes_and_takes_edits(
 
     write(netres, "pdf = 9\nquiz = 9", mixed)
     ran = netres.run("collect", "plan.toml", "--json", ok=False)
-    assert (ran.code, ran.refusal()[:44]) == (3, "netres: the sources gave 4 pdf too few: add ")
+    assert (ran.code, ran.refusal()[:40]) == (3, "netres: the goals still lack 4 pdf: add ")
     assert usable(netres) == {"webpage": PAGES // 2 + 1, "pdf": 5, "quiz": 9}
     plan = json.loads(ran.out)
     assert [(one["usable"], one["stored"]) for one in plan["sources"]] == [(9, 9), (26, 46)]

@@ -140,6 +140,7 @@ def test_the_profile_that_the_manual_shows_works_as_it_says(local):
     url = "https://ask.example.org/q/1"
     shown = local.run("inspect", "saved.html", "--url", url, "--profile", "my.toml").out
     assert "solved, 1 answer" in shown and "profile   example" in shown
+    assert "  accepted So." in shown
     with StandIn(lambda _, target: Reply(pages[target]) if target in pages else None) as proxy:
         local.crawl("quiz", "-s", "NETRES_PROFILES=my.toml", sites="example", **proxy.env)
     assert local.stored() == {url, "https://ask.example.org/q/3"} and len(proxy.fetched()) == 5
