@@ -65,10 +65,14 @@ FILTERS = {
     "a crawl of the last half": Selection(crawl="large"),
 }
 QUERIES |= {f"a word in every item, {k}": ("course", {"selection": v}) for k, v in FILTERS.items()}
-QUERIES["a phrase in every item, a crawl of 4%"] = (
-    f'"{FOOTER}"',
-    {"selection": Selection(crawl="small")},
-)
+QUERIES |= {
+    f"{name}, a crawl of {share}": (query, {"selection": Selection(crawl=crawl)})
+    for name, query in {
+        "a word in every title": "notes",
+        "a phrase in every item": f'"{FOOTER}"',
+    }.items()
+    for share, crawl in (("4%", "small"), ("the last half", "large"))
+}
 CRAWLS = ("first", "tiny", "small", "large")
 
 

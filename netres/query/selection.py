@@ -16,10 +16,12 @@ from netres.query.names import name_pattern
 Names = str | Sequence[str] | None  # several mean any of them
 
 _LONGEST_AUTHOR = 200
-_COLLECTED = """FROM visited v WHERE (v.outcome IN ('stored', 'gone') OR v.previous = 'stored')
-    AND v.crawl_id IN (SELECT id FROM crawls WHERE name IN ({}))"""
-_IN_CRAWLS = f"EXISTS (SELECT 1 {_COLLECTED} AND v.key = fileinfo.key)"
-_ALL_IN_CRAWLS = f"key IN (SELECT v.key {_COLLECTED})"
+_COLLECTED = "FROM visited v WHERE (v.outcome IN ('stored', 'gone') OR v.previous = 'stored')"
+_BY_NAME = "v.crawl_id IN (SELECT id FROM crawls WHERE name IN ({}))"
+_IN_CRAWLS = f"EXISTS (SELECT 1 {_COLLECTED} AND {_BY_NAME} AND v.key = fileinfo.key)"
+_ALL_IN_CRAWLS = f"key IN (SELECT v.key {_COLLECTED} AND {_BY_NAME})"
+# A condition on `fileinfo` that takes the id of one crawl.
+IN_CRAWL = f"key IN (SELECT v.key {_COLLECTED} AND v.crawl_id = ?)"
 
 
 @dataclass(frozen=True, slots=True)

@@ -141,6 +141,40 @@ def test_a_crawl_narrows_the_results_by_either_way_of_asking(builder, monkeypatc
     assert find(builder, "notes", crawl="a", language="fr") == []
 
 
+@pytest.mark.parametrize("part", [1, 3])
+def test_any_crawl_gives_its_own_matches_in_the_order_of_all(builder, monkeypatch, part):
+    """Three items in four have one score, so the batches end among equals."""
+    ids = [add(builder, n, "notes " * (1 if n % 4 else 2 + n), pagetype="pdf") for n in range(40)]
+    crawls = {
+        "empty": [],
+        "sparse": [7, 36],
+        "dense": [n for n in range(40) if n % 7],
+        "ranked_last": [n for n in range(25, 40) if n % 4],
+        "ranked_first": [32, 36],
+    }
+    for name, members in crawls.items():
+        sql = "INSERT INTO crawls (name, spider, rules) VALUES (?, '', '') RETURNING id"
+        with builder.catalog.transaction():
+            crawl_id = builder.catalog.value(sql, [name])
+            builder.catalog.among(
+                "INSERT INTO visited (crawl_id, outcome, key, url, host, role) "
+                "SELECT ?, 'stored', key, url, host, 'page' FROM fileinfo WHERE id IN ({each})",
+                [ids[n] for n in members],
+                [crawl_id],
+            )
+    ranked = find(builder, "notes", limit=40)
+    monkeypatch.setattr(matches, "_PART", part)
+    monkeypatch.setattr(matches, "_PARTS_IN_A_SCAN", 3)
+    monkeypatch.setattr(matches, "_SAMPLE", 2)
+    assert len(ranked) == 40 and find(builder, "notes", limit=40) == ranked
+    several = [["sparse", "ranked_first"], ["empty", "ranked_last", "absent"], ["dense", "sparse"]]
+    for names in [["absent"], *([name] for name in crawls), *several]:
+        wanted = [n for n in ranked if any(int(n) in crawls.get(name, []) for name in names)]
+        pages = [find(builder, "notes", 7, offset, crawl=names) for offset in range(0, 40, 7)]
+        assert [n for page in pages for n in page] == wanted, names
+        assert search(builder.catalog, "notes", Selection(crawl=names)).total == len(wanted)
+
+
 def test_merged_segments_answer_as_a_scan_of_the_texts_does(builder, monkeypatch):
     for name, value in {"_PAGE": 8, "_FULL": 700, "_GROWTH": 3, "_SPARE_ITEMS": 0}.items():
         monkeypatch.setattr(segments, name, value)
