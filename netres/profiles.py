@@ -6,7 +6,8 @@ from importlib import resources
 from pathlib import Path
 
 from netres.errors import NetresError
-from netres.extract.qa import Profile, Profiles
+from netres.extract.qa.profile import Profile
+from netres.extract.qa.reader import Profiles
 from netres.extract.qa.schema import parse_profile
 
 

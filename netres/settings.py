@@ -16,6 +16,7 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.9"}
 
 SPIDER_MODULES = ["spiders"]
+SPIDER_LOADER_CLASS = "netres.engine.spider_loader.SpiderLoader"
 NETRES_PROFILE_PACKAGE = "spiders.profiles"
 COMMANDS_MODULE = "netres.engine.commands"
 SCHEDULER = "netres.engine.scheduler.Scheduler"

@@ -13,7 +13,7 @@ from netres.crawl.link_filter import Links
 from netres.engine.large_pages import too_many_tags
 from netres.engine.requests import task_of
 from netres.engine.responses import is_file
-from netres.extract.qa import Question
+from netres.extract.qa.question import Question
 from netres.html.page import Page
 from netres.items import FileInfo
 from netres.messages import say

@@ -12,7 +12,9 @@ from netres.crawl.arguments import SpiderSpec
 from netres.crawl.decisions import go_on
 from netres.engine.requests import task_of
 from netres.engine.responses import last_modified
-from netres.extract.qa import Profiles, QaReading, Question
+from netres.extract.qa.question import Question
+from netres.extract.qa.reader import Profiles
+from netres.extract.qa.reading import QaReading
 from netres.html.page import Page
 from netres.items import FileInfo
 from netres.messages import say

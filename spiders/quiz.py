@@ -12,7 +12,8 @@ from netres.crawl.decisions import block, describe
 from netres.crawl.link_filter import Links
 from netres.engine.requests import task_of
 from netres.errors import NetresError
-from netres.extract.qa import discourse, stackexchange, wanders
+from netres.extract.qa import discourse, stackexchange
+from netres.extract.qa.wander import wanders
 from netres.frontier.base import Pace
 from netres.html.page import Page
 from netres.links.scope import Seed, without_www

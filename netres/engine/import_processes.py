@@ -23,8 +23,6 @@ from netres.settings import ITEM_PIPELINES
 from netres.sources.inputs import Inputs
 from netres.sources.layout import Layout
 
-CHILD_OPTION = "--child"
-
 _MOST_BY_DEFAULT = 8  # more would mostly wait for the catalog's write lock
 _BYTES_FOR_EACH = 8 << 20  # less is read in the time that a process takes to start
 _ITEMS_FOR_EACH = 500  # of a limit, likewise
@@ -76,7 +74,7 @@ class Child:
         self._connection, theirs = Pipe()
         with theirs:
             self._process = Popen(
-                [sys.executable, "-P", "-m", "netres", "import", CHILD_OPTION],
+                [sys.executable, "-P", "-m", "netres", "import", "--child"],
                 stdin=theirs.fileno(),
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             )

@@ -16,7 +16,6 @@ from netres.engine import signals
 from netres.engine.requests import TASK, retries_for, task_of
 from netres.engine.scheduler import worker_of
 from netres.fetch.bodies import BodyPolicy, Enough
-from netres.fetch.browser.renderer import Renderer
 from netres.fetch.connections import Connections, explain
 from netres.fetch.download import Download
 from netres.fetch.errors import Cause, FetchError
@@ -54,8 +53,11 @@ class Handler(BaseDownloadHandler):
         )
         compress = settings.getbool("COMPRESSION_ENABLED")
         self._headers = {"Accept-Encoding": ACCEPT_ENCODING} if compress else {}
-        renders = worker.parts.link_rules.rules.render != "never"
-        self._renderer = Renderer(crawler) if renders else None
+        self._renderer = None
+        if worker.parts.link_rules.rules.render != "never":
+            from netres.fetch.browser.renderer import Renderer  # few crawls need it
+
+            self._renderer = Renderer(crawler)
         self._deadlines: set[asyncio.Timeout] = set()
         self._abort_at: float | None = None
         crawler.signals.connect(self._abort_soon, signals.closing)

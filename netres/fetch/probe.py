@@ -9,8 +9,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-import aiohttp
-
 from netres.links.addresses import is_private
 
 _CONNECT_SECONDS = 3.0
@@ -50,12 +48,19 @@ async def probe(hosts: Sequence[KnownHost], may_be_private: Callable[[str], bool
     return reach
 
 
+async def addresses_of(name: str, port: int = 0) -> list[str]:
+    """Looks the name up as the download handler does. Raises OSError if that fails."""
+    import aiohttp  # slow to import, and `netres import` never needs it
+
+    answers = await aiohttp.ThreadedResolver().resolve(name, port, socket.AF_UNSPEC)
+    return [answer["host"] for answer in answers]
+
+
 async def _connect(url: str, may_be_private: Callable[[str], bool]) -> Reach:
     parts = urlsplit(url if "://" in url else f"http://{url}")
     name, is_tls = parts.hostname or "", parts.scheme == "https"
     port = parts.port or (443 if is_tls else 80)
-    answers = await aiohttp.ThreadedResolver().resolve(name, port, socket.AF_UNSPEC)
-    addresses = [one["host"] for one in answers]
+    addresses = await addresses_of(name, port)
     addresses = [one for one in addresses if may_be_private(name) or not is_private(one)]
     for left, address in enumerate(addresses, 1 - len(addresses)):
         try:

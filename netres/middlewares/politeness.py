@@ -3,11 +3,9 @@
 The frontier hands out the turns. It must hear when a turn is used and when it is over.
 """
 
-import socket
 import time
 from typing import Self
 
-import aiohttp
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -20,6 +18,7 @@ from netres.engine.scheduler import worker_of
 from netres.engine.spider import is_api
 from netres.errors import NetresError
 from netres.fetch.errors import Cause, FetchError
+from netres.fetch.probe import addresses_of
 from netres.links.addresses import is_private
 from netres.messages import say
 
@@ -87,12 +86,12 @@ class PolitenessMiddleware:
         if allowed or request.meta.get("proxy") or self._public_until.get(host, 0) > now:
             return
         try:
-            answers = await aiohttp.ThreadedResolver().resolve(host, 0, socket.AF_UNSPEC)
+            addresses = await addresses_of(host)
         except OSError:
             raise FetchError(
                 Cause.UNREACHABLE, say("no_address", "cannot find the address of {host}", host=host)
             ) from None
-        if any(is_private(answer["host"]) for answer in answers):  # the handler may pick any
+        if any(map(is_private, addresses)):  # the handler may pick any
             raise FetchError(Cause.PRIVATE)
         if len(self._public_until) >= _MOST_ADDRESSES:
             self._public_until.clear()

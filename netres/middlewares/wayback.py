@@ -6,7 +6,7 @@ So spiders, rules and rows see only the original URLs, and the site itself is ne
 
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import Self
+from typing import TYPE_CHECKING, Self
 from urllib.parse import urljoin
 
 from scrapy import Request
@@ -20,7 +20,6 @@ from netres.engine.responses import content_type, header, is_file, is_page, url_
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import NetresSpider, is_api
 from netres.engine.wayback_client import WaybackClient
-from netres.extract.qa import Profiles
 from netres.fetch.bodies import DECODED
 from netres.html.page import read_page
 from netres.messages import say
@@ -29,9 +28,11 @@ from netres.model.outcomes import Outcome
 from netres.model.task_data import TaskData
 from netres.model.tasks import Decision, Json, Link, Role, Task
 from netres.model.urls import parse
-from netres.profiles import load_profiles
 from netres.rights.statements import HEADERS
 from netres.sources.wayback import cdx, choosing, notices
+
+if TYPE_CHECKING:
+    from netres.extract.qa.reader import Profiles
 
 _EXCLUDED = Decision(Outcome.BLOCKED, say("wayback_excludes", "the Wayback Machine excludes it"))
 _LISTED = Decision(Outcome.FOLLOWED, say("wayback_listed", "the captures in its scope were listed"))
@@ -87,7 +88,9 @@ class WaybackMiddleware:
         return WaybackClient(self._crawler)
 
     @cached_property
-    def _profiles(self) -> Profiles | None:
+    def _profiles(self) -> "Profiles | None":
+        from netres.profiles import load_profiles  # slow to import, and few crawls need it
+
         settings = self._crawler.settings
         if worker_of(self._crawler).parts.link_rules.rules.types != ("quiz",):
             return None

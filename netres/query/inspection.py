@@ -8,7 +8,7 @@ from netres.errors import NetresError
 from netres.extract.documents.children import read_capped
 from netres.extract.documents.record import DocumentRecord, read_record
 from netres.extract.processes import Processes, Unreadable
-from netres.extract.qa import Profiles
+from netres.extract.qa.reader import Profiles
 from netres.html.page import read_page
 from netres.model.outcomes import DOCUMENT_TYPES
 from netres.model.tasks import Json

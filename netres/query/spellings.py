@@ -7,17 +7,19 @@ question's many URLs.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from netres.catalog import Catalog
 from netres.config import Config
 from netres.crawl.stores import store_for_reading
 from netres.errors import NetresError
-from netres.extract.qa import Profile
 from netres.html.encodings import decode
 from netres.links.scope import without_www
 from netres.lists import read_item_url
 from netres.model.urls import Url, parse
-from netres.profiles import load_profiles
+
+if TYPE_CHECKING:
+    from netres.extract.qa.profile import Profile
 
 _HAS_SCHEME = re.compile(r"(?:https?|file):", re.IGNORECASE)
 _CLOSERS = dict(zip(")]}>）］】》〉」』〕", "([{<（［【《〈「『〔", strict=True))
@@ -56,6 +58,8 @@ def similar_url(catalog: Catalog, url: Url) -> Url | None:
 
 def same_question(catalog: Catalog, config: Config, url: Url) -> Url | None:
     """Returns the other URL under which this URL's question is stored, or else was met."""
+    from netres.profiles import load_profiles  # slow to import, and a crawl loads this module
+
     profiles = load_profiles("spiders.profiles", config.profiles.split(","))
     own = profiles.by_host(url.authority) or profiles.by_host(url.host)
     for profile in [own] if own else profiles.all:
@@ -67,7 +71,7 @@ def same_question(catalog: Catalog, config: Config, url: Url) -> Url | None:
     return _known(catalog, [canonical]) if canonical.key != url.key else None
 
 
-def _stored_as(catalog: Catalog, profile: Profile, url: Url) -> Iterator[tuple[Url, str, str]]:
+def _stored_as(catalog: Catalog, profile: "Profile", url: Url) -> Iterator[tuple[Url, str, str]]:
     """Yields the URL, path and type of each item that is this question by the profile's rules."""
     if not (identity := profile.identity(url)):
         return
@@ -84,7 +88,7 @@ def _stored_as(catalog: Catalog, profile: Profile, url: Url) -> Iterator[tuple[U
 
 
 def _has_marks(
-    catalog: Catalog, config: Config, profile: Profile, path: str, content_type: str
+    catalog: Catalog, config: Config, profile: "Profile", path: str, content_type: str
 ) -> bool:
     try:
         with store_for_reading(config, catalog).open(path) as file:

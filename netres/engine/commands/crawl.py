@@ -27,14 +27,15 @@ class Command(crawl.Command):
     def _spider(self, args: list[str]) -> type[Spider]:
         assert self.crawler_process
         loader = self.crawler_process.spider_loader
-        names = sorted(loader.list())
         if len(args) > 1:
             extra = without_password(args[1])
             raise NetresError(f"unexpected {extra!r}: give arguments as -a NAME=VALUE")
         if args and args[0].endswith(".py"):
             return spider_in_file(args)
-        if not args or args[0] not in names:
-            typed = without_password(args[0]) if args else ""
+        name = args[0] if args else ""
+        try:
+            return loader.load(name)
+        except KeyError:
+            typed = without_password(name)
             cause = f"there is no spider named {typed!r}" if typed else "no spider is named"
-            raise NetresError(f"{cause}: use {', '.join(names)}")
-        return loader.load(args[0])
+            raise NetresError(f"{cause}: use {', '.join(sorted(loader.list()))}") from None

@@ -1,4 +1,7 @@
-"""`netres import`, which takes Scrapy's options as `netres crawl` does."""
+"""`netres import`, which takes Scrapy's options as `netres crawl` does.
+
+Scrapy loads this module for every command, so it imports the readers of files only to use them.
+"""
 
 import argparse
 from pathlib import Path
@@ -9,16 +12,15 @@ from scrapy.commands import BaseRunSpiderCommand
 from scrapy.utils.misc import load_object
 
 from netres.crawl.arguments import PARENT, usage
-from netres.engine.import_processes import CHILD_OPTION, Parent
 from netres.engine.running import run_crawl
-from netres.engine.specs import IMPORT_SPIDER, read_import
 from netres.errors import NetresError
 from netres.model.rules import Spiders
-from netres.sources.inputs import INPUTS
+from netres.settings import DOWNLOAD_HANDLERS
 
 _SETTINGS = {
     "SCHEDULER": "netres.engine.importer.ImportScheduler",
     "NETRES_ALLOW_PRIVATE": True,  # nothing is fetched, so no address needs keeping out
+    "DOWNLOAD_HANDLERS": dict.fromkeys(DOWNLOAD_HANDLERS),  # no handler needs loading
 }
 
 
@@ -39,13 +41,16 @@ class Command(BaseRunSpiderCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument(CHILD_OPTION, action="store_true", help=argparse.SUPPRESS)
+        parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
         assert self.settings
         self.settings.setdict(_SETTINGS, priority="cmdline")
         if opts.child:
+            from netres.engine.import_processes import Parent
+            from netres.sources.inputs import INPUTS
+
             orders = (parent := Parent()).orders
             self.settings.setdict(orders.settings, priority="cmdline")
             opts.spargs = {"crawl": orders.crawl, INPUTS: orders.inputs, PARENT: parent}
@@ -57,6 +62,8 @@ class Command(BaseRunSpiderCommand):
 
 def _spider(names: list[str], arguments: dict[str, Any]) -> type[Spider]:
     """Adds the files to the spider's arguments."""
+    from netres.engine.specs import IMPORT_SPIDER, read_import
+
     if option := next((n for n in names if n.startswith("-") and not Path(n).exists()), None):
         raise NetresError(f"there is no option {option}: see `netres import --help`")
     if PARENT not in arguments:

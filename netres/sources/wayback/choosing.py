@@ -1,9 +1,9 @@
 """What `-a archive=wayback` makes of a list of captures, and of a capture once it is read."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from netres.errors import NetresError
-from netres.extract.qa import Profiles, wanders
 from netres.html.page import Page
 from netres.items import FileInfo
 from netres.links.link_rules import LinkRules
@@ -15,6 +15,9 @@ from netres.model.tasks import Decision, Link, PageResult, Role, Task
 from netres.model.urls import Url, resolve
 from netres.sources.wayback import notices
 from netres.sources.wayback.cdx import Archive, Listed, time_of
+
+if TYPE_CHECKING:
+    from netres.extract.qa.reader import Profiles
 
 NO_CAPTURE = Decision(
     Outcome.NOT_ARCHIVED, say("no_good_capture", "the Wayback Machine lists no good capture of it")
@@ -64,7 +67,7 @@ def unless_good(page: Page, data: TaskData) -> Decision | None:
 
 
 def links_for(
-    listed: Iterable[Listed], rules: LinkRules, profiles: Profiles | None, pages_first: bool
+    listed: Iterable[Listed], rules: LinkRules, profiles: "Profiles | None", pages_first: bool
 ) -> Iterator[Link]:
     """Yields the links to the listed captures.
 
@@ -154,8 +157,10 @@ def _is_beside_the_list(url: Url, rules: LinkRules) -> bool:
     return above is not None and above not in rules.scope
 
 
-def _question_at(url: Url, profiles: Profiles) -> Url | None:
+def _question_at(url: Url, profiles: "Profiles") -> Url | None:
     """Returns the one URL of the question that this one may show. Lists are of no use here."""
+    from netres.extract.qa.wander import wanders  # slow to import, and few crawls need it
+
     try:
         (profile,) = profiles.select([url.host])
     except NetresError:  # no profile has this host
