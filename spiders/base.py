@@ -39,7 +39,8 @@ from netres.policies.traps.soft404 import PROBE, Lookalike, has_signs
 from netres.policies.traps.watch import TrapWatch
 
 # What a built-in spider yields. All but the items are taken by the commit middleware.
-Output = FileInfo | Links | Link | Decision | LastFetch | LeftOut | Finding
+# At a None, that middleware lets other pages catch up: see netres.engine.scraping.InStep.
+Output = FileInfo | Links | Link | Decision | LastFetch | LeftOut | Finding | None
 
 
 class Collector(NetresSpider):
@@ -121,6 +122,7 @@ class Collector(NetresSpider):
 
     def _parse_page(self, response: Response, task: Task) -> Iterator[Output]:
         page = page_of(response, task.fetch_url)
+        yield None
         if decision := self._unless_readable(page, response, task):
             yield decision
             return

@@ -20,6 +20,29 @@ from twisted.python.failure import Failure
 
 logger = logging.getLogger("netres")
 
+_MOST_PAUSED_BYTES = 1 << 20  # of markup, whose trees take about fifteen times as much
+
+
+class InStep:
+    """Lets the pages that came together take each step of their reading together.
+
+    Parsing a page pushes all other code out of the processor's caches. So a few pages are parsed
+    in a row, and then the next step's code is loaded once for all of them.
+    """
+
+    def __init__(self) -> None:
+        self._paused_bytes = 0
+
+    async def pause(self, response: Response) -> None:
+        """Waits for one round of the event loop, unless too many trees are waiting already."""
+        size = len(response.body)
+        if self._paused_bytes + size <= _MOST_PAUSED_BYTES:
+            self._paused_bytes += size
+            try:
+                await asyncio.sleep(0)
+            finally:
+                self._paused_bytes -= size
+
 
 def take_items_in_turn(scraper: Scraper) -> None:
     in_parallel = scraper.handle_spider_output_async

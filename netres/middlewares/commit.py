@@ -6,7 +6,7 @@ them in the pipelines, and of a request that never reached its callback.
 
 import logging
 from collections.abc import AsyncIterator
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
@@ -27,6 +27,7 @@ from netres.engine.large_pages import off_loop
 from netres.engine.requests import IN_TURN, TASK, Decided, Origin, retries_for, task_of, to_link
 from netres.engine.responses import FileResponse, asked_wait, header, is_page, page_of
 from netres.engine.scheduler import scheduler_of, worker_of
+from netres.engine.scraping import InStep
 from netres.engine.setup import own_dupefilter
 from netres.engine.spider import NetresSpider, is_api
 from netres.errors import NetresError, StoreError
@@ -56,6 +57,7 @@ class CommitMiddleware:
         self._builders: dict[int, ResultBuilder] = {}  # by task
         self._robots: dict[int, RobotsFetch] = {}
         self._errors: dict[int, FetchError] = {}
+        self._in_step = InStep()
         connect = crawler.signals.connect
         connect(self._request_failed, signals.request_failed)
         connect(self._item_scraped, scrapy_signals.item_scraped)
@@ -102,7 +104,7 @@ class CommitMiddleware:
     ) -> AsyncIterator[Any]:
         task = task_of(response)
         builder, page = self._builder(task), None
-        source = cache(partial(self._page_to_heed, task, response))
+        heeded: list[Page | None] = []  # parsed for the first Request, if there is one
         async for output in result:
             if isinstance(output, FileInfo):
                 output.origin, output.url = Origin(task, response), without_secrets(output.url)
@@ -117,8 +119,11 @@ class CommitMiddleware:
             elif isinstance(output, Link):
                 self._add_link(task, output)
             elif isinstance(output, Request):
-                self._follow(task, output, source())
-            elif output is not None and not builder.take(output):
+                heeded = heeded or [self._page_to_heed(task, response)]
+                self._follow(task, output, heeded[0])
+            elif output is None:
+                await self._in_step.pause(response)
+            elif not builder.take(output):
                 yield output
         if page:
             visit = Visit(task, page, builder.links, self._worker.parts.link_rules)
