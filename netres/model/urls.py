@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 from urllib.parse import quote
@@ -87,11 +87,12 @@ _PLAIN = re.compile(
 
 _OTHER_SCHEMES = ("mailto:", "javascript:", "tel:", "file:", "ftp:", "data:")  # the common ones
 
-# The caches hold about 20 MB. Longer links bypass them, so that no page can bloat them.
+# The cache holds under 20 MB. Longer links bypass it, so that no page can bloat it.
 _CACHE_SIZE = 16_384
 _LONGEST_CACHED = 600
 
-_ESCAPE = re.compile("%[0-9A-Fa-f]{2}")
+# It passes over the likes of %E7, the bytes of Chinese text, which are in their normal form.
+_ESCAPE = re.compile("%(?![89A-F][0-9A-F])[0-9A-Fa-f]{2}")
 _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 _UNRESERVED = re.compile("[A-Za-z0-9._~-]")
 _NOISE_PARAMETER = re.compile(
@@ -173,7 +174,7 @@ def resolve_all(hrefs: Iterable[str], base: Url, encoding: str) -> Iterator[Url 
 
 def _join(base: str, href: str, encoding: str) -> Url | None:
     if plain := _join_plain(base, href):
-        return _split_any(plain)
+        return _split(plain)
     if not href.isascii():
         href = _SURROGATE.sub("\ufffd", href)
         if "?" in href and not encoding.lower().startswith("utf"):
@@ -184,7 +185,7 @@ def _join(base: str, href: str, encoding: str) -> Url | None:
         return None
     if not joined.startswith((*_SCHEMES, f"{_LOCAL}/") if base.startswith(_LOCAL) else _SCHEMES):
         return None
-    return _split_any(joined.partition("#")[0])
+    return _split(joined.partition("#")[0])
 
 
 def _join_plain(base: str, href: str) -> str:
@@ -195,10 +196,6 @@ def _join_plain(base: str, href: str) -> str:
     if origin:
         return origin + path
     return base + path if base[-1] == "/" and "?" not in base and "#" not in base else ""
-
-
-def _split_any(href: str) -> Url:
-    return _split(href) if len(href) > _LONGEST_CACHED else _cached_split(href)
 
 
 def _encode_query(href: str, encoding: str) -> str:
@@ -223,15 +220,16 @@ def _split(written: str) -> Url:
     site = href[:slash]
     host, authority, origin = _split_site(site)
     path, _, query = href[slash:].partition("?")
-    suffix = _SUFFIX.search(path, path.rfind("/"))
-    normal = site + (_normal_escapes(path) if "%" in path else path)
-    normal += _normal_query(query) if query else ""
+    suffix = "." in path and _SUFFIX.search(path, path.rfind("/"))
+    normal = href
+    if "%" in href or "?" in href:
+        normal = site + _normal_escapes(path) + _normal_query(query)
     key = blake2b(normal.encode(), digest_size=16).digest()
     ending, secret = suffix[1].lower() if suffix else "", "" if href == written else written
     return Url(href, key, host, authority, origin, path, query, ending, secret)
 
 
-@lru_cache(maxsize=16)  # so the URLs of one site share these strings
+@lru_cache(maxsize=256)  # so the URLs of one site share these strings
 def _split_site(site: str) -> tuple[str, str, str]:
     scheme, _, rest = site.partition("//")
     authority = rest.rpartition("@")[2]
@@ -240,9 +238,8 @@ def _split_site(site: str) -> tuple[str, str, str]:
 
 
 def _normal_query(query: str) -> str:
-    if "%" in query:
-        query = _normal_escapes(query)
-    kept = [part for part in query.split("&") if part and not _NOISE_PARAMETER.fullmatch(part)]
+    parts = _normal_escapes(query).split("&")
+    kept = [part for part in parts if part and not _NOISE_PARAMETER.fullmatch(part)]
     # By name only, and stably: a=1&a=2 is not a=2&a=1, nor ?x&y ?y&x.
     kept.sort(key=lambda part: part[: part.find("=") + 1])
     return "?" + "&".join(kept) if kept else ""
@@ -250,14 +247,16 @@ def _normal_query(query: str) -> str:
 
 def _normal_escapes(text: str) -> str:
     """%7e is ~ and %bf is %BF, but %2F is not a slash."""
-
-    def normal(escape: re.Match[str]) -> str:
-        char = chr(int(escape[0][1:], 16))
-        return char if _UNRESERVED.match(char) else escape[0].upper()
-
     # After a stray "%", unescaping could spell a new escape: %%32F is not %2F.
-    return text if _STRAY_PERCENT.search(text) else _ESCAPE.sub(normal, text)
+    if "%" not in text or _STRAY_PERCENT.search(text):
+        return text
+    return _ESCAPE.sub(lambda escape: _normal_escape(escape[0]), text)
+
+
+@cache
+def _normal_escape(escape: str) -> str:
+    char = chr(int(escape[1:], 16))
+    return char if _UNRESERVED.match(char) else escape.upper()
 
 
 _cached_join = lru_cache(_CACHE_SIZE)(_join)
-_cached_split = lru_cache(_CACHE_SIZE)(_split)
