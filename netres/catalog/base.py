@@ -94,6 +94,14 @@ class Catalog(ABC):
         finally:
             self._in_transaction = False
 
+    @contextmanager
+    def small_statements(self) -> Iterator[None]:
+        """Promises that no statement inside sorts or changes a great many rows.
+
+        SQLite may then keep its scratch data in memory. Enter it outside a transaction.
+        """
+        yield
+
     def now(self) -> float:
         return float(self.value(f"SELECT {self.NOW}"))
 

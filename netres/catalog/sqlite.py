@@ -106,6 +106,15 @@ class SqliteCatalog(Catalog):
             found += self.batch(sql, rows[start : start + _ROWS_AT_ONCE])
         return found
 
+    @contextmanager
+    def small_statements(self) -> Iterator[None]:
+        """Otherwise each insert of many rows writes its means of undoing to a temporary file."""
+        self.rows("PRAGMA temp_store = MEMORY")
+        try:
+            yield
+        finally:
+            self.rows("PRAGMA temp_store = DEFAULT")
+
     def script(self, sql: str) -> None:
         # executescript() would commit the open transaction.
         statement = ""

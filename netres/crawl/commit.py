@@ -56,7 +56,7 @@ class Commit:
             for policy in policies:
                 policy.prepare(results, self.read_file)
             with suppress(Unprepared):
-                with catalog.transaction():
+                with catalog.small_statements(), catalog.transaction():
                     now = catalog.now()
                     done = Committed(read_state(catalog, self.crawl_id), token)
                     if not workers.heartbeat(catalog, token, now + lease_seconds, 0, 0):
