@@ -105,7 +105,7 @@ class LinkFilter:
         data = link.data
         if data is not NO_DATA:
             data = TaskData(guessed=data.guessed, caution=data.caution)
-        return Link(link.url, depth=link.depth, anchor=link.anchor, data=data, **verdict._asdict())
+        return Link(link.url, Role.LINK, link.depth, 0, link.anchor, data, *verdict)
 
     def _file_behind(self, url: Url) -> Url:
         """A sharing site's page about a wanted document gives way to the document's own URL."""

@@ -25,6 +25,12 @@ class SeenLinks:
         token = url.key if self.by_key else self._token(url, depth, priority)
         return self.lru.unseen(url.host, token)
 
+    def new_among(self, urls: Iterable[Url], depth: int) -> list[Url]:
+        if not self.by_key:
+            return [url for url in urls if self.is_new(url, depth)]
+        unseen = self.lru.unseen
+        return [url for url in urls if unseen(url.host, url.key)]
+
     def learn(self, committed: Iterable[Link]) -> None:
         """Never before the commit: if that failed, the link would be filtered out for good."""
         for link in committed:

@@ -1,6 +1,7 @@
 """Opens the crawl, and serves the engine a request for each task that the worker has leased."""
 
 import asyncio
+from functools import lru_cache
 from typing import Any, Self
 
 from scrapy import Request, Spider
@@ -154,6 +155,7 @@ def scheduler_of(crawler: Crawler) -> Scheduler:
     return scheduler
 
 
+@lru_cache(maxsize=1)  # every middleware asks for it, for every request
 def worker_of(crawler: Crawler) -> Worker:
     """Returns the worker. Call it only once there is a task, since there may be none before."""
     worker = scheduler_of(crawler).worker

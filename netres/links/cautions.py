@@ -58,7 +58,7 @@ class Cautions:
         if isinstance(link.parent, Element) and link.parent.tag != "body":
             nodes.append(link.parent)
         found = [self._marked(node, node is link) for node in nodes]
-        return next((caution for caution in Caution if caution in found), None)
+        return next(caution for caution in Caution if caution in found) if any(found) else None
 
     def asks(self, function: str) -> bool:
         """Says whether a call of this name asks the user first, itself or through other

@@ -54,7 +54,7 @@ class LruFilterMiddleware:
     def _unseen(self, task: Task, links: Links) -> Iterator[object]:
         is_new, depth, worker = self._seen.is_new, task.depth + 1, worker_of(self._crawler)
         if not worker.parts.joined.requeue.higher_priority:
-            yield links._replace(urls=[url for url in links.urls if is_new(url, depth)])
+            yield links._replace(urls=self._seen.new_among(links.urls, depth))
             return
         # Going best first, a known URL is news at a higher priority, so each is ranked first.
         yield links._replace(urls=())

@@ -64,6 +64,8 @@ class StatusMiddleware:
             sent = sent_rights(response, task.url) if decision.unchanged else None
             raise Decided(decision, NotModified(sent) if sent else None)
         config = worker_of(self._crawler).config
+        if len(response.body) <= config.max_page_tags:  # no tag is shorter than a byte
+            return response
         if decision := await off_loop(response, partial(too_many_tags, response, config)):
             raise Decided(decision)
         return response

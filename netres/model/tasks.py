@@ -84,7 +84,7 @@ class LastFetch(NamedTuple):
     def with_facts_of(self, other: "LastFetch") -> "LastFetch":
         if self.remark and other.remark:
             other = other._replace(remark=joined([self.remark, other.remark]))
-        return LastFetch._make(new or old for old, new in zip(self, other, strict=True))
+        return LastFetch._make([new or old for old, new in zip(self, other, strict=True)])
 
 
 class HostStanding(NamedTuple):
