@@ -1,13 +1,13 @@
 """The two ways in which a web archive is compressed: as gzip members, or as zstd frames."""
 
 import io
-import zlib
 from functools import lru_cache
 from typing import Any, BinaryIO, NamedTuple
 
 from backports import zstd
+from zlib_ng import zlib_ng  # twice as fast as zlib
 
-CORRUPT = (zlib.error, zstd.ZstdError)
+CORRUPT = (zlib_ng.error, zstd.ZstdError)
 
 # A .warc.zst may begin with a skippable frame that holds the dictionary of all its other frames.
 DICTIONARY_FRAME = b"\x5d\x2a\x4d\x18"
@@ -21,7 +21,7 @@ class Packing(NamedTuple):
 
     def decompressor(self) -> Any:
         """Returns one for a single member or frame, with zlib's interface."""
-        return zlib.decompressobj(31) if self == GZIP else _Zstd(self.dictionary)
+        return zlib_ng.decompressobj(31) if self == GZIP else _Zstd(self.dictionary)
 
 
 GZIP, ZSTD = Packing("gzip", b"\x1f\x8b\x08"), Packing("zstd", b"\x28\xb5\x2f\xfd")
