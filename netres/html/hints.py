@@ -7,7 +7,7 @@ from enum import Enum
 
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
-__all__ = ["CAUTION_HINTS", "MOST_BYTES", "Hint", "find_hints"]
+__all__ = ["CAUTION_HINTS", "MOST_BYTES", "Hint", "find_hints", "folded"]
 
 
 class Hint(Enum):
@@ -40,9 +40,14 @@ _SEARCH = BytesAhoCorasick(
 )
 
 
-def find_hints(source: bytes) -> frozenset[Hint]:
-    """`source` is in any encoding that keeps ASCII as it is."""
-    if len(source) > MOST_BYTES:
+def folded(source: bytes) -> bytes:
+    """Returns the bytes with their ASCII letters in lower case, and with "=" for each space."""
+    return source.translate(_FOLD)
+
+
+def find_hints(markup: bytes) -> frozenset[Hint]:
+    """`markup` is `folded`, and in any encoding that keeps ASCII as it is."""
+    if len(markup) > MOST_BYTES:
         return frozenset(Hint)
-    found = {index for index, _, _ in _SEARCH.find_matches_as_indexes(source.translate(_FOLD))}
+    found = {index for index, _, _ in _SEARCH.find_matches_as_indexes(markup)}
     return frozenset(_HINTS[index] for index in found)

@@ -9,7 +9,7 @@ from netres.html import directives, gates
 from netres.html.directives import Refresh, Robots, has_rel, meta_refresh
 from netres.html.dom import parse_html, text_of
 from netres.html.encodings import decode
-from netres.html.hints import CAUTION_HINTS, Hint, find_hints
+from netres.html.hints import CAUTION_HINTS, Hint, find_hints, folded
 from netres.links.cautions import Caution, Cautions
 from netres.links.guessed import NO_GUESSES, Guessed, Guesses, may_have_guesses
 from netres.links.labels import Mention, Outline, label, nearby_words
@@ -44,9 +44,8 @@ def read_page(
     The rest are headers: Content-Type, Refresh, Link and X-Robots-Tag (a line for each).
     """
     html, encoding = decode(body, content_type)
-    hints = None if encoding.startswith("utf-16") else find_hints(body)
     source = body if encoding == "utf-8" else None
-    return Page(html, url, encoding, refresh, link, robots, hints, source)
+    return Page(html, url, encoding, refresh, link, robots, source)
 
 
 class Page:
@@ -60,7 +59,6 @@ class Page:
         refresh: str = "",
         link: str = "",
         robots: str = "",
-        hints: frozenset[Hint] | None = None,
         source: bytes | None = None,
     ) -> None:
         self._source = source
@@ -69,7 +67,6 @@ class Page:
         self._header_refresh = directives.read_refresh(refresh) if refresh else None
         self._link_header = link
         self._robots_header = robots
-        self._hints = frozenset(Hint) if hints is None else hints
         self._parsed = parse_html(html if isinstance(html, str) else html.decode())
         self.document = self._parsed.document
         self.html = self._parsed.html
@@ -81,10 +78,18 @@ class Page:
         """Returns the markup in UTF-8. Bytes are searched far more quickly than a string."""
         return self.html.encode(errors="replace") if self._source is None else self._source
 
+    @cached_property
+    def folded_source(self) -> bytes:
+        return folded(self.source)
+
     @property
     def base(self) -> Url:
         """The page's relative links start from this URL."""
         return self._links.base
+
+    @property
+    def scripts(self) -> list[Element]:
+        return self._parsed.elements["script"]
 
     def resolve(self, href: str) -> Url | None:
         return self._links.resolve(href)
@@ -275,6 +280,10 @@ class Page:
             for one in refreshes
             if size <= (0 if one.in_noscript else _NOTICE_BYTES)
         )
+
+    @cached_property
+    def _hints(self) -> frozenset[Hint]:
+        return find_hints(self.folded_source)
 
     @cached_property
     def _menu_links(self) -> set[Element]:

@@ -33,7 +33,7 @@ from netres.engine.spider import NetresSpider, is_api
 from netres.errors import NetresError, StoreError
 from netres.fetch.errors import Cause, FetchError
 from netres.fetch.network import Fetch
-from netres.html.hints import CAUTION_HINTS, find_hints
+from netres.html.hints import CAUTION_HINTS, find_hints, folded
 from netres.html.page import Page
 from netres.items import FileInfo
 from netres.links.sharing import direct_url
@@ -183,7 +183,7 @@ class CommitMiddleware:
         if not is_page(response):
             return None
         has_login = self._worker.parts.link_rules.has_login(task.fetch_url)
-        may_show = has_login or not find_hints(response.body).isdisjoint(CAUTION_HINTS)
+        may_show = has_login or not find_hints(folded(response.body)).isdisjoint(CAUTION_HINTS)
         return page_of(response, task.fetch_url) if may_show else None
 
     def _add_link(self, task: Task, link: Link) -> None:

@@ -3,7 +3,7 @@
 import pytest
 
 from netres.extract.article import Source
-from netres.html.hints import Hint, find_hints
+from netres.html.hints import Hint, find_hints, folded
 from netres.html.values import absolute
 from netres.model.urls import parse, resolve
 
@@ -14,7 +14,7 @@ def test_one_hint_is_found_in_any_spelling(hint, space):
     for sign in hint.value:
         source = f"<a {sign.upper().replace('=', space)}>".encode()
         assert Source(source).may_state_rights == (hint is Hint.RIGHTS)
-        assert hint in find_hints(source)
+        assert hint in find_hints(folded(source))
 
 
 def test_a_sign_is_found_inside_another():

@@ -10,7 +10,7 @@ from netres.catalog.texts import load_texts
 from netres.html.dom import parse_body, parse_html, text_of
 from netres.html.embedded import embedded_article
 from netres.html.encodings import decode
-from netres.html.hints import Hint, find_hints
+from netres.html.hints import Hint, find_hints, folded
 from netres.html.page import read_page
 from netres.messages import say
 from netres.model.outcomes import SHELL, STILL_SHELL, Outcome
@@ -100,7 +100,9 @@ def has_other_rights(old: Existing, record: Record, read_file: ReadFile) -> bool
 
     def stated(path: str, encoding: str | None) -> Stated:
         body = read_file(path)
-        if Hint.RIGHTS not in find_hints(body) and not (encoding or "").startswith("utf-16"):
+        if Hint.RIGHTS not in find_hints(folded(body)) and not (encoding or "").startswith(
+            "utf-16"
+        ):
             return NOTHING
         return read_page(body, record.url, f"text/html; charset={encoding}").rights
 

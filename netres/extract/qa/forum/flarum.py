@@ -58,7 +58,7 @@ class _Discussion:
 
 
 def _read(page: Page) -> _Discussion | None:
-    if _PAYLOAD not in page.html or not (script := page.document.select_one(f"script#{_PAYLOAD}")):
+    if not (script := next((one for one in page.scripts if one.attr("id") == _PAYLOAD), None)):
         return None
     try:
         return _Discussion(json.loads(script.text)["apiDocument"], page)

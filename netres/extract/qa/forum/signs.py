@@ -8,6 +8,7 @@ from functools import lru_cache
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from netres.extract.qa.forum.names import split_name
+from netres.html.page import Page
 
 
 class Sign(IntEnum):
@@ -98,9 +99,14 @@ _TAG = re.compile(rb"<\w[^<>]{0,1000}")
 _REACH = 1000  # bytes before a stem in which its tag or its text must start
 
 
+def has_stem(text: str) -> bool:
+    """Most texts and names have none, and so need no closer look."""
+    return bool(text and _STEMS.find_matches_as_indexes(text.lower().encode(errors="ignore")))
+
+
 def label_sign(text: str) -> Sign:
     """Says what sign an element's whole text, or its tooltip, is."""
-    if not 0 < len(text := " ".join(text.split()).lower()) <= _LONGEST_LABEL:
+    if not has_stem(text) or len(text := " ".join(text.split()).lower()) > _LONGEST_LABEL:
         return Sign.NONE
     label = text if text == "answer ✓" else _DECORATION.sub("", text)
     return next((sign for sign, form in _LABELS.items() if form.fullmatch(label)), Sign.NONE)
@@ -117,7 +123,7 @@ def name_sign(name: str) -> Sign:
 
 def attribute_signs(attribute: str, value: str) -> list[tuple[str, Sign]]:
     """Returns each name or tooltip in an attribute that is a sign."""
-    if attribute in ("class", "id"):
+    if attribute in ("class", "id") and has_stem(value):
         return [(name, sign) for name in value.split() if (sign := name_sign(name))]
     if attribute in TOOLTIPS:
         name, sign = value, label_sign(value)
@@ -128,10 +134,10 @@ def attribute_signs(attribute: str, value: str) -> list[tuple[str, Sign]]:
     return [(name, sign)] if sign else []
 
 
-def may_have_sign(source: bytes) -> bool:
+def may_have_sign(page: Page) -> bool:
     """Looks only at the tags and texts that have a stem, so that most pages are never outlined."""
-    done = 0
-    for _, at, _ in _STEMS.find_matches_as_indexes(source.lower()):
+    source, done = page.source, 0
+    for _, at, _ in _STEMS.find_matches_as_indexes(page.folded_source):
         if at < done:
             continue
         reach = max(0, at - _REACH)

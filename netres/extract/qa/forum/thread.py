@@ -32,7 +32,7 @@ def read_question(page: Page) -> Question | None:
 
     The question is unsolved if the page says that there is one, and has further pages to hold it.
     """
-    if not may_have_sign(page.source) or pages.is_later(page):
+    if not may_have_sign(page) or pages.is_later(page):
         return None
     layout = _layout(page)
     if not (marks := find_marks(layout)):
@@ -64,7 +64,7 @@ def read_posts(page: Page) -> Sequence[Answer]:
 
 
 def _layout(page: Page) -> Layout:
-    body = page.document.find("body") if page.html.count("<") <= _MOST_TAGS else None
+    body = page.document.find("body") if page.source.count(b"<") <= _MOST_TAGS else None
     return Layout(outline(body) if body else [])
 
 
