@@ -13,7 +13,7 @@ from netres.html.formulas import FORMULAS, spell_formula
 from netres.html.repair import BLOCKS
 from netres.html.unseen import MAY_BE_HIDDEN, is_hidden_in_a_line, line_numbers
 
-__all__ = ["FORMULA", "HIDDEN", "code_text", "shift_signs", "spell_out", "spellings"]
+__all__ = ["FORMULA", "HIDDEN", "SHIFTED", "code_text", "shift_signs", "spell_out", "spellings"]
 
 HIDDEN = frozenset({"script", "style", "template", "svg", "button", "noscript"})
 _EDIT_LINKS = "span:is(.mw-editsection, .editsection)"
@@ -30,7 +30,7 @@ _SPELLED = (
     f"{_IN_HEADING}"
 )
 _ANCHOR_SIGNS = frozenset(("¶", "#", "§", "🔗", "\u200b", "\uf0c1"))
-_SHIFTED = ("sup", "sub")
+SHIFTED = {"sup": "^", "sub": "_"}  # the sign that raised or lowered text is written with
 FORMULA = "netres-formula"  # the class of a formula that `spell_out` has written
 _ORDINAL_OR_SIGN = re.compile(r"st|nd|rd|th|er|re|ème|tm|[^\w+−-]+|\[.*", re.IGNORECASE)
 _FRACTION_SLASH = "\u2044"
@@ -59,7 +59,7 @@ def spellings(root: Node) -> dict[Node, str]:
                 spelled[element] = formula
         elif is_hidden_in_a_line(element) or element.matches(_EDIT_LINKS):
             spelled[element] = ""
-        elif tag in _SHIFTED:
+        elif tag in SHIFTED:
             _spell_shifted(element, spelled)
     return spelled
 
@@ -151,7 +151,7 @@ def shift_signs(before: str, inner: str, after: str, is_raised: bool) -> tuple[s
             return "", ""
     elif _ORDINAL_OR_SIGN.fullmatch(inner):
         return "", ""
-    sign = "^" if is_raised else "_"
+    sign = SHIFTED["sup" if is_raised else "sub"]
     # Without its brackets, 2^(10)3 would read as 2^103.
     runs_on = after.isascii() and after.isalnum()
     return (sign, "") if is_short and not runs_on else (f"{sign}(", ")")
@@ -165,10 +165,10 @@ def _beside(element: Element, side: str) -> str:
     for _ in range(4):
         if (sibling := getattr(element, side)) is not None:
             tag = getattr(sibling, "tag", "")
-            is_apart = tag in BLOCKS or (tag in _SHIFTED and side == "next_sibling")
+            is_apart = tag in BLOCKS or (tag in SHIFTED and side == "next_sibling")
             return "" if is_apart else str(sibling.text)
         parent = element.parent
-        if type(parent) is not Element or parent.tag in BLOCKS or parent.tag in _SHIFTED:
+        if type(parent) is not Element or parent.tag in BLOCKS or parent.tag in SHIFTED:
             break
         element = parent
     return ""

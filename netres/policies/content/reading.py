@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from turbohtml import Element, Text
 
 from netres.html.dom import text_of
+from netres.html.notation import SHIFTED
 from netres.html.page import Page
 from netres.html.repair import BLOCKS, UNSEEN
 from netres.model.urls import Url
@@ -21,7 +22,6 @@ _BUTTON_WORDS = 3
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_READ = (UNSEEN - {"iframe"}) | {"title", "select", "button"}
 _SHOWN = frozenset({"img", "video", "audio", "source", "iframe", "frame", "embed", "object"})
-_SIGNS = {"sup": "^", "sub": "_"}
 _MARGINS = "nav,footer:not(article footer),[role=navigation],[role=contentinfo],#footer,.footer"
 _LINK, _MASK = "\ufffc", "\ufffd"  # they stand for a link, and for what is left out of a comparison
 
@@ -309,7 +309,7 @@ def _lines(page: Page, media: list[str], is_sample: bool) -> Iterator[_Line]:
         else:
             media += _source(node, page) if tag in _SHOWN and "margin" not in within else []
             is_cell = tag in ("td", "th") and not starts_block
-            parts.append("|" if is_cell else _SIGNS.get(tag, " " * (tag in BLOCKS)))
+            parts.append("|" if is_cell else SHIFTED.get(tag, " " * (tag in BLOCKS)))
             if tag != "iframe":
                 inner = within | _opens(node, node in margins)
                 stack.append((iter(node), starts_block, inner))
