@@ -5,15 +5,16 @@ a duplicate. Nothing is deleted, and netres.catalog.holdings undoes it if an art
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from netres.catalog import fileinfo, holdings
-from netres.catalog.base import Catalog, Row
+from netres.catalog.base import Catalog
 from netres.catalog.crawls import stored_url
 from netres.catalog.fileinfo import FileInfoWriter
 from netres.messages import joined, say, to_columns
 from netres.model.task_data import TaskData
 from netres.model.tasks import LastFetch, Role
-from netres.model.urls import parse
+from netres.model.urls import Url, parse
 from netres.policies.base import ReadFile, Settled
 from netres.policies.content import index
 from netres.policies.content.budgets import budget_of, tool_sampled
@@ -36,13 +37,27 @@ _HOST_IS_DONE = (
     "AND t.outcome = 'queued' AND t.host = m.host AND t.n > 0)"
 )
 _DUE = f"""
-SELECT m.id, {_HOST_IS_DONE}, f.content_key, f.url, f.path, f.encoding, f.anchor, f.referrer,
-    f.pagetype = 'webpage' AND f.duplicate_of IS NULL AND f.gone_at IS NULL, v.role, v.data
+SELECT m.id, {_HOST_IS_DONE}, f.content_key,
+    f.pagetype = 'webpage' AND f.duplicate_of IS NULL AND f.gone_at IS NULL,
+    v.role, v.data, f.referrer, f.url, f.path, f.encoding, f.anchor
 FROM read_pages m JOIN fileinfo f ON f.key = m.key AND f.content_key = m.content_key
 JOIN visited v ON v.key = m.key AND v.crawl_id = m.crawl_id
 WHERE m.crawl_id = ? AND m.review_at IS NOT NULL AND m.id < ?
 AND (m.review_at <= ? OR {_HOST_IS_DONE}) ORDER BY m.id DESC LIMIT {_BATCH}
 """
+
+
+class _Due(NamedTuple):
+    """A stored page whose review is due."""
+
+    id: int  # in `read_pages`
+    is_host_done: bool
+    content_key: bytes
+    is_kept: bool  # it is a web page, and neither a duplicate nor gone
+    role: str
+    data: TaskData
+    referrer: Url | None
+    file: PageFile
 
 
 def may_be_left_out(role: str, data: TaskData) -> bool:
@@ -75,38 +90,51 @@ def review(
 ) -> Iterator[Settled]:
     """Makes one transaction for each part that it yields."""
     last = 2**62  # the newest come first, so that of two equal pages the older is kept
-    while rows := catalog.rows(_DUE, [crawl_id, last, catalog.now() + WAIT_SECONDS * is_last]):
-        last = rows[-1][0]
-        cases = {row: case for row in rows if (case := _case(row, read_file))}
-        compare(catalog, list(cases.values()), read_file, in_full=True)
-        apart = _only_seeming_copies(catalog, rows, read_file)
+    while pages := _due(catalog, crawl_id, last, catalog.now() + WAIT_SECONDS * is_last):
+        last = pages[-1].id
+        cases = [(page, case) for page in pages if (case := _case(page, read_file))]
+        compare(catalog, [case for _, case in cases], read_file, in_full=True)
+        apart = _only_seeming_copies(catalog, pages, read_file)
         with catalog.transaction(), fileinfo.writing(catalog, catalog.now()) as items:
             for copy in sorted(items.find(list(apart)).values()):
                 if copy.path == apart[copy.key]:
                     items.set_apart(copy)
             again = set()
-            for row, case in cases.items():
+            for page, case in cases:
                 if case.is_held and not still_kept(catalog, case.holders):
-                    again.add(row[0])  # it is compared again, with what is kept now
-                    last = max(last, row[0] + 1)
+                    again.add(page.id)  # it is compared again, with what is kept now
+                    last = max(last, page.id + 1)
                 elif case.is_held:
-                    _demote(catalog, crawl_id, items, case, content_key=row[2])
-            later = {row[0] for row, case in cases.items() if case.is_doubtful and not row[1]}
+                    _demote(catalog, crawl_id, items, case, page.content_key)
+            later = {page.id for page, case in cases if case.is_doubtful and not page.is_host_done}
             sql = "UPDATE read_pages SET review_at = ? WHERE id IN ({each})"
             catalog.among(sql, list(later - again), [_WHEN_THE_HOST_IS_DONE])
-            catalog.among(sql, list({row[0] for row in rows} - later - again), [None])
+            catalog.among(sql, list({page.id for page in pages} - later - again), [None])
         yield Settled([], [])
 
 
+def _due(catalog: Catalog, crawl_id: int, before_id: int, until: float) -> list[_Due]:
+    rows = catalog.rows(_DUE, [crawl_id, before_id, until])
+    return [
+        _Due(
+            id_,
+            bool(is_host_done),
+            content_key,
+            bool(is_kept),
+            role,
+            TaskData.load(data),
+            parse(referrer or ""),
+            PageFile(stored_url(href), *file),
+        )
+        for id_, is_host_done, content_key, is_kept, role, data, referrer, href, *file in rows
+    ]
+
+
 def _only_seeming_copies(
-    catalog: Catalog, rows: Sequence[Row], read_file: ReadFile
+    catalog: Catalog, pages: Sequence[_Due], read_file: ReadFile
 ) -> dict[bytes, str]:
     """Returns the file's path, by key, of each page that has a sibling's text but is no copy."""
-    files = [
-        PageFile(stored_url(row[3]), *row[4:7])
-        for row in rows
-        if not (row[8] or tool_sampled(TaskData.load(row[10])))
-    ]
+    files = [one.file for one in pages if not (one.is_kept or tool_sampled(one.data))]
     firsts = index.originals(catalog, [one.url.key for one in files])
     return {
         one.url.key: one.path
@@ -117,14 +145,11 @@ def _only_seeming_copies(
     }
 
 
-def _case(row: Row, read_file: ReadFile) -> Case | None:
-    href, path, encoding, anchor, referrer, is_kept, role, text = row[3:]
-    data = TaskData.load(text)
-    if not (is_kept and may_be_left_out(role, data)):
+def _case(page: _Due, read_file: ReadFile) -> Case | None:
+    if not (page.is_kept and may_be_left_out(page.role, page.data)):
         return None
-    file = PageFile(stored_url(href), path, encoding, anchor)
-    evidence = Evidence.of(page_in(file, read_file))
-    return Case(file.url, evidence, parse(referrer or ""), file, budget_of(data))
+    evidence = Evidence.of(page_in(page.file, read_file))
+    return Case(page.file.url, evidence, page.referrer, page.file, budget_of(page.data))
 
 
 def _demote(
