@@ -204,8 +204,10 @@ class Budgets:
         for key, one in doubts.items():
             firsts[key] = [value for mark, value in one.values.items() if mark in fresh]
             fresh.difference_update(one.values)
+        sample = SAMPLE.of(result.task.data)
         leads_on = any(
             link.url.key not in rows
+            and not (sample and _is_of_revision(address_of(link.url), on))
             and not _carries_options(address_of(link.url), on)
             and (link.url.key not in doubts or any(map(_is_id, firsts[link.url.key])))
             for link in _onward(result)
@@ -214,7 +216,6 @@ class Budgets:
         self._note(result, brought, leads_on or not fresh.isdisjoint(data))
         fresh.difference_update(data)
         # The views of an item exist once for each item, and so are fetched in full.
-        sample = SAMPLE.of(result.task.data)
         is_item = (brought.is_find or leads_on) and not (sample and sample[1])
         is_item = is_item or (on.is_plain and not sample)
         is_item = is_item and not (brought.is_held and on.is_dated)  # a calendar's empty day
@@ -255,7 +256,8 @@ class Budgets:
         is_find = brought.is_find and not task.previous
         # A list whose links all have hashes earns by what they turn out to bring.
         if (is_find or leads_on) and (parent := _multiplying_parent(result)):
-            self._credit[parent.template] += 1
+            is_its_own = is_find and _is_of_revision(address_of(result.url), parent)
+            self._credit[parent.template] += FOR_NEW_LINKS if is_its_own else 1
         sample = SAMPLE.of(task.data)
         if not sample or result.outcome is Outcome.QUEUED or (task.previous and not leads_on):
             return
@@ -348,6 +350,11 @@ def _mark(name: str) -> int:
 
 def _carries_options(link: Address, on: Address) -> bool:
     return bool(link.parameters) and set(on.parameters).issuperset(link.parameters)
+
+
+def _is_of_revision(link: Address, on: Address) -> bool:
+    """Each view of a revision offers it for download. That link earns only by what it gives."""
+    return bool(link.hashes) and link.hashes <= on.hashes
 
 
 def _is_id(value: str) -> bool:
