@@ -190,6 +190,53 @@ def scanned_timetables():
     return by_class_and_week(lambda random: f"<img src=/{random.getrandbits(30)}.png>")
 
 
+def revision(seed, length=16):
+    return f"{Random(seed).getrandbits(160):040x}a1"[-length:]
+
+
+def courses_whose_codes_look_like_hashes():
+    codes = [f"ece2020{n}" for n in range(4)]
+    pages = {f"/course/{one}": page(one, "<p>Not offered") for one in codes}
+    return with_home(pages)
+
+
+def ranges_of_figures():
+    bodies = [f"<p>{prose(1)}</p><p>{n}000000..{n + 1}000000" for n in range(1, 5)]
+    pages = {f"/band?a={n}&b={n}": page("Band", one) for n, one in enumerate(bodies)}
+    return with_home(pages) | {"/": page("Home", f"<p>{prose(1)}</p>{''.join(map(link, pages))}")}
+
+
+def builds():
+    """Each value is in the log too, but is short, or stands in the entry of another build."""
+    values = "passed", "failed", "2027-03-13", "2027-03-14", "2027-03-10"
+    entry = "<tr><td>{}<td>passed or failed<td>2027-03-1{}"
+    log = "".join(entry.format(link(f"/build/{n}", revision(n)), n) for n in range(5))
+    pages = {"/all/builds/by/date": page("Builds", f"<table>{log}</table>")}
+    for n, value in enumerate(values):
+        rows = f"<tr><td>Of<td>{link('/all/builds/by/date', revision(n))}<tr><td>Note<td>{value}"
+        pages[f"/build/{n}"] = page("Build", f"<table>{rows}</table>")
+    return with_home(pages)
+
+
+def repository(commit=lambda n: ""):
+    """Six files, each added by a commit that shows its text, and a log of those commits.
+
+    `commit` gives what else the page of each commit shows.
+    """
+    pages = {"/log": page("Log", f"<table>{''.join(map(log_entry, range(6)))}</table>")}
+    for n, name in enumerate(f"{one}.md" for one in NAMES[:6]):
+        text = f"<p>{prose(name)}</p>"
+        pages[f"/tree/{name}"] = page(name, text)
+        body = f"{link(f'/tree/{name}', name)}{commit(n)}{text}"
+        pages[f"/commit?id={revision(n)}"] = page("Commit", body)
+    return with_home(pages, "/log")
+
+
+def log_entry(n):
+    commit = link(f"/commit?id={revision(n)}", revision(n)[:10])
+    return f"<tr><td>2025-03-1{n}<td><tr><td>Add the notes on {NAMES[n]}<td>{commit}"
+
+
 # Every page of these sites has content of its own.
 LIKE_MACHINERY = [
     *(histories, schedules, biographies, marks_of_linked_students, staff, pictures),
@@ -198,6 +245,7 @@ LIKE_MACHINERY = [
     *(answer_keys, checklists, formulas, dates_in_an_articles_footer, swapped_values),
     *(notices_that_are_only_a_heading, pictures_that_lead_to_the_next),
     *(tables_of_marks, scanned_timetables),
+    *(courses_whose_codes_look_like_hashes, ranges_of_figures, builds),
 ]
 
 

@@ -13,7 +13,10 @@ from netres.query.report import report
 from tests.policies.content_sites import (
     LIKE_MACHINERY,
     generated_site,
+    log_entry,
     posts,
+    repository,
+    revision,
     siblings,
     with_home,
     with_views,
@@ -157,6 +160,97 @@ def test_of_a_files_views_that_only_name_it_and_a_revision_one_stands_for_all(de
         pages[f"{file}&at={revision}"] = page("Log", f"<p>Log of {name}.md at {revision}</p>")
     crawl(desk, with_home(pages, *list(pages)[::2]))
     assert len(kept(desk)) == 1 + 6 + 1
+
+
+def test_a_variant_that_only_adds_a_line_with_its_own_name_is_left_out(desk):
+    pages = {}
+    for name in NAMES[:6]:
+        file, text = f"/file?name={name}.md", f"<p>{prose(name)}</p>"
+        pages[file] = page("File", text + link(f"{file}&at=tip"))
+        pages[f"{file}&at=tip"] = page("File", f"<p>History of {name}.md</p>{text}")
+    crawl(desk, with_home(pages, *list(pages)[::2]))
+    assert sum("&at=" in one for one in kept(desk)) == 1
+
+
+@pytest.mark.parametrize("has_files", [True, False])
+def test_a_page_that_only_names_a_kept_file_is_a_view_of_it(desk, has_files):
+    pages = {}
+    for n, name in enumerate(f"{one}.md" for one in NAMES[:4]):
+        body = f"<p>{name}</p>{link(f'/get?f={name}', name)}"
+        pages[f"/media?in=all&f={name}"] = page("Media", body)
+        pages[f"/get?f={name}"] = has_files and page("Notes", f"<p>{prose(n)}</p>")
+    crawl(desk, with_home(pages, *list(pages)[::2]))
+    assert sum("media" in one for one in kept(desk)) == (1 if has_files else 4)
+
+
+@pytest.mark.parametrize(("length", "rows"), [(15, 5), (16, 1)])
+def test_a_long_hash_from_its_own_url_does_not_set_a_page_apart(desk, length, rows):
+    hashes = [revision(n, length) for n in range(5)]
+    pages = {f"/around?c={one}": page("Events", f"<h2>Events near {one}</h2>") for one in hashes}
+    crawl(desk, with_home(pages))
+    assert len(kept(desk)) == 1 + rows
+
+
+def diff_header(n):
+    name = f"{NAMES[n]}.md"
+    return f"<p>diff a/{name} b/{name}<p>index 0000000..{revision(n, 7)}"
+
+
+def quoted_entry(n):
+    comment = f"<tr><td>Comment:<td>Add the notes on {NAMES[n]}"
+    return f"<table>{comment}{log_entry(n)}</table>"
+
+
+@pytest.mark.parametrize("commit", [diff_header, quoted_entry])
+def test_of_commits_that_only_repeat_a_file_and_the_log_one_stands_for_all(desk, commit):
+    crawl(desk, repository(commit))
+    assert sorted(one[:5] for one in kept(desk)) == ["/", "/comm", "/log", *["/tree"] * 6]
+
+
+def test_a_commit_with_a_line_of_its_own_is_kept(desk):
+    pages = repository(lambda n: f"{diff_header(n)}{quoted_entry(n)}<p>-x = {NAMES[n + 6]}")
+    crawl(desk, pages)
+    assert kept(desk) == set(pages)
+
+
+def test_the_log_holds_the_days_of_a_calendar_that_only_show_its_entries(desk):
+    """The first days are empty, and a day's entry links to a commit that is itself left out."""
+    pages, days = repository(quoted_entry), [f"/day?on=2025-03-{n:02}" for n in range(6, 16)]
+    for n, day in enumerate(days, -4):
+        shown = f"<h2>Commits</h2><table>{log_entry(n)}</table>" if n >= 0 else "<p>Nothing"
+        pages[day] = page(f"Changes on {day[-10:]}", shown + link(days[(n + 5) % 10], "Next"))
+    pages["/"] = page("Home", link("/log") + link(days[0]))
+    assert set(crawl(desk, pages, together=1)) > set(days)
+    assert kept(desk) & set(days) == {days[0], days[4]}
+
+
+@pytest.mark.parametrize("copy_first", [True, False])
+@pytest.mark.parametrize(("first_own", "is_found"), [(2, True), (3, False)])
+def test_four_shared_opening_sentences_show_a_copy(desk, copy_first, first_own, is_found):
+    """Six sentences of the earlier page are marked, and the later page opens with the others."""
+    sentences = [f"<p>{prose(n, 1)}</p>" for n in range(40)]
+    whole, moved = "".join(sentences), "".join(sentences[first_own:] + sentences[:first_own])
+    paths = ["/show?doc=7&skin=2", "/paper"][:: 1 if copy_first else -1]
+    pages = {paths[0]: page("Paper", whole + link("/step")), paths[1]: page("Paper", moved)}
+    pages["/step"] = page("Step", link(paths[1]))
+    crawl(desk, with_home(pages, paths[0]))
+    assert ("/show?doc=7&skin=2" not in kept(desk)) == is_found
+
+
+@pytest.mark.parametrize("has_prose", [False, True])
+def test_a_link_to_download_a_samples_own_revision_earns_only_by_what_it_gives(desk, has_prose):
+    hashes = [revision(n) for n in range(40)]
+    pages = {}
+    for n, one in enumerate(hashes):
+        pages[f"/rev/{one}"] = page("Revision", f"<p>{prose(n)}</p>")
+        pages[f"/hex?of={one}"] = page("Hex", link(f"/download/{one}", "Download"))
+        pages[f"/download/{one}"] = has_prose and n % 2 and page("Text", f"<p>{prose(one)}</p>")
+    views = [f"/hex?of={one}" for one in hashes]
+    pages["/views"] = page("Views", "".join(map(link, views)))
+    pages = with_home(pages, *(f"/rev/{one}" for one in hashes), "/step")
+    pages["/step"] = page("Step", link("/views"))
+    asked = set(crawl(desk, pages)).intersection(views)
+    assert len(asked) == 40 if has_prose else len(asked) < 10
 
 
 def test_a_copy_that_came_first_gives_way_to_the_plainer_url(desk):

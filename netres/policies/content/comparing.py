@@ -22,10 +22,11 @@ from netres.policies.content import index
 from netres.policies.content.holding import Verdict, judge
 from netres.policies.content.index import Item, Kept, PageFile
 from netres.policies.content.marks import Marks, marks_of, opening_marks
-from netres.policies.content.reading import Reading, read_closely
+from netres.policies.content.reading import Kind, Reading, read_closely
 from netres.policies.content.templates import address_of, is_static
 
 MOST_CHARS = 150_000  # a longer page is always kept
+LEAST_SHARED = 4  # opening sentences that two pages alone have, for them to be compared
 _MOST_LOOKED_UP = 300  # of a page's sentences
 _MOST_COMPARED = 30  # kept pages that have its sentences, and as many that its headings link to
 _MOST_NAMED = 6
@@ -127,7 +128,10 @@ def _may_repeat(case: Case) -> bool:
         return not is_static(case.url) or bool(case.original) or case.is_selection
     if 2 * case.new_prose <= len(case.opening) or case.budget:
         return True
-    return not is_static(case.url) and address_of(case.url).is_list
+    if is_static(case.url):
+        return False
+    is_shared = sum(len(keys) == 1 for keys in case.opening.values()) >= LEAST_SHARED
+    return is_shared or address_of(case.url).is_list
 
 
 def _compare_marks(catalog: Catalog, case: Case, marks: Marks, read_file: ReadFile) -> None:
@@ -153,7 +157,7 @@ def _compare_marks(catalog: Catalog, case: Case, marks: Marks, read_file: ReadFi
         if is_static(case.url) and not case.original:
             case.is_doubtful &= len(left) <= _EXCUSED_BLOCKS
     if case.file and (case.is_doubtful or case.is_selection):
-        pages += index.alike(catalog, case.template, len(case.url.href))
+        pages += index.alike(catalog, case.template, case.url)
         _judge(catalog, case, case.file, pages, read_file)
 
 
@@ -178,20 +182,40 @@ def _judge(
     page = _reading(file, bool(case.budget), read_file)
     if not page.links and not page.pieces:  # as when its file could not be read
         return
-    items = index.kept_items(
-        catalog, {one.target.key for one in page.pieces if one.target} - {case.url.key}
-    )
+    targets = [*(one.target for one in page.pieces if one.target), *page.files]
+    items = index.kept_items(catalog, {one.key for one in targets} - {case.url.key})
     # A list's excerpts may be too short to have marks.
     teased = index.kept_pages(catalog, sorted(page.teasers & items.keys())[:_MOST_COMPARED])
+    pages = [*pages, *teased.values()]
+    verdict = _judge_by(case, page, pages, items, read_file)
+    # A log's entries have no marks either, so their links must lead to their holders.
+    if page.logged and verdict.own and not any(one.kind is Kind.PROSE for one in verdict.own):
+        more = [one for one in _of_entries(catalog, page, read_file) if one not in pages]
+        if more:
+            _judge_by(case, page, pages + more, items, read_file)
+
+
+def _of_entries(catalog: Catalog, page: Reading, read_file: ReadFile) -> list[Kept]:
+    """Returns the kept pages that a log's entries lead to, and that show one of its hashes."""
+    keys = page.logged[:_MOST_COMPARED]
+    found = index.kept_pages(catalog, {*keys, *index.holders(catalog, keys)})
+    pages = sorted(set(found.values()), key=lambda one: one.item)[:_MOST_COMPARED]
+    return [one for one in pages if page.hashes & _reading(one.file, False, read_file).hashes]
+
+
+def _judge_by(
+    case: Case, page: Reading, pages: list[Kept], items: Mapping[bytes, Item], read_file: ReadFile
+) -> Verdict:
     kept = {
         one.file.url.key: one
-        for one in (*pages, *teased.values())
+        for one in pages
         if one.file.url.key != case.url.key and one.file.url.host == case.url.host
     }
     readings = [_reading(one.file, False, read_file) for one in kept.values()]
     case.verdict = judge(page, readings, items, bool(case.budget))
     case.holders = {one.url.key: kept[one.url.key].item for one in case.verdict.holders}
     case.holders |= {key: items[key] for key in sorted(case.verdict.linked)}
+    return case.verdict
 
 
 # Many pages are compared with one, and a stored file never changes.

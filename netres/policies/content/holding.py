@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from netres.policies.content.reading import Kind, Piece, Reading, count_words, tokens_in
-from netres.policies.content.templates import is_kind
+from netres.policies.content.templates import address_of, is_kind
 
 LEAST_LISTED = 3  # links to kept items that make a page a list. An article has "next" and "back"
 LEAST_LINE_WORDS = 8  # a shorter line with no full stop may be an entry in a log
 _SIZE_RATIO = 2  # a page so many times the size of another that it contains is a compilation
 _MOST_OUT_OF_ORDER = 20  # lines that are sought in vain, each through the rest of a page
 _LEAST_ROWS = 3  # of its own, that make a page a table
+_LEAST_QUOTED = 10  # characters. A shorter value, such as "passed", may be in a line by chance
 _OF_A_CALENDAR = re.compile(r"[0-2]?\d|3[01]|(?:19|20)\d\d|\d+(?:[-/:].*|\.\d+\..*)")
 _CAPTIONS = (Kind.HEADING, Kind.BYLINE, Kind.LABEL)
 
@@ -50,7 +52,10 @@ class _Shares:
         return self.masks_stamps or not piece.has_stamp
 
     def take(self, by: Reading, pieces: Sequence[Piece] | None = None) -> None:
-        if taken := set(self.held(by, self.left if pieces is None else pieces)):
+        self.give(by, self.held(by, self.left if pieces is None else pieces))
+
+    def give(self, by: Reading, pieces: Sequence[Piece]) -> None:
+        if taken := set(pieces):
             self.left = [one for one in self.left if one not in taken]
             self.sizes[by.url.key] += sum(len(one.text) for one in taken)
 
@@ -94,7 +99,9 @@ def judge(
         shares.take(one, shares.of_kind(Kind.LABEL))
 
     quotes = any(one not in shares.left for one in prose)
-    bases = [one.address for one in kept if address.is_view_beside(one.address)]
+    files = [one for one in page.files if one.key in items]
+    bases = [*(one.address for one in kept), *map(address_of, files)]
+    bases = list(filter(address.is_view_beside, bases))
     has_titles = any(not page.titled <= one.titled for one in kept)  # beyond those of the menu
     is_selection = has_titles and any(map(address.narrows, bases))  # as a filtered list is
     shows_others = quotes or is_selection or bool(linked & page.teasers)
@@ -115,6 +122,7 @@ def judge(
         and not (shares.left or shows_others or page.is_folder or is_tool)
     ):
         shares.left = min((_out_of_order(page, one, describes) for one in alike), key=len)
+    _take_entries(shares, page, kept)
 
     is_list = shows_others or len(linked) >= LEAST_LISTED
     sizes = shares.sizes - frame if quotes else shares.sizes
@@ -127,18 +135,45 @@ def judge(
     return Verdict(shares.left, holders, linked, is_list, new_words, has_new_line, data)
 
 
+def _take_entries(shares: _Shares, page: Reading, kept: Sequence[Reading]) -> None:
+    """A log's entry is a line with a hash. Many pages show it, and any of them may hold it.
+
+    They also hold the row above it, which is its date, and a row that quotes it after a label, as
+    "Comment: | Add the notes" does.
+    """
+    hashes = page.hashes
+    for by in kept:
+        if by.address.template == page.address.template or hashes.isdisjoint(by.hashes):
+            continue
+        shares.take(by, [one for one in shares.of_kind(Kind.LINE, Kind.BYLINE) if one.hashes])
+        lines = [one for one in by.pieces if one.kind is not Kind.LABEL]
+        above = {one.text for one, entry in pairwise(lines) if entry.hashes & hashes}
+        entries = "\n".join(one.text for one in lines if one.hashes & hashes)
+        rows = (one for one in shares.left if one.is_row)
+        shares.give(by, [one for one in rows if one.text in above or _quotes(one, entries, kept)])
+
+
+def _quotes(row: Piece, entries: str, kept: Sequence[Reading]) -> bool:
+    label, _, value = row.text.strip("|").partition("|")
+    is_quoted = len(value) >= _LEAST_QUOTED and value in entries
+    return is_quoted and any(f"|{label}|" in by.text for by in kept)
+
+
 def _out_of_order(page: Reading, sibling: Reading, masks: bool) -> list[Piece]:
     """Returns the lines that a page of its own template lacks, as written and in their order.
 
     Two answer keys have the same lines, "A" to "D", and two checklists differ only in their ticks.
-    With `masks` the page is a list or a view, whose headings and own name say nothing.
+    With `masks` the page is a list or a view, whose headings and own name say nothing. If it
+    extends the other's URL, it may add a line that names it, as the views of other items do.
     """
     left, at = [], 0
-    theirs = sibling.in_order
+    theirs, is_base = sibling.in_order, page.address.extends(sibling.address)
     for written, piece in page.in_order:
         if masks and piece.kind is Kind.HEADING:
             continue
         gist = piece.gist if masks and piece.is_masked else None
+        if gist and is_base and gist not in sibling.gists:
+            continue
         places = range(at, len(theirs))
         found = next(
             (n for n in places if theirs[n][0] == written or theirs[n][1].gist == gist), -1

@@ -15,7 +15,7 @@ from netres.catalog.base import Catalog, Row
 from netres.catalog.crawls import stored_url
 from netres.model.urls import Url
 
-_MOST_ALIKE = 2  # on either side of a URL's length, and as many of the shortest
+_MOST_ALIKE = 2  # on either side of a URL's length, and as many of the shortest and the latest
 
 _COLUMNS = "f.id, f.content_key, f.url, f.path, f.encoding, f.anchor"
 _IS_KEPT = (
@@ -86,6 +86,12 @@ def kept_pages(catalog: Catalog, keys: Collection[bytes]) -> dict[bytes, Kept]:
     return {row[0]: _kept(row[1:]) for row in rows}
 
 
+def holders(catalog: Catalog, keys: Collection[bytes]) -> list[bytes]:
+    """Returns the keys of the items that hold the text of those pages that were left out."""
+    sql = "SELECT f.key FROM holdings h JOIN fileinfo f ON f.id = h.holder WHERE h.key IN ({each})"
+    return [key for (key,) in catalog.among(sql, list(keys))]
+
+
 def originals(catalog: Catalog, keys: Collection[bytes]) -> dict[bytes, PageFile]:
     """Returns the original of each page that has exactly its text, but other bytes."""
     rows = catalog.among(
@@ -97,17 +103,23 @@ def originals(catalog: Catalog, keys: Collection[bytes]) -> dict[bytes, PageFile
     return {row[0]: _kept(row[1:]).file for row in rows}
 
 
-def alike(catalog: Catalog, template: str, length: int) -> list[Kept]:
-    """Returns some kept pages of a template. URLs of one length are often of one kind, too."""
+def alike(catalog: Catalog, template: str, url: Url) -> list[Kept]:
+    """Returns some kept pages of a template. URLs of one length are often of one kind, too.
+
+    So are those that were read in a row, such as a calendar's days that have entries.
+    """
     part = (
         f"SELECT * FROM (SELECT {_COLUMNS} FROM read_pages m JOIN fileinfo f ON f.key = m.key "
         f"AND f.content_key = m.content_key WHERE {_IS_KEPT} AND m.template = ? "
-        "AND m.content_key IS NOT NULL AND m.length {0} ? ORDER BY m.length {1}, m.id {1} "
+        "AND m.content_key IS NOT NULL AND m.length {0} ORDER BY m.length {1}, m.id {1} "
         f"LIMIT {_MOST_ALIKE}) AS one"
     )
-    longer, shorter, number = part.format(">=", "ASC"), part.format("<", "DESC"), _number(template)
-    sql = " UNION ALL ".join([longer, longer, shorter])
-    return [_kept(row) for row in catalog.rows(sql, [number, 0, number, length, number, length])]
+    longer, shorter = part.format(">= ?", "ASC"), part.format("< ?", "DESC")
+    own_id = f"coalesce((SELECT id FROM read_pages WHERE key = ?), {2**62})"
+    earlier = part.format(f"= ? AND m.id < {own_id}", "DESC")
+    sql = " UNION ALL ".join([longer, longer, shorter, earlier])
+    number, length = _number(template), len(url.href)
+    return [_kept(row) for row in catalog.rows(sql, [number, 0, *[number, length] * 3, url.key])]
 
 
 def kept_items(catalog: Catalog, keys: Iterable[bytes]) -> dict[bytes, Item]:

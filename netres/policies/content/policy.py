@@ -16,7 +16,7 @@ from netres.model.urls import parse
 from netres.policies.base import Context, Policy, ReadFile, Settled, Start, Transaction, Visit
 from netres.policies.content import index
 from netres.policies.content.budgets import SAMPLE, Budgets, Yield, budget_of, standing
-from netres.policies.content.comparing import Case, Evidence, compare
+from netres.policies.content.comparing import LEAST_SHARED, Case, Evidence, compare
 from netres.policies.content.index import PageFile
 from netres.policies.content.marks import OPENING
 from netres.policies.content.reading import Kind
@@ -58,8 +58,9 @@ class Content(Policy):
     @staticmethod
     def examine_page(visit: Visit) -> Evidence | None:
         evidence = Evidence.of(visit.page)
-        # Only a link that may lead to a tool is asked whether it is nofollow.
-        if any(one.outcome is Outcome.QUEUED and not is_static(one.url) for one in visit.links):
+        # Only a link that may lead to one of the site's tools is asked whether it is nofollow.
+        queued = (one.url for one in visit.links if one.outcome is Outcome.QUEUED)
+        if any(one.authority == visit.page.url.authority and not is_static(one) for one in queued):
             return evidence._replace(nofollow=visit.page.nofollow)
         return evidence
 
@@ -299,7 +300,8 @@ def _outdone(case: Case, owners: Mapping[int, list[bytes]]) -> list[bytes]:
     shared = Counter(key for keys in rare for key in keys)
     is_most = 2 * sum(map(bool, owners.values())) >= len(owners)
     referrer = case.referrer and case.referrer.key
-    return [key for key, n in shared.items() if key == referrer or (n > 1 and is_most)]
+    least = 2 if is_most else LEAST_SHARED
+    return [key for key, n in shared.items() if key == referrer or n >= least]
 
 
 def _own_record(result: PageResult) -> Record | None:

@@ -19,6 +19,8 @@ from netres.policies.content.templates import HASH, Address, address_of
 _LONGEST_ROW = 300  # characters. A longer row lays out a page, and its cells are read one by one
 _LONGEST_NAME = 30
 _BUTTON_WORDS = 3
+_SHORT_HASH = 8  # characters, by which a hash is known however a site cuts it
+_LONG_HASH = 16  # characters. A shorter one in a URL may be a name, such as a course's code
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_READ = (UNSEEN - {"iframe"}) | {"title", "select", "button"}
 _SHOWN = frozenset({"img", "video", "audio", "source", "iframe", "frame", "embed", "object"})
@@ -32,12 +34,15 @@ _TITLE_PARTS = re.compile(r" [-–—·»] |[|\[\]]|(?<![a-z\d])[-_]|[-_](?![a-z
 _IS_CUT = re.compile(rf"(?:…|\.\.\.)[\W{_LINK}]*$")
 _IN_DATA = re.compile(r'"((?:[^"\\]|\\.){200,}+)"')
 _SPOKEN = re.compile(r"[\u2e80-\u9fff]{1,2}|[^\W\d_\u2e80-\u9fff]{2,}")
+_HASH = re.compile(HASH)
+_HASH_RANGE = r"\b(?=[\d.]{0,80}[a-f])[\da-f]{7,40}\.\.[\da-f]{7,40}\b"
 # These differ between two fetches of one page, or only name a revision.
-_FIXED_STAMP = re.compile(rf"{HASH}|(?:\d{{4}}-\d\d-\d\d[ t.])?\d\d?:\d\d:\d\d")
+_FIXED_STAMP = re.compile(rf"{_HASH_RANGE}|{HASH}|(?:\d{{4}}-\d\d-\d\d[ t.])?\d\d?:\d\d:\d\d")
 _STAMPS = re.compile(
     rf"{_FIXED_STAMP.pattern}|just now|yesterday"
     r"|\b(?:\d{1,4}|an?) ?(?:[a-z]+ ago|(?:sec|min)s?\.)|\d{1,4} ?(?:天|小时|分钟|秒)前"
 )
+_FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]{1,80}\.[a-z]{1,4}\b")
 _NUMBER = re.compile(r"\d+")
 _DATE = re.compile(r"(\d{4})(?:[-/.]\d\d?){1,2}")
 _MASKS = re.compile(f"{_MASK}(?: {_MASK})+")
@@ -65,6 +70,7 @@ class Piece(NamedTuple):
     gist: str = ""  # its words and numbers, less its links, its stamps and the page's own name
     target: Url | None = None  # of a label
     has_stamp: bool = False  # a time of day or a hash, which its gist leaves out
+    hashes: frozenset[str] = frozenset()  # the start of each that it shows outside the margins
 
     @property
     def words(self) -> list[str]:
@@ -98,10 +104,14 @@ class Reading(NamedTuple):
     links: frozenset[bytes]
     teasers: frozenset[bytes]  # the pages that its headings link to
     titled: frozenset[bytes]  # the pages that it links to with more words than a button has
+    logged: list[bytes]  # the pages that it links to in lines with a hash, as a log's entries do
+    files: list[Url]  # its links to the file that its URL names, as ?do=media&file=a.pdf does
     canonical: bytes | None
     is_folder: bool  # its title is its path, as "Index of /notes" is
-    # Less the margins: each sentence with no link, as written, and then the page's `_details`.
+    # Less the margins: each sentence with no link, as written but for a long hash that is in the
+    # page's URL, and then the page's `_details`.
     in_order: list[tuple[str, Piece]]
+    hashes: frozenset[str]  # of all its pieces
 
     @property
     def address(self) -> Address:
@@ -127,7 +137,11 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
     names, media = _names(page.url, anchor), list[str]()
     years = _calendar_years(page)
     lines = list(_lines(page, media, is_sample))
+    files = _files(lines, page.url)
+    own_files = files.keys() & address_of(page.url).subjects
+    own_hashes = {one for one in _HASH.findall(page.url.href) if len(one) >= _LONG_HASH}
     pieces, whole, headings, in_order = [], [], [], []
+    logged: list[bytes] = []
     for line in lines:
         pieces += [_label(text, url, page.url) for text, url in line.links if text]
         labels = (text for text, _ in line.links)
@@ -136,12 +150,16 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
             full = (first + "".join(next(labels, "") + part for part in parts)).lower()
             headings += [full] * line.is_heading
             dates = _dates(full, years) if line.is_heading else []
-            piece = _piece(sentence.lower(), full, line, names + dates)
+            named = [files[one] for one in _FILE_NAME.findall(full) if one in files]
+            piece = _piece(sentence.lower(), full, line, named + names + dates)
+            if piece.hashes and parts:
+                logged += [url.key for _, url in line.links if url]
             if _TOKEN.search(sentence):
                 pieces.append(piece)
                 whole.append(piece.text)
             if sentence and not (parts or dates or line.in_margin):
-                in_order.append(("".join(sentence.split()), piece))
+                words = (_MASK if one in own_hashes else one for one in sentence.split())
+                in_order.append(("".join(words), piece))
     in_order += [(one, Piece(Kind.LABEL, one, frozenset())) for one in _details(page, lines)]
     headed = _exact(" ".join(headings))
     for part in _TITLE_PARTS.split(page.title.lower()):
@@ -151,7 +169,7 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
     data = (one.text for one in page.document.select("script[type*=json]"))
     media += [text for one in data for text in _IN_DATA.findall(one)]
     pieces += [Piece(Kind.MEDIA, one, frozenset({one})) for one in media]
-    links = (link for one in lines for link in one.links)
+    links = [link for one in lines for link in one.links]
     folder = unquote(page.url.path).rstrip("/")
     return Reading(
         page.url,
@@ -163,9 +181,12 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
         frozenset(url.key for url in page.links),
         frozenset(url.key for one in lines if one.is_teaser for _, url in one.links if url),
         frozenset(url.key for text, url in links if url and count_words(text) > _BUTTON_WORDS),
+        list(dict.fromkeys(logged)),
+        [url for text, url in links if url and text.lower() in own_files],
         page.canonical.key if page.canonical else None,
         bool(folder) and folder in page.title,
         in_order,
+        frozenset(start for one in pieces for start in one.hashes),
     )
 
 
@@ -202,9 +223,22 @@ def _names(url: Url, anchor: str) -> list[str]:
     names = [unquote(url.path), *address_of(url).subjects]
     names += [anchor] * (len(anchor) <= _LONGEST_NAME)
     spelled = {" ".join(tokens_in(one)) for one in names if count_words(one)}
-    spelled |= {one[:8] for one in address_of(url).hashes}  # the revision that it shows
+    spelled |= {one[:_SHORT_HASH] for one in address_of(url).hashes}  # the revision that it shows
     spelled |= address_of(url).page_numbers
     return sorted(spelled, key=lambda one: (-len(one), one))
+
+
+def _files(lines: Sequence[_Line], page: Url) -> dict[str, str]:
+    """Returns the names of the site's files that it links to by name, each with its tokens."""
+    links = ((text.lower(), url) for one in lines for text, url in one.links)
+    return {
+        text: " ".join(tokens_in(text))
+        for text, url in links
+        if url
+        and _FILE_NAME.fullmatch(text)
+        and url.authority == page.authority
+        and text in address_of(url).subjects
+    }
 
 
 def _calendar_years(page: Page) -> list[str]:
@@ -246,10 +280,13 @@ def _piece(sentence: str, full: str, line: _Line, names: Sequence[str]) -> Piece
         forms.add(_LINK + "".join(sentence.split()))
     if line.in_margin:  # a counter of visits, or today's date
         forms.add(_MASK + _gist(_NUMBER.sub(_MASK, _STAMPS.sub(_MASK, sentence))))
-    has_stamp = any(one[:8] not in names for one in _FIXED_STAMP.findall(sentence))
+    has_stamp, hashes = False, frozenset[str]()
+    if _NUMBER.search(full):  # most sentences have no digit, and the two searches are slow
+        has_stamp = any(one[:_SHORT_HASH] not in names for one in _FIXED_STAMP.findall(sentence))
+        hashes = frozenset(one[:_SHORT_HASH] for one in _HASH.findall(full) if not line.in_margin)
     if kind in (Kind.HEADING, Kind.BYLINE) and gist != _MASK and not has_stamp:
         forms.add(_MASK + gist)
-    return Piece(kind, text, frozenset(forms), gist, None, has_stamp)
+    return Piece(kind, text, frozenset(forms), gist, None, has_stamp, hashes)
 
 
 def _label(text: str, target: Url | None, page: Url) -> Piece:
