@@ -40,8 +40,9 @@ _MAGIC = {
 _BINARY = re.compile(
     b"|".join(b"(?P<%s>%s)" % (name.encode(), magic) for name, magic in _MAGIC.items()), re.S
 )
-# A script's warning may come before the PDF that it serves; a page may merely mention "%PDF-".
-_LATE_PDF = re.compile(rb"%PDF-\d\.\d *[\r\n].{0,200}?\d+ \d+ obj", re.S)
+# A script's warning may come before the PDF that it serves; a page may merely mention "%PDF-",
+# and a patch may quote a whole PDF, with a "+" before each line.
+_LATE_PDF = re.compile(rb"%PDF-\d\.\d *[\r\n].{0,200}?(?<![+\d])\d+ \d+ obj", re.S)
 _PLAIN_HTML = re.compile(rb"(?:<\?xml[^>]*+>)?\s*+<(?:!DOCTYPE |!doctype )?html[\s>]")
 _ROOT = re.compile(
     rb"(?:\xef\xbb\xbf|\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+)?([a-z][\w:.-]*)", re.S | re.I

@@ -129,3 +129,8 @@ def test_damaged_tables_never_crash_the_check(shared_data):
                 data[dice.choice((dice.randrange(8, 80), -dice.randrange(1, 1500)))] ^= 0x55
             outcomes.add((identify(io.BytesIO(data)), is_cut(io.BytesIO(data))))
         assert (None, True) in outcomes
+
+
+def test_a_patch_that_adds_a_pdf_is_none():
+    patch = b"diff --git a/a.pdf b/a.pdf\n+%PDF-1.4\n+12 0 obj\n+<< >>\n+endobj\n+%%EOF\n"
+    assert types.identify(io.BytesIO(patch)) is None
