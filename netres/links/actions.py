@@ -59,7 +59,8 @@ ACTIONS = {
     "report": Wording("report flag post", "report abuse"),
     "share": Wording("share sendtofriend tellafriend", "share|e-?mail|分享|转发|推荐给"),
     "sort": Wording("sort", "sort|order by|排序"),
-    "feed": Wording("feed rss rss2 atom raw txt", "rss|atom|raw|plain text|订阅"),
+    "feed": Wording("feed rss rss2 atom", "rss|atom|订阅"),
+    "raw": Wording("raw txt", "raw|plain text"),
 }
 BY_WORD = {word: action for action, one in ACTIONS.items() for word in one.words.split()}
 CHANGES = ("delete", "sign out", "edit", "change")  # the actions that may alter a site or a login

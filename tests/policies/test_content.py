@@ -21,7 +21,7 @@ from tests.policies.content_sites import (
     with_home,
     with_views,
 )
-from tests.support.desk import HOME
+from tests.support.desk import HOME, url
 from tests.support.software import NAMES, link, page, prose
 
 
@@ -251,6 +251,40 @@ def test_a_link_to_download_a_samples_own_revision_earns_only_by_what_it_gives(d
     pages["/step"] = page("Step", link("/views"))
     asked = set(crawl(desk, pages)).intersection(views)
     assert len(asked) == 40 if has_prose else len(asked) < 10
+
+
+@pytest.mark.parametrize(
+    "raw",
+    ["/?p=x.git;a=blob_plain;f={};hb=HEAD", "/w.php?action=raw&file={}", "/f?view=raw&path={}"],
+)
+def test_the_raw_form_of_a_wanted_file_is_requested_however_many_others_gave_none(new_desk, raw):
+    desk = new_desk(types=("webpage", "pdf"))
+    names = [
+        f"{name}.{'pdf' if n % 7 == 3 else 'c'}" for n, name in enumerate("abcdefghijklmnopqrst")
+    ]
+    tree = "".join(f"<a rel=nofollow href='{raw.format(name)}'>raw</a>" for name in names)
+    pages = {"/?p=x.git;a=tree": page("Tree", f"<p>{prose('tree')}</p>{tree}")}
+    asked = crawl(desk, with_home(pages))
+    assert {raw.format(name) for name in names if name.endswith(".pdf")} <= set(asked)
+    assert len(asked) < 12
+
+
+def test_feeds_do_not_spend_the_requests_of_raw_files(new_desk):
+    desk = new_desk(types=("webpage", "pdf"))
+    feeds = [f"/get?id={n}&action=rss" for n in range(9)]
+    files = [f"/get?id={n}&action=raw" for n in range(9)]
+    pages = with_home({"/all": page("All", "".join(map(link, feeds + files)))})
+
+    def answer(href):
+        if href in pages:
+            return desk.page(href, html=pages[href])
+        if href in feeds:
+            return desk.answer(href, Outcome.WRONG_TYPE)
+        record = desk.record(url(href), href.encode(), "pdf")
+        return desk.answer(href, Outcome.STORED)._replace(records=[record])
+
+    desk.walk(answer)
+    assert kept(desk) >= set(files)
 
 
 def test_a_copy_that_came_first_gives_way_to_the_plainer_url(desk):

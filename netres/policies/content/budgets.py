@@ -183,6 +183,8 @@ class Budgets:
                 tool = named_tool(address)
             else:
                 tool = tool_of(address, on, link.anchor, url.key in nofollow, on_a_tool)
+            if tool == "raw" and promises(url, "", self._file_types):
+                tool = ""  # the raw form of notes.pdf is the file itself
             is_guess = data.guessed and bool(address.parameters)
             if tool or not (is_download or (address.is_plain and not is_guess)):
                 # A form's options, and a date picker, lead back to the page that they stand on.
