@@ -1,6 +1,11 @@
 """netres' own way to the pipelines (CONCURRENT_ITEMS=1) does what Scrapy's does (2 or more)."""
 
+import asyncio
+
 import pytest
+from scrapy.http import Response
+
+from netres.engine.scraping import InStep
 
 SPIDER = """
 import asyncio
@@ -61,3 +66,19 @@ def test_every_item_passes_and_every_handler_is_waited_for(local, site, at_once)
     log = (local.folder / "log").read_text()
     assert "in the callback" in log and "in a handler" in log
     local.verify()
+
+
+def test_pages_wait_for_each_other_only_while_their_trees_are_small():
+    in_step, steps = InStep(), []
+
+    async def read(name, size):
+        steps.append(name.upper())
+        await in_step.pause(Response("http://127.0.0.1/", body=bytes(size)))
+        steps.append(name)
+
+    async def two_rounds():
+        for _ in range(2):
+            await asyncio.gather(read("a", 400_000), read("b", 400_000), read("c", 400_000))
+
+    asyncio.run(two_rounds())
+    assert "".join(steps) == "ABCcab" * 2
