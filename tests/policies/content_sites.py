@@ -56,6 +56,13 @@ def marks_of_linked_students():
     return with_views("course.php", "tab=marks", views) | pages
 
 
+def results_of_linked_students():
+    pages = {f"/student/{name}": page(name, f"<p>{prose(name)}</p>") for name in NAMES[:3]}
+    rows = "".join(f"<tr><td>{link(one, one[9:])}<td>{{}}" for one in pages)
+    views = [f"<table>{rows.format(*one)}</table>" for one in product(("pass", "fail"), repeat=3)]
+    return with_views("course.php", "tab=results", views) | pages
+
+
 def staff():
     courses = {f"/course/{n}": page(n, f"<p>{prose(n)}</p>") for n in range(3)}
     body = "<p>Professor</p>" + "".join(map(link, courses))
@@ -246,6 +253,7 @@ LIKE_MACHINERY = [
     *(notices_that_are_only_a_heading, pictures_that_lead_to_the_next),
     *(tables_of_marks, scanned_timetables),
     *(courses_whose_codes_look_like_hashes, ranges_of_figures, builds),
+    results_of_linked_students,
 ]
 
 

@@ -186,7 +186,7 @@ def test_a_page_that_only_names_a_kept_file_is_a_view_of_it(desk, has_files):
 @pytest.mark.parametrize(("length", "rows"), [(15, 5), (16, 1)])
 def test_a_long_hash_from_its_own_url_does_not_set_a_page_apart(desk, length, rows):
     hashes = [revision(n, length) for n in range(5)]
-    pages = {f"/around?c={one}": page("Events", f"<h2>Events near {one}</h2>") for one in hashes}
+    pages = {f"/around?c={one}": page("Events", f"<h2>Events near [{one}]</h2>") for one in hashes}
     crawl(desk, with_home(pages))
     assert len(kept(desk)) == 1 + rows
 
@@ -205,6 +205,27 @@ def quoted_entry(n):
 def test_of_commits_that_only_repeat_a_file_and_the_log_one_stands_for_all(desk, commit):
     crawl(desk, repository(commit))
     assert sorted(one[:5] for one in kept(desk)) == ["/", "/comm", "/log", *["/tree"] * 6]
+
+
+@pytest.mark.parametrize(("length", "rows"), [(10, 1), (9, 6)])
+def test_a_row_quotes_a_logs_entry_only_with_ten_characters(desk, length, rows):
+    def commit(n):
+        end = f"noteson{NAMES[n]}"[-length:]
+        return f"<table><tr><td>Comment:<td>{end}{log_entry(n)}</table>"
+
+    crawl(desk, repository(commit))
+    assert sum("commit" in one for one in kept(desk)) == rows
+
+
+def test_the_log_of_one_file_is_left_out_if_the_whole_log_has_its_rows(desk):
+    files = {f"/c/tree/{one}.md": page(one, f"<p>{prose(one)}</p>") for one in NAMES[:4]}
+    rows = [f"<tr><td>2025-03-1{n}<td>{link(one)}<td>Ann" for n, one in enumerate(files)]
+    pages = {"/c/log": page("Log", f"<table>{''.join(rows)}</table>")}
+    for file, row in zip(files, rows, strict=True):
+        pages[file.replace("tree", "log")] = page("File", f"<table>{row}</table>")
+    pages["/c/log"] += "".join(link(one, "") for one in pages)
+    crawl(desk, with_home(pages | files, "/c/log"))
+    assert sum("/log/" in one for one in kept(desk)) == 1
 
 
 def test_a_commit_with_a_line_of_its_own_is_kept(desk):

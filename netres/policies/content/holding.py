@@ -121,7 +121,8 @@ def judge(
         and is_like_siblings
         and not (shares.left or shows_others or page.is_folder or is_tool)
     ):
-        shares.left = min((_out_of_order(page, one, describes) for one in alike), key=len)
+        lines = _ordered_lines(page, kept)
+        shares.left = min((_out_of_order(page, lines, one, describes) for one in alike), key=len)
     _take_entries(shares, page, kept)
 
     is_list = shows_others or len(linked) >= LEAST_LISTED
@@ -155,11 +156,23 @@ def _take_entries(shares: _Shares, page: Reading, kept: Sequence[Reading]) -> No
 
 def _quotes(row: Piece, entries: str, kept: Sequence[Reading]) -> bool:
     label, _, value = row.text.strip("|").partition("|")
-    is_quoted = len(value) >= _LEAST_QUOTED and value in entries
+    is_quoted = len(value) >= _LEAST_QUOTED and "|" not in value and value in entries
     return is_quoted and any(f"|{label}|" in by.text for by in kept)
 
 
-def _out_of_order(page: Reading, sibling: Reading, masks: bool) -> list[Piece]:
+def _ordered_lines(page: Reading, kept: Sequence[Reading]) -> list[tuple[str, Piece]]:
+    """A row around a link needs no place in a sibling if a page of another template has it."""
+    others = [one for one in kept if one.address.template != page.address.template]
+    return [
+        (written, piece)
+        for written, piece in page.in_order
+        if piece.kind is not Kind.BYLINE or not any(piece.text in by.forms for by in others)
+    ]
+
+
+def _out_of_order(
+    page: Reading, lines: Sequence[tuple[str, Piece]], sibling: Reading, masks: bool
+) -> list[Piece]:
     """Returns the lines that a page of its own template lacks, as written and in their order.
 
     Two answer keys have the same lines, "A" to "D", and two checklists differ only in their ticks.
@@ -168,7 +181,7 @@ def _out_of_order(page: Reading, sibling: Reading, masks: bool) -> list[Piece]:
     """
     left, at = [], 0
     theirs, is_base = sibling.in_order, page.address.extends(sibling.address)
-    for written, piece in page.in_order:
+    for written, piece in lines:
         if masks and piece.kind is Kind.HEADING:
             continue
         gist = piece.gist if masks and piece.is_masked else None

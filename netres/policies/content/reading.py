@@ -108,8 +108,8 @@ class Reading(NamedTuple):
     files: list[Url]  # its links to the file that its URL names, as ?do=media&file=a.pdf does
     canonical: bytes | None
     is_folder: bool  # its title is its path, as "Index of /notes" is
-    # Less the margins: each sentence with no link, as written but for a long hash that is in the
-    # page's URL, and then the page's `_details`.
+    # Less the margins: each table row and each sentence with no link, and then the page's
+    # `_details`. They are as written, but for a link's text and a long hash from the page's URL.
     in_order: list[tuple[str, Piece]]
     hashes: frozenset[str]  # of all its pieces
 
@@ -139,7 +139,7 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
     lines = list(_lines(page, media, is_sample))
     files = _files(lines, page.url)
     own_files = files.keys() & address_of(page.url).subjects
-    own_hashes = {one for one in _HASH.findall(page.url.href) if len(one) >= _LONG_HASH}
+    own_hashes = [one for one in _HASH.findall(page.url.href) if len(one) >= _LONG_HASH]
     pieces, whole, headings, in_order = [], [], [], []
     logged: list[bytes] = []
     for line in lines:
@@ -157,9 +157,11 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
             if _TOKEN.search(sentence):
                 pieces.append(piece)
                 whole.append(piece.text)
-            if sentence and not (parts or dates or line.in_margin):
-                words = (_MASK if one in own_hashes else one for one in sentence.split())
-                in_order.append(("".join(words), piece))
+            is_row = sentence.count("|") > 1 and sentence[0] == "|" and bool(piece.words)
+            if sentence and (is_row or not parts) and not (dates or line.in_margin):
+                for one in own_hashes:
+                    sentence = sentence.replace(one, _MASK)
+                in_order.append(("".join(sentence.split()), piece))
     in_order += [(one, Piece(Kind.LABEL, one, frozenset())) for one in _details(page, lines)]
     headed = _exact(" ".join(headings))
     for part in _TITLE_PARTS.split(page.title.lower()):
