@@ -290,6 +290,33 @@ def test_the_raw_form_of_a_wanted_file_is_requested_however_many_others_gave_non
     assert len(asked) < 12
 
 
+@pytest.mark.parametrize("filter_", ["cat={}", "state=s{}x&mine=1"])
+def test_a_filter_is_followed_though_its_link_also_sorts(desk, filter_):
+    lists = [f"/list.php?{filter_.format(n)}&sort=date" for n in range(2, 8)]
+    orders = [f"/list.php?sort={one}&dir={way}" for one in "abcdefgh" for way in ("asc", "desc")]
+    pages = {"/list.php": page("All", "".join(map(link, orders + lists)))}
+    for n, one in enumerate(lists):
+        pages[one] = page("Some", link(f"/item/{n}"))
+        pages[f"/item/{n}"] = page("Item", f"<p>{prose(n)}</p>")
+    asked = crawl(desk, with_home(pages, "/list.php"))
+    assert kept(desk) >= {f"/item/{n}" for n in range(6)}
+    assert len(set(asked).intersection(orders)) <= 4
+
+
+def test_the_filters_of_a_list_of_downloads_end_and_its_downloads_are_all_requested(desk):
+    files = [f"/downloads/?get={n}&download=1" for n in range(20)]
+
+    def pages(href):
+        if not href.startswith("/downloads/"):
+            return page("Home", link("/downloads/?all=1"))
+        more = [f"{href}&{name}=on" for name in "abcdef" if f"&{name}=" not in href]
+        return href not in files and page("Tools", "".join(map(link, more + files)))
+
+    asked = crawl(desk, pages)
+    assert set(asked) >= set(files)
+    assert len(asked) < 45
+
+
 def test_feeds_do_not_spend_the_requests_of_raw_files(new_desk):
     desk = new_desk(types=("webpage", "pdf"))
     feeds = [f"/get?id={n}&action=rss" for n in range(9)]

@@ -176,7 +176,7 @@ class Budgets:
             if not _is_ordinary(link) or is_static(url):
                 continue
             address = address_of(url)
-            is_download = _DOWNLOAD.search(f"{url.path} {url.query} {link.anchor}".lower())
+            is_download = _says_download(address, on, link.anchor)
             # The history of a wiki's File:Notes.pdf is no file.
             has_kind = any(is_kind(name) for name, _ in address.parameters)
             if is_download or (not has_kind and promises(url, link.anchor, self._file_types)):
@@ -306,6 +306,14 @@ def _is_ordinary(link: Link) -> bool:
     """A rule's verdict stands, and a sitemap's or a user's own link is always fetched."""
     is_open = link.outcome is Outcome.QUEUED and link.role is Role.LINK
     return is_open and not (link.only_raises or link.data.requested or link.data.captures)
+
+
+def _says_download(link: Address, on: Address, label: str) -> bool:
+    """What a link shares with its own page says nothing: /downloads?os=mac is a list too."""
+    pairs, path = set(link.parameters), link.path
+    if link.segments == on.segments:
+        pairs, path = {pair for pair in pairs.difference(on.parameters) if pair[0] != "sort"}, ""
+    return bool(_DOWNLOAD.search(" ".join([path, *map("=".join, pairs), label.lower()])))
 
 
 def _onward(result: PageResult) -> list[Link]:

@@ -234,10 +234,7 @@ def tool_of(link: Address, on: Address, label: str, is_nofollow: bool, on_a_tool
     tools = [_tool_word(word) for word in words if _as_name(word) not in meant]
     if is_view and link.parameters and (label := label.lower()) not in meant:
         tools += [tool for tool, labels in _LABELS.items() if labels.fullmatch(label)]
-    # A pager carries its list's order along, and ?sort=3 is as often a category.
-    if any(
-        _is_further_page(*pair) or (pair[0] == "sort" and pair[1].isdigit()) for pair in changed
-    ):
+    if any(_selects(*pair) for pair in changed):
         tools = [tool for tool in tools if tool != "sort"]
     return next(filter(None, tools), "")
 
@@ -248,8 +245,16 @@ def _tool_word(segment: str) -> str:
     return _TOOLS[word] if word in _TOOLS and not Verb("", word).may_be_noun else ""
 
 
-def _is_further_page(name: str, value: str) -> bool:
-    return name in _PAGE_NUMBERS and value not in ("", "0", "1")
+def _selects(name: str, value: str) -> bool:
+    """Says whether a parameter may choose other items, in a link that also sorts them.
+
+    A pager or a filter carries its list's order along, and ?sort=3 is as often a category.
+    """
+    if name in _PAGE_NUMBERS:
+        return value not in ("", "0", "1")
+    if "sort" in (name, value):
+        return value.isdigit()
+    return value not in ("", "asc", "desc")
 
 
 def _as_name(value: str) -> str:
