@@ -317,6 +317,38 @@ def test_the_filters_of_a_list_of_downloads_end_and_its_downloads_are_all_reques
     assert len(asked) < 45
 
 
+VIEWS = ["/q.php?id={}&tab=answer", "/q.php?id={}&show=key", "/q/{}/answer", "/answer.php?id={}"]
+
+
+def items_with_views(view, added):
+    """Each view repeats its item, and adds a line."""
+    pages = {}
+    for n, line in enumerate(added):
+        item, text = f"/q/{n}" if "?" not in view else f"/q.php?id={n}", f"<p>{prose(n)}</p>"
+        pages[item] = page("Question", text + link(view.format(n), "More"))
+        pages[view.format(n)] = page("Question", f"{text}<p>{line}</p>{link(item, 'Back')}")
+    return with_home(pages, *list(pages)[::2])
+
+
+@pytest.mark.parametrize("together", [1, 8])
+@pytest.mark.parametrize(
+    "line", ["Answer: {}", "正确答案是{}。", "The right answer to this one is {}."]
+)
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_view_that_adds_an_answer_is_kept_though_others_have_that_answer(
+    desk, view, line, together
+):
+    pages = items_with_views(view, map(line.format, "BBBACBDACBBDACDBAACD"))
+    crawl(desk, pages, together=together)
+    assert kept(desk) >= {view.format(n) for n in range(20)}
+
+
+@pytest.mark.parametrize("view", ["/q.php?id={}&tab=more", "/q/{}/more", "/more.php?id={}"])
+def test_a_line_that_every_view_adds_keeps_only_one_of_them(desk, view):
+    crawl(desk, items_with_views(view, ["Close this window"] * 20), together=1)
+    assert len(kept(desk)) <= 22
+
+
 def test_feeds_do_not_spend_the_requests_of_raw_files(new_desk):
     desk = new_desk(types=("webpage", "pdf"))
     feeds = [f"/get?id={n}&action=rss" for n in range(9)]

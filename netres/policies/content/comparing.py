@@ -188,6 +188,8 @@ def _judge(
     teased = index.kept_pages(catalog, sorted(page.teasers & items.keys())[:_MOST_COMPARED])
     pages = [*pages, *teased.values()]
     verdict = _judge_by(case, page, pages, items, read_file)
+    if verdict.adds_lines and not verdict.own:  # a few views may have one answer by chance
+        _judge_by(case, page, pages + index.latest(catalog, case.template), items, read_file)
     # A log's entries have no marks either, so their links must lead to their holders.
     if page.logged and verdict.own and not any(one.kind is Kind.PROSE for one in verdict.own):
         more = [one for one in _of_entries(catalog, page, read_file) if one not in pages]

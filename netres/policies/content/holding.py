@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
     new_words: int  # of prose that none of the kept pages has, lists aside
     has_new_line: bool  # a short one, with a word that none of them has
     data: set[str]  # its own table rows and pictures, less what a calendar or a counter varies
+    adds_lines: bool  # it repeats an item, with lines that only the same view of other items has
 
 
 class _Shares:
@@ -124,6 +125,10 @@ def judge(
         lines = _ordered_lines(page, kept)
         shares.left = min((_out_of_order(page, lines, one, describes) for one in alike), key=len)
     _take_entries(shares, page, kept)
+    is_plain_view = not (is_sample or address.rank.is_tool or address.is_list or page.is_folder)
+    added = _added_lines(page, kept) if alike and quotes and is_plain_view else []
+    if not shares.left:  # "Close this window" is on every such view, and "Answer: B" is not
+        shares.left = [one for one in added if not all(shares.held(by, [one]) for by in alike)]
 
     is_list = shows_others or len(linked) >= LEAST_LISTED
     sizes = shares.sizes - frame if quotes else shares.sizes
@@ -133,7 +138,23 @@ def judge(
     has_new_line = bool(words.difference(*(one.tokens for one in kept)))
     new_words = _new_words(page, shares.left, kept)
     data = _data(page, shares.left, kept)
-    return Verdict(shares.left, holders, linked, is_list, new_words, has_new_line, data)
+    return Verdict(
+        shares.left, holders, linked, is_list, new_words, has_new_line, data, bool(added)
+    )
+
+
+def _added_lines(page: Reading, kept: Sequence[Reading]) -> list[Piece]:
+    """Returns the lines that a view of an item has, and no page of another template."""
+    address = page.address
+    others = [one for one in kept if one.address.template != address.template]
+    if not any(address.is_view_beside(by.address) or address.extends(by.address) for by in others):
+        return []
+    lines = (one for one in page.pieces if one.kind in (Kind.PROSE, Kind.LINE))
+    return [
+        one
+        for one in lines
+        if not one.has_stamp and all(by.forms.isdisjoint(one.forms) for by in others)
+    ]
 
 
 def _take_entries(shares: _Shares, page: Reading, kept: Sequence[Reading]) -> None:

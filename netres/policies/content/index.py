@@ -15,6 +15,7 @@ from netres.catalog.base import Catalog, Row
 from netres.catalog.crawls import stored_url
 from netres.model.urls import Url
 
+_MOST_LATEST = 12
 _MOST_ALIKE = 2  # on either side of a URL's length, and as many of the shortest and the latest
 
 _COLUMNS = "f.id, f.content_key, f.url, f.path, f.encoding, f.anchor"
@@ -108,18 +109,27 @@ def alike(catalog: Catalog, template: str, url: Url) -> list[Kept]:
 
     So are those that were read in a row, such as a calendar's days that have entries.
     """
-    part = (
-        f"SELECT * FROM (SELECT {_COLUMNS} FROM read_pages m JOIN fileinfo f ON f.key = m.key "
-        f"AND f.content_key = m.content_key WHERE {_IS_KEPT} AND m.template = ? "
-        "AND m.content_key IS NOT NULL AND m.length {0} ORDER BY m.length {1}, m.id {1} "
-        f"LIMIT {_MOST_ALIKE}) AS one"
-    )
-    longer, shorter = part.format(">= ?", "ASC"), part.format("< ?", "DESC")
+    longer, shorter = _of_template(">= ?", "ASC"), _of_template("< ?", "DESC")
     own_id = f"coalesce((SELECT id FROM read_pages WHERE key = ?), {2**62})"
-    earlier = part.format(f"= ? AND m.id < {own_id}", "DESC")
+    earlier = _of_template(f"= ? AND m.id < {own_id}", "DESC")
     sql = " UNION ALL ".join([longer, longer, shorter, earlier])
     number, length = _number(template), len(url.href)
     return [_kept(row) for row in catalog.rows(sql, [number, 0, *[number, length] * 3, url.key])]
+
+
+def latest(catalog: Catalog, template: str) -> list[Kept]:
+    """Returns more kept pages of a template: of those with the longest URLs, the newest."""
+    sql = _of_template(">= 0", "DESC", _MOST_LATEST)
+    return [_kept(row) for row in catalog.rows(sql, [_number(template)])]
+
+
+def _of_template(length: str, order: str, most: int = _MOST_ALIKE) -> str:
+    return (
+        f"SELECT * FROM (SELECT {_COLUMNS} FROM read_pages m JOIN fileinfo f ON f.key = m.key "
+        f"AND f.content_key = m.content_key WHERE {_IS_KEPT} AND m.template = ? "
+        f"AND m.content_key IS NOT NULL AND m.length {length} "
+        f"ORDER BY m.length {order}, m.id {order} LIMIT {most}) AS one"
+    )
 
 
 def kept_items(catalog: Catalog, keys: Iterable[bytes]) -> dict[bytes, Item]:

@@ -208,6 +208,8 @@ class Content(Policy):
             result = result._replace(last_fetch=result.last_fetch._replace(listing=True))
         if not (case.is_held and record and result.outcome is Outcome.STORED):
             return result
+        if case.verdict and case.verdict.adds_lines:  # later views may show that those lines vary
+            return result
         # A copy that says so, or is exact, is stored as a duplicate: the page may have moved.
         names_another = case.original and case.original.key in case.holders
         if not case.budget and (names_another or self._is_copy(result)):
