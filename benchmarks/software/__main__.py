@@ -4,16 +4,17 @@ Each site is crawled by `combined` with no argument but its seed, and has no rob
 """
 
 import argparse
+import os
 from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import mkdtemp
 
-from benchmarks.rig import Rig
+from benchmarks.rig import ROOT, Rig
 from benchmarks.software.askbot import Askbot
 from benchmarks.software.content import ARTICLES, PDFS
 from benchmarks.software.dokuwiki import DokuWiki
 from benchmarks.software.mediawiki import MediaWiki
-from benchmarks.software.repositories import Cgit, Fossil
+from benchmarks.software.repositories import Cgit, Fossil, Gitweb
 from benchmarks.software.roundup import Roundup
 from benchmarks.software.wordpress import WordPress, WordPressWithNumbers, WordPressWithPermalinks
 from netres.html.page import read_page
@@ -21,7 +22,10 @@ from netres.model.urls import parse
 from tests.support.crawls import Netres
 
 _BLOGS = WordPress, WordPressWithPermalinks, WordPressWithNumbers
-SITES = {one.__name__: one for one in (DokuWiki, MediaWiki, *_BLOGS, Cgit, Roundup, Askbot, Fossil)}
+_PROGRAMS = DokuWiki, MediaWiki, *_BLOGS, Cgit, Gitweb, Roundup, Askbot, Fossil
+SITES = {one.__name__: one for one in _PROGRAMS}
+# The programs' pages link to real sites, which the crawls must not reach.
+_GUARD = ROOT / "tests" / "support" / "guard"
 
 
 def measure(site, netres, workers, **arguments):
@@ -62,6 +66,7 @@ def main():
                             rig.collection(workers > 1),
                         )
                         settings["NETRES_HOME"] = str(folder / "home")
+                        settings["PYTHONPATH"] = f"{_GUARD}{os.pathsep}{ROOT}"
                         netres = stack.enter_context(closing(Netres(folder, **settings)))
                         row = measure(site, netres, workers, **arguments)
                     print(f"| {name} | {workers} | {row} |", flush=True)

@@ -1,4 +1,4 @@
-"""Debian's `cgit` and `fossil`. Each article is a file, added by a commit of its own."""
+"""Debian's `cgit`, `gitweb` and `fossil`. Each article is a file, added by a commit of its own."""
 
 import sys
 from pathlib import Path
@@ -37,6 +37,14 @@ class Cgit(Repository):
     def command(self):
         program = sys.executable, _GATEWAY, str(self.port), "/usr/lib/cgit/cgit.cgi"
         return ["env", f"CGIT_CONFIG={self.folder}/cgitrc", *program]
+
+
+class Gitweb(Cgit):
+    def command(self):
+        settings = self.folder / "gitweb.conf"
+        settings.write_text(f'$projectroot = "{self.root}"; $my_uri = $base_url = "/";\n')
+        program = sys.executable, _GATEWAY, str(self.port), "/usr/share/gitweb/gitweb.cgi"
+        return ["env", f"GITWEB_CONFIG={settings}", *program]
 
 
 class Fossil(Repository):
