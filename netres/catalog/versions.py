@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from netres.catalog.base import Catalog
 
+# SQLite keeps `fetched_at` in whole seconds.
+_NEWEST_FIRST = "fetched_at DESC, replaced_at DESC, path DESC"
+
 
 class Version(NamedTuple):
     id: int  # of its item
@@ -36,7 +39,8 @@ def remove(catalog: Catalog, paths: Sequence[str]) -> dict[str, int]:
 
 def of_item(catalog: Catalog, id_: int) -> list[Version]:
     """Returns an item's earlier files, the newest first."""
-    sql = "SELECT * FROM versions WHERE id = ? ORDER BY fetched_at DESC, path DESC"
+    columns = ", ".join(Version._fields)
+    sql = f"SELECT {columns} FROM earlier_files WHERE id = ? ORDER BY {_NEWEST_FIRST}"
     return [Version(*row) for row in catalog.rows(sql, [id_])]
 
 
@@ -44,7 +48,7 @@ def prunable(catalog: Catalog, keep: int, replaced_before: float) -> list[str]:
     """Returns the paths of the versions that are old enough, less each item's `keep` newest."""
     rows = catalog.rows(
         "SELECT path FROM (SELECT path, replaced_at, row_number() OVER "
-        "(PARTITION BY id ORDER BY fetched_at DESC, path DESC) AS place FROM earlier_files) AS v "
+        f"(PARTITION BY id ORDER BY {_NEWEST_FIRST}) AS place FROM earlier_files) AS v "
         "WHERE place > ? AND replaced_at <= ?",
         [keep, replaced_before],
     )
