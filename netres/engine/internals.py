@@ -1,14 +1,20 @@
 """Every private name of Scrapy that netres uses. Every crawl in the tests depends on each."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from scrapy import Request
 from scrapy.commands import BaseRunSpiderCommand
 from scrapy.core.downloader.handlers import DownloadHandlers
 from scrapy.core.engine import ExecutionEngine
+from scrapy.core.scraper import Scraper
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.spiders import Spider
+from twisted.python.failure import Failure
+
+# Takes what a download gave through the spider and the pipelines.
+Scrape = Callable[[Response | Failure, Request], Awaitable[None]]
 
 
 def wake(engine: ExecutionEngine) -> None:
@@ -46,6 +52,13 @@ def on_closing(engine: ExecutionEngine, callback: Callable[[], None]) -> None:
         await close()
 
     engine._slot.close = closing  # type: ignore[method-assign]
+
+
+def replace_scrape(
+    scraper: Scraper, own: Callable[[Scrape, Response | Failure, Request], Awaitable[None]]
+) -> None:
+    """`own` is also given Scrapy's way, for the cases that it leaves to that."""
+    scraper._scrape = partial(own, scraper._scrape)  # type: ignore[method-assign, assignment]
 
 
 def download(handlers: DownloadHandlers, request: Request) -> Awaitable[Response]:

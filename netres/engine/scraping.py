@@ -1,11 +1,13 @@
 """Takes items to the pipelines with none of the tasks and queues that Scrapy makes for each page.
 
-Those let a page's items pass side by side, which CONCURRENT_ITEMS=1 rules out.
+Those let a page's items pass side by side, which CONCURRENT_ITEMS=1 rules out. netres' own spider
+middlewares are also joined directly, since none of them handles another's exceptions.
 """
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator
+from functools import partial
 from inspect import isawaitable
 from typing import Any
 
@@ -15,8 +17,13 @@ from scrapy import Request
 from scrapy.core.scraper import Scraper
 from scrapy.http import Response
 from scrapy.signalmanager import SignalManager
+from scrapy.utils.asyncgen import as_async_generator
 from scrapy.utils.defer import ensure_awaitable
+from scrapy.utils.spider import iterate_spider_output
 from twisted.python.failure import Failure
+
+from netres.engine.internals import Scrape, replace_scrape
+from netres.engine.requests import task_of
 
 logger = logging.getLogger("netres")
 
@@ -56,6 +63,33 @@ def take_items_in_turn(scraper: Scraper) -> None:
     if scraper.concurrent_items == 1:
         scraper.handle_spider_output_async = handle  # type: ignore[method-assign]
         scraper.signals = _SignalsInTurn(scraper.signals.sender)
+        modules = (type(one).__module__ for one in scraper.spidermw.middlewares)
+        if all(name.startswith("netres.middlewares.") for name in modules):
+            replace_scrape(scraper, partial(_scrape_directly, scraper))
+
+
+async def _scrape_directly(
+    scraper: Scraper, as_usual: Scrape, response: Response | Failure, request: Request
+) -> None:
+    """Scrapy would pass each of the spider's outputs through ten generators, where three do."""
+    asked = response.request if isinstance(response, Response) else None
+    if isinstance(response, Failure) or not asked or asked.callback or task_of(asked).for_robots:
+        await as_usual(response, request)
+        return
+    methods, spider = scraper.spidermw.methods, scraper.crawler.spider
+    assert spider
+    try:
+        for take_input in filter(None, methods["process_spider_input"]):
+            take_input(response)
+        parsed = spider.parse(response, **asked.cb_kwargs)
+        outputs = as_async_generator(await ensure_awaitable(iterate_spider_output(parsed)))
+    except Exception:
+        scraper.handle_spider_error(Failure(), request, response)  # type: ignore[no-untyped-call]
+        return
+    for take_outputs in filter(None, methods["process_spider_output"]):
+        outputs = take_outputs(response, outputs)
+    await asyncio.sleep(0)  # no page is parsed until all that came with it are this far
+    await _in_turn(scraper, outputs, request, response)
 
 
 async def _in_turn(
