@@ -21,7 +21,7 @@ from netres.engine import internals, signals
 from netres.engine.invocation import shadowed_egg
 from netres.engine.progress import Progress
 from netres.engine.requests import to_link, to_request
-from netres.engine.scraping import take_items_in_turn
+from netres.engine.scraping import take_short_way
 from netres.engine.scrapy_settings import ignored_settings
 from netres.engine.setup import read_setup
 from netres.engine.spider import NetresSpider, describe
@@ -102,7 +102,7 @@ class Scheduler(BaseScheduler):
             return
         if isinstance(spider, NetresSpider):
             spider.config, spider.link_rules = config, parts.link_rules
-            take_items_in_turn(crawler.engine.scraper)
+            take_short_way(crawler)
         self.worker = self.worker_class(options, config, parts, self._wake)
         internals.on_closing(crawler.engine, self._announce_closing)
         self._progress.start(self.worker)

@@ -1,7 +1,7 @@
-"""Takes items to the pipelines with none of the tasks and queues that Scrapy makes for each page.
+"""Takes a page to the pipelines with fewer of the tasks, queues and generators that Scrapy makes.
 
-Those let a page's items pass side by side, which CONCURRENT_ITEMS=1 rules out. netres' own spider
-middlewares are also joined directly, since none of them handles another's exceptions.
+Those let a page's items pass side by side, which CONCURRENT_ITEMS=1 rules out, and let a spider
+middleware handle another's exceptions, which none of netres' own does.
 """
 
 import asyncio
@@ -15,6 +15,7 @@ from pydispatch.dispatcher import getAllReceivers, liveReceivers
 from pydispatch.robustapply import robustApply
 from scrapy import Request
 from scrapy.core.scraper import Scraper
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.signalmanager import SignalManager
 from scrapy.utils.asyncgen import as_async_generator
@@ -22,8 +23,9 @@ from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.spider import iterate_spider_output
 from twisted.python.failure import Failure
 
-from netres.engine.internals import Scrape, replace_scrape
+from netres.engine.internals import OneTaskEach, Scrape, replace_scrape
 from netres.engine.requests import task_of
+from netres.settings import DOWNLOADER
 
 logger = logging.getLogger("netres")
 
@@ -51,7 +53,20 @@ class InStep:
                 self._paused_bytes -= size
 
 
-def take_items_in_turn(scraper: Scraper) -> None:
+def take_short_way(crawler: Crawler) -> None:
+    """Replaces those of Scrapy's steps that no component or setting of the user's needs."""
+    engine, scraper = crawler.engine, crawler.engine.scraper
+    if scraper.concurrent_items != 1:
+        return
+    _take_items_in_turn(scraper)
+    modules = (type(one).__module__ for one in scraper.spidermw.middlewares)
+    if all(name.startswith("netres.middlewares.") for name in modules):
+        replace_scrape(scraper, partial(_scrape_directly, scraper))
+    if crawler.settings["DOWNLOADER"] == DOWNLOADER:  # a subclass may have a fetch() of its own
+        OneTaskEach(engine, engine.downloader.fetch_async).install()  # type: ignore[attr-defined]
+
+
+def _take_items_in_turn(scraper: Scraper) -> None:
     in_parallel = scraper.handle_spider_output_async
 
     async def handle(result: Any, request: Request, response: Any) -> None:
@@ -60,12 +75,8 @@ def take_items_in_turn(scraper: Scraper) -> None:
         else:  # an errback's
             await in_parallel(result, request, response)
 
-    if scraper.concurrent_items == 1:
-        scraper.handle_spider_output_async = handle  # type: ignore[method-assign]
-        scraper.signals = _SignalsInTurn(scraper.signals.sender)
-        modules = (type(one).__module__ for one in scraper.spidermw.middlewares)
-        if all(name.startswith("netres.middlewares.") for name in modules):
-            replace_scrape(scraper, partial(_scrape_directly, scraper))
+    scraper.handle_spider_output_async = handle  # type: ignore[method-assign]
+    scraper.signals = _SignalsInTurn(scraper.signals.sender)
 
 
 async def _scrape_directly(

@@ -25,6 +25,7 @@ class Mine(webpage.WebpageSpider):
         spider = super().from_crawler(crawler, **arguments)
         for handler in (spider.raises, spider.awaits, spider.defers):
             crawler.signals.connect(handler, signals.item_scraped)
+        crawler.signals.connect(spider.received, signals.response_received)
         return spider
 
     def read(self, page, response):
@@ -34,6 +35,14 @@ class Mine(webpage.WebpageSpider):
                 yield FileInfo(f"{page.url}/{n}", body=b"<p>Part %d" % n)
         if page.url.path == "/raises":
             raise KeyError("in the callback")
+
+    def parse(self, response):
+        if response.url.endswith("/raises-at-once"):
+            raise KeyError("before any output")
+        return super().parse(response)
+
+    def received(self, response, request, spider):
+        print("received", request.url)
 
     def raises(self, item):
         if item.url.endswith("/many/2"):
@@ -52,7 +61,9 @@ class Mine(webpage.WebpageSpider):
 
 @pytest.mark.parametrize("at_once", [1, 2])
 def test_every_item_passes_and_every_handler_is_waited_for(local, site, at_once):
-    pages = [site.page("/", "Home", ["/many", "/raises"]), site.page("/many", "Many")]
+    links = ["/many", "/raises", "/raises-at-once", "/missing"]
+    pages = [site.page("/", "Home", links), site.page("/many", "Many")]
+    unread = site.page("/raises-at-once", "Raises at once")
     raises = site.page("/raises", "Raises")
     (local.folder / "mine.py").write_text(SPIDER)
     words = ("-s", f"CONCURRENT_ITEMS={at_once}", "--logfile", "log")
@@ -62,9 +73,11 @@ def test_every_item_passes_and_every_handler_is_waited_for(local, site, at_once)
     assert local.stored() == items
     for how in ("awaited", "deferred"):
         assert {line.split()[1] for line in ran.out.splitlines() if line.startswith(how)} == items
-    assert local.outcome(raises) == "failed"
+    assert all(f"received {url}\n" in ran.out for url in (*pages, raises, unread))
+    assert local.outcome(raises) == local.outcome(unread) == "failed"
+    assert local.outcome(site.url("/missing")) == "http_error"
     log = (local.folder / "log").read_text()
-    assert "in the callback" in log and "in a handler" in log
+    assert "in the callback" in log and "in a handler" in log and "before any output" in log
     local.verify()
 
 
