@@ -2,12 +2,12 @@
 
 import io
 from functools import lru_cache
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from backports import zstd
 from zlib_ng import zlib_ng  # twice as fast as zlib
 
-CORRUPT = (zlib_ng.error, zstd.ZstdError)
+CORRUPT = (cast(type[Exception], zlib_ng.error), zstd.ZstdError)  # its stubs call it an instance
 
 # A .warc.zst may begin with a skippable frame that holds the dictionary of all its other frames.
 DICTIONARY_FRAME = b"\x5d\x2a\x4d\x18"
