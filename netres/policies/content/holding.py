@@ -128,7 +128,9 @@ def judge(
     is_plain_view = not (is_sample or address.rank.is_tool or address.is_list or page.is_folder)
     added = _added_lines(page, kept) if alike and quotes and is_plain_view else []
     if not shares.left:  # "Close this window" is on every such view, and "Answer: B" is not
-        shares.left = [one for one in added if not all(shares.held(by, [one]) for by in alike)]
+        names = dict(address.parameters).keys()
+        views = [one for one in alike if dict(one.address.parameters).keys() == names]
+        shares.left = [one for one in added if not all(shares.held(by, [one]) for by in views)]
 
     is_list = shows_others or len(linked) >= LEAST_LISTED
     sizes = shares.sizes - frame if quotes else shares.sizes
@@ -150,11 +152,9 @@ def _added_lines(page: Reading, kept: Sequence[Reading]) -> list[Piece]:
     if not any(address.is_view_beside(by.address) or address.extends(by.address) for by in others):
         return []
     lines = (one for one in page.pieces if one.kind in (Kind.PROSE, Kind.LINE))
-    return [
-        one
-        for one in lines
-        if not one.has_stamp and all(by.forms.isdisjoint(one.forms) for by in others)
-    ]
+    # A line that is only the item's own name adds nothing.
+    telling = (one for one in lines if (one.words or one.numbers) and not one.has_stamp)
+    return [one for one in telling if all(by.forms.isdisjoint(one.forms) for by in others)]
 
 
 def _take_entries(shares: _Shares, page: Reading, kept: Sequence[Reading]) -> None:
