@@ -67,6 +67,8 @@ def _has_words_beside(element: Element, side: str) -> bool:
 
 def line_numbers(code: Element) -> Iterator[Node]:
     """Yields the nodes with which a highlighter numbers the lines of a <pre>, or of a table."""
+    if code.matches("pre pre pre"):  # left open. Reading each would take quadratic time
+        return
     text = code.text
     if code.tag == "td":
         # The numbers are in a cell of their own, and the next cell has the code.
@@ -75,8 +77,6 @@ def line_numbers(code: Element) -> Iterator[Node]:
         is_gutter = _is_named_a_gutter(code) or code.select_one("pre")
         if holds_code and is_gutter and _NUMBERS.fullmatch(text):
             yield from code
-    elif code.matches("pre pre pre"):  # left open. Reading each would take quadratic time
-        return
     elif _STARTS_WITH_NUMBER.match(text) or code.select_one("ul"):
         numbers = [one for one in code.iter_elements() if _NUMBERS.fullmatch(one.text)]
         yield from [one for one in numbers if _is_named_a_gutter(one)] or _counting(text, numbers)
