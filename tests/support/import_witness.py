@@ -27,12 +27,15 @@ class Witness:
         self.folder.mkdir(exist_ok=True)
         with (self.folder / f"{os.getpid()}.seen").open("a") as file:
             print(item.url, file=file)
-        while len(witnessed(self.folder)) < 2:  # so that neither does it all alone
+        # Several files have these URLs. To hold one here would stop the process that we wait for.
+        may_wait = "/all" not in item.url and "forum.test" not in item.url
+        while may_wait and len(witnessed(self.folder)) < 2:  # so that neither does it all alone
             await asyncio.sleep(0.02)
         self.count += 1
         if self.count >= 12 and (victim := os.getenv("WITNESS_KILLS")):
             if self.count == 12 and "--child" in sys.argv:
                 os.kill(os.getppid() if victim == "parent" else os.getpid(), signal.SIGKILL)
-            while min(map(len, witnessed(self.folder))) < 12:  # so that work is left after the kill
+            # This leaves work for after the kill.
+            while may_wait and min(map(len, witnessed(self.folder))) < 12:
                 await asyncio.sleep(0.02)
         return item
