@@ -8,7 +8,7 @@ import pytest
 
 from netres.demo.documents import make_pdf
 from tests.input.test_network import RESOLVER
-from tests.support.scenes import scene
+from tests.support.scenes import scene, words
 from tests.support.web import Reply, html_page
 
 COMPONENTS = """
@@ -107,8 +107,9 @@ def own(request):
         site = made["site"]
         paths = ["/renamed", "/ignored", "/cached", "/changed", "/changed.pdf", "/fresh", "/gbk"]
         site.page("/", "Home", [*paths, *DROPS, "/guarded", "/endless", "/sorted", "/before.pdf"])
-        for path in ("/new-name", "/behind-cache", "/fresh", "/made-anew", "/endless", "/sorted"):
-            site.page(path, f"Page {path}", title=path)
+        plain = "/new-name", "/behind-cache", "/fresh", "/made-anew", "/endless", "/sorted"
+        for number, path in enumerate(plain, 1000):  # a page that only names itself is redundant
+            site.page(path, f"Notes on {words(number)}", title=path)
         site.page("/changed", "Text before", ["/link-before"])
         site.page("/link-after", "Reached by the changed link")
         site.add("/changed.pdf", make_pdf("Before", "before"))
@@ -118,14 +119,14 @@ def own(request):
         for number, path in enumerate(DROPS):
             site.page(path, f"Dropped {path}", [site.page(f"/behind/{number}", f"Behind {path}")])
         (made.netres.folder / "mine.py").write_text(COMPONENTS)
-        words = options(
+        given = options(
             DOWNLOADER_MIDDLEWARES={"mine.Downloader": 543},
             SPIDER_MIDDLEWARES={"mine.Spider": 543},
             ITEM_PIPELINES=PIPELINES,
             DUPEFILTER_CLASS="mine.Dupes",
             REDIRECT_MAX_TIMES=3,
         )
-        made.ran = made.netres.crawl("combined", *words, seeds=site.url())
+        made.ran = made.netres.crawl("combined", *given, seeds=site.url())
         yield made
 
 
@@ -191,8 +192,8 @@ def test_another_handler_keeps_the_promises(local, new_site, handler):
     site.add("/a.pdf", make_pdf("A", "words"), content_type="application/octet-stream")
     site.add("/packed", gzip.compress(b"<p>Packed"), headers={"Content-Encoding": "gzip"})
     (local.folder / "resolving.py").write_text(RESOLVER)
-    words = options(DOWNLOAD_HANDLERS={"http": handler, "https": handler}, DOWNLOAD_DELAY="0.2")
-    local.run("crawl", "combined", "-a", f"seeds={site.url()}", *words, module="resolving")
+    given = options(DOWNLOAD_HANDLERS={"http": handler, "https": handler}, DOWNLOAD_DELAY="0.2")
+    local.run("crawl", "combined", "-a", f"seeds={site.url()}", *given, module="resolving")
 
     assert local.stored() == set(map(site.url, ["/", "/new", "/gate", "/a.pdf", "/packed"]))
     assert local.content(site.url("/packed")) == b"<p>Packed"
@@ -203,14 +204,14 @@ def test_another_handler_keeps_the_promises(local, new_site, handler):
 
 
 def test_without_the_lru_and_the_dupefilter_the_rows_are_the_same(local, site):
-    paths = [f"/{name}" for name in "abcdefgh"]
-    urls = {site.page(path, f"Page {path}", ["/", *paths]) for path in ("/", *paths)}
-    words = options(
+    paths = ["/", *(f"/{name}" for name in "abcdefgh")]
+    urls = {site.page(path, f"Notes on {words(n)}", paths) for n, path in enumerate(paths, 1000)}
+    given = options(
         SPIDER_MIDDLEWARES={"netres.middlewares.lru.LruFilterMiddleware": None},
         DUPEFILTER_CLASS="scrapy.dupefilters.BaseDupeFilter",
         LOG_LEVEL="INFO",
     )
-    ran = local.crawl("webpage", *words, seeds=site.url())
+    ran = local.crawl("webpage", *given, seeds=site.url())
     assert local.stored() == urls and set(site.fetched().values()) == {1}
     assert "netres/outcome/stored" in ran.err and "netres/lru" not in ran.err
 
