@@ -5,11 +5,12 @@ from hashlib import sha256
 from typing import Any
 
 from netres.engine.requests import Origin
-from netres.engine.responses import sent_rights
+from netres.engine.responses import page_of, sent_rights
 from netres.extract.documents.document import is_telling
 from netres.items import FileInfo
 from netres.model.outcomes import DOCUMENT_TYPES
 from netres.model.tasks import Record, Role
+from netres.policies.traps.soft404 import shared_text
 from netres.rights.statements import Sent
 from pipelines.base import Pipeline
 
@@ -30,7 +31,7 @@ class DatabasePipeline(Pipeline):
             size=item.size,
             sha256=item.sha256,
             path=item.path,
-            content_key=_content_key(item, text if is_document else None),
+            content_key=_content_key(item, origin, text if is_document else None),
             last_modified=item.last_modified,
             original_name=_storable(item.original_name),
             encoding=item.encoding,
@@ -56,10 +57,13 @@ def _sent_rights(item: FileInfo, origin: Origin) -> Sent | None:
     return sent_rights(origin.response, origin.task.fetch_url)
 
 
-def _content_key(item: FileInfo, document_text: str | None) -> bytes:
+def _content_key(item: FileInfo, origin: Origin, document_text: str | None) -> bytes:
     """Items with one key are duplicates. It is of the text, or else of the bytes."""
     if document_text is None:
         words = item.text or ""  # a page's text has single spaces already
+        if item.archived_at and item.pagetype == "webpage":
+            url = origin.task.url
+            words = shared_text(words, url, lambda: page_of(origin.response, url))
     else:
         words = " ".join(document_text.split()) if is_telling(document_text) else ""
     data = words.encode(errors="ignore")

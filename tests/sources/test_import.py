@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 from contextlib import closing
+from urllib.parse import unquote
 
 import brotli
 import pytest
@@ -199,3 +200,18 @@ def test_files_of_wget_common_crawl_and_webrecorder(local, site, tmp_path, share
     assert hashes.pop("http://www.example.com/") == "ea8fac7c65fb"
     assert hashes.keys() == urls
     assert hashes[site.url("/a.pdf")] == hashlib.sha256(PDF).hexdigest()[:12]
+
+
+def test_not_found_pages_that_differ_only_in_their_own_url_are_duplicates(netres, tmp_path):
+    missing = ["/old/alpha", "/old/beta", "/show?id=7", "/%E8%AF%BE%E7%A8%8B"]
+    texts = {path: f"The page {unquote(path)} was not found." for path in missing}
+    texts |= {f"/bug/{n}": f"File not found in /bug/{n}, at line {n * 11}." for n in (1, 2)}
+    texts |= {path: f"You are at {path} now." for path in ("/here", "/there")}
+    records = [record(SITE + path, reply(html_page(text))) for path, text in texts.items()]
+    (warc := tmp_path / "crawl.warc.gz").write_bytes(zipped(records))
+    netres.run("import", warc)
+    assert len(netres.stored()) == len(texts)
+    items = {url for (url,) in netres.sql("SELECT url FROM fileinfo WHERE duplicate_of IS NULL")}
+    own_text = {SITE + path for path in texts if path not in missing}
+    assert own_text <= items
+    assert len(items - own_text) == 1

@@ -6,7 +6,7 @@ beside the suspect, and the two pages are compared. netres.policies.traps.policy
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -102,6 +102,20 @@ def says_not_found(page: Page) -> bool:
     # A deleted item, or an empty page of a list, may still lead on to the next one.
     own = pattern(page.url)
     return not any(link.key != page.url.key and pattern(link) == own for link in page.links)
+
+
+def shared_text(text: str, url: Url, read: Callable[[], Page]) -> str:
+    """Returns a not-found page's text without the URL that it quotes, and any other text whole.
+
+    An archived copy has no host to probe. This makes its not-found pages exact duplicates.
+    """
+    if len(text) > _ERROR_PAGE_CHARS:
+        return text
+    rest = text
+    if url.query:
+        rest = rest.replace(f"?{url.query}", "").replace(f"?{unquote(url.query)}", "")
+    rest = without_own_path(rest, url)
+    return " ".join(rest.split()) if rest != text and says_not_found(read()) else text
 
 
 def is_alias(url: Url, other: Url) -> bool:
