@@ -1,9 +1,10 @@
 """Reads dates as people print them, and writes them in ISO 8601."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime
 
-__all__ = ["MONTH", "iso_date"]
+__all__ = ["MONTH", "dates_in", "iso_date"]
 
 _MONTH_NAMES = (
     "jan january januar janvier enero janeiro gennaio januari января",
@@ -73,10 +74,16 @@ def iso_date(value: object, since: int = 1980, within: int = _MAX_CHARS) -> str 
     found = min(matches, key=re.Match.start, default=None)
     if found is None or found.end() > within:
         return None
-    day = _day(found)
-    if day is None or day.year < since or day in _NO_DATES:
+    days = _days(found)
+    if len(days) != 1 or days[0].year < since or days[0] in _NO_DATES:
         return None
-    return _with_time(day, _CLOCK.match(text, found.end()))
+    return _with_time(days[0], _CLOCK.match(text, found.end()))
+
+
+def dates_in(text: str) -> list[tuple[str, list[date]]]:
+    """Returns each date as it is written, in order, with the one or two days that it may mean."""
+    matches = [found for form in _FORMS for found in form.finditer(text)]
+    return [(found[0], _days(found)) for found in sorted(matches, key=re.Match.start)]
 
 
 def _in_digits(found: re.Match[str]) -> str:
@@ -90,20 +97,19 @@ def _in_digits(found: re.Match[str]) -> str:
     return f"{found[1]}年{number(found[2])}月{number(found[3])}日".translate(_CHINESE_DIGITS)
 
 
-def _day(found: re.Match[str]) -> date | None:
+def _days(found: re.Match[str]) -> list[date]:
     year, day = int(found["year"]), int(found["day"])
     if either := found.groupdict().get("either"):
-        month, day = sorted((int(either), day))
-        if month < day <= 12:
-            return None
+        readings = {(int(either), day), (day, int(either))}
     elif found["month"].isdecimal():
-        month = int(found["month"])
+        readings = {(int(found["month"]), day)}
     else:
-        month = _MONTHS.get(found["month"].casefold(), 0)
-    try:
-        return date(year, month, day)
-    except ValueError:
-        return None
+        readings = {(_MONTHS.get(found["month"].casefold(), 0), day)}
+    days = []
+    for month, day in readings:
+        with suppress(ValueError):
+            days.append(date(year, month, day))
+    return days
 
 
 def _with_time(day: date, clock: re.Match[str] | None) -> str:

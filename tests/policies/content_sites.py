@@ -3,9 +3,24 @@
 from itertools import permutations, product
 from random import Random
 
+from netres.model.outcomes import Outcome
 from tests.support.software import NAMES, NOINDEX, link, page, prose
 
 LOGIN_BOX = "<div class=menu><form>用户名<input name=u>密码<input type=password></form></div>"
+
+
+def crawl(desk, pages, **order):
+    """`pages` gives each path's HTML, or is a function that does. Returns the requested paths."""
+
+    def answer(href):
+        html = pages(href) if callable(pages) else pages.get(href)
+        return desk.page(href, html=html) if html else desk.answer(href, Outcome.HTTP_ERROR)
+
+    return desk.walk(answer, **order)
+
+
+def kept(desk):
+    return set(desk.items("duplicate_of IS NULL AND gone_at IS NULL"))
 
 
 def with_home(pages, *hrefs):
@@ -242,6 +257,11 @@ def repository(commit=lambda n: ""):
 def log_entry(n):
     commit = link(f"/commit?id={revision(n)}", revision(n)[:10])
     return f"<tr><td>2025-03-1{n}<td><tr><td>Add the notes on {NAMES[n]}<td>{commit}"
+
+
+def quoted_entry(n):
+    comment = f"<tr><td>Comment:<td>Add the notes on {NAMES[n]}"
+    return f"<table>{comment}{log_entry(n)}</table>"
 
 
 # Every page of these sites has content of its own.

@@ -1,8 +1,6 @@
 """A page is left out only if kept items hold its content, and requests go where content is."""
 
-from datetime import date, timedelta
 from hashlib import sha256
-from itertools import count
 from random import Random
 from urllib.parse import quote
 
@@ -12,9 +10,12 @@ from netres.model.outcomes import Outcome
 from netres.query.report import report
 from tests.policies.content_sites import (
     LIKE_MACHINERY,
+    crawl,
     generated_site,
+    kept,
     log_entry,
     posts,
+    quoted_entry,
     repository,
     revision,
     siblings,
@@ -23,16 +24,6 @@ from tests.policies.content_sites import (
 )
 from tests.support.desk import HOME, url
 from tests.support.software import NAMES, link, page, prose
-
-
-def crawl(desk, pages, **order):
-    """`pages` gives each path's HTML, or is a function that does. Returns the requested paths."""
-
-    def answer(href):
-        html = pages(href) if callable(pages) else pages.get(href)
-        return desk.page(href, html=html) if html else desk.answer(href, Outcome.HTTP_ERROR)
-
-    return desk.walk(answer, **order)
 
 
 def walk_with_keys(desk, pages, text_of):
@@ -44,10 +35,6 @@ def walk_with_keys(desk, pages, text_of):
         return result._replace(records=[result.records[0]._replace(content_key=key)])
 
     desk.walk(answer)
-
-
-def kept(desk):
-    return set(desk.items("duplicate_of IS NULL AND gone_at IS NULL"))
 
 
 @pytest.mark.parametrize("site", LIKE_MACHINERY)
@@ -98,20 +85,6 @@ def test_of_the_empty_pages_past_a_lists_end_one_stands_for_all(desk):
     pages = {f"/list?c=1&page={n}": page("News", f"<p>暂无内容<p>第{n}页") for n in range(2, 9)}
     crawl(desk, with_home(pages))
     assert kept(desk) == {"/", "/list?c=1&page=2"}
-
-
-def test_neither_a_calendars_table_nor_a_counters_earns_requests(desk):
-    visits = count(1000)
-
-    def pages(href):
-        counter = "".join(f"<tr><td>{one}<td>{next(visits)}" for one in ("Day", "Month", "All"))
-        start = date.fromisoformat(href[-10:] if "?" in href else "2027-01-04")
-        days = [start + timedelta(n) for n in range(8)]
-        week = "".join(f"<tr><td>{one:%a %d %B %Y}<td>free" for one in days[:7]) * ("?" in href)
-        onward = link(f"/cal?room=1&from={days[7]}", "Next")
-        return page("Rooms", f"<table>{week}{counter}</table>{onward}")
-
-    assert len(crawl(desk, pages, most=200)) < 15
 
 
 def test_a_view_that_is_empty_for_the_first_twenty_items_is_fetched_in_full(desk):
@@ -196,11 +169,6 @@ def diff_header(n):
     return f"<p>diff a/{name} b/{name}<p>index 0000000..{revision(n, 7)}"
 
 
-def quoted_entry(n):
-    comment = f"<tr><td>Comment:<td>Add the notes on {NAMES[n]}"
-    return f"<table>{comment}{log_entry(n)}</table>"
-
-
 @pytest.mark.parametrize("commit", [diff_header, quoted_entry])
 def test_of_commits_that_only_repeat_a_file_and_the_log_one_stands_for_all(desk, commit):
     crawl(desk, repository(commit))
@@ -232,17 +200,6 @@ def test_a_commit_with_a_line_of_its_own_is_kept(desk):
     pages = repository(lambda n: f"{diff_header(n)}{quoted_entry(n)}<p>-x = {NAMES[n + 6]}")
     crawl(desk, pages)
     assert kept(desk) == set(pages)
-
-
-def test_the_log_holds_the_days_of_a_calendar_that_only_show_its_entries(desk):
-    """The first days are empty, and a day's entry links to a commit that is itself left out."""
-    pages, days = repository(quoted_entry), [f"/day?on=2025-03-{n:02}" for n in range(6, 16)]
-    for n, day in enumerate(days, -4):
-        shown = f"<h2>Commits</h2><table>{log_entry(n)}</table>" if n >= 0 else "<p>Nothing"
-        pages[day] = page(f"Changes on {day[-10:]}", shown + link(days[(n + 5) % 10], "Next"))
-    pages["/"] = page("Home", link("/log") + link(days[0]))
-    assert set(crawl(desk, pages, together=1)) > set(days)
-    assert kept(desk) & set(days) == {days[0], days[4]}
 
 
 @pytest.mark.parametrize("copy_first", [True, False])
@@ -415,18 +372,6 @@ def test_options_and_calendars_get_a_few_requests(desk):
 
     asked = crawl(desk, pages, most=300)
     assert desk.queued() == [] and len(asked) < 80
-
-
-def test_of_a_calendars_empty_days_one_stands_for_all(desk):
-    pages = {}
-    for n in range(1, 29):
-        day = f"/diary?on=2027-02-{n:02}"
-        body = "<p>Viva</p>" if n == 27 else "<p>No events</p>"
-        body += link(f"/diary?on=2027-02-{n % 28 + 1:02}", "Next") + link(f"{day}&wide=1&all=1")
-        pages[day] = page(f"Events on {day[-10:]}", body)
-    asked = crawl(desk, with_home(pages, "/diary?on=2027-02-01"))
-    assert kept(desk) == {"/", "/diary?on=2027-02-01", "/diary?on=2027-02-27"}
-    assert sum("wide" in one for one in asked) < 10
 
 
 def test_a_template_that_multiplies_goes_on_while_it_brings_prose(desk):

@@ -23,6 +23,7 @@ from netres.model.task_data import Slot, TaskData
 from netres.model.tasks import Link, PageResult, Role
 from netres.model.urls import parse
 from netres.policies.base import Context
+from netres.policies.content.calendars import is_dated
 from netres.policies.content.templates import (
     HASH,
     SPECIAL,
@@ -220,7 +221,9 @@ class Budgets:
         # The views of an item exist once for each item, and so are fetched in full.
         is_item = (brought.is_find or leads_on) and not (sample and sample[1])
         is_item = is_item or (on.is_plain and not sample)
-        is_item = is_item and not (brought.is_held and on.is_dated)  # a calendar's empty day
+        is_item = is_item and not (
+            brought.is_held and is_dated(result.url)
+        )  # a calendar's empty day
         # An item brings no new prose if it is short, or if a list has quoted it.
         has_tabs = not (sample or brought.is_held or on.hashes)
         links = []

@@ -19,6 +19,7 @@ from netres.html.page import Page, read_page
 from netres.model.urls import Url, parse, resolve
 from netres.policies.base import ReadFile
 from netres.policies.content import index
+from netres.policies.content.calendars import is_dated, is_of_series
 from netres.policies.content.holding import Verdict, judge
 from netres.policies.content.index import Item, Kept, PageFile
 from netres.policies.content.marks import Marks, marks_of, opening_marks
@@ -78,7 +79,7 @@ class Case:
     def is_selection(self) -> bool:
         """Its URL suggests that it shows other pages' text, in a form that marks may not match."""
         address = address_of(self.url)
-        return bool(self.budget) or address.is_list or address.is_dated or not address.is_plain
+        return bool(self.budget) or address.is_list or is_dated(self.url) or not address.is_plain
 
     @property
     def original(self) -> Url | None:
@@ -187,6 +188,8 @@ def _judge(
     # A list's excerpts may be too short to have marks.
     teased = index.kept_pages(catalog, sorted(page.teasers & items.keys())[:_MOST_COMPARED])
     pages = [*pages, *teased.values()]
+    if page.neighbours and not case.budget:
+        pages = _of_its_run(catalog, case, page, pages)
     verdict = _judge_by(case, page, pages, items, read_file)
     if verdict.adds_lines and not verdict.own:  # a few views may have one answer by chance
         _judge_by(case, page, pages + index.latest(catalog, case.template), items, read_file)
@@ -195,6 +198,17 @@ def _judge(
         more = [one for one in _of_entries(catalog, page, read_file) if one not in pages]
         if more:
             _judge_by(case, page, pages + more, items, read_file)
+
+
+def _of_its_run(catalog: Catalog, case: Case, page: Reading, pages: list[Kept]) -> list[Kept]:
+    """Of a calendar's pages, only the neighbours and their holders may hold a day.
+
+    So one empty day stands for a run of them, and an event that recurs is kept on each of its days.
+    """
+    keys = [one.key for one in (case.referrer, *page.neighbours[:_MOST_COMPARED]) if one]
+    run = index.kept_pages(catalog, {*keys, *index.holders(catalog, keys)}).values()
+    others = [one for one in pages if not is_of_series(one.file.url, case.url)]
+    return others + sorted(set(run), key=lambda one: one.item)
 
 
 def _of_entries(catalog: Catalog, page: Reading, read_file: ReadFile) -> list[Kept]:

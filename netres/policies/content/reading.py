@@ -13,6 +13,7 @@ from netres.html.notation import SHIFTED
 from netres.html.page import Page
 from netres.html.repair import BLOCKS, UNSEEN
 from netres.model.urls import Url
+from netres.policies.content.calendars import Calendar, calendar_of
 from netres.policies.content.marks import LEAST_PROSE
 from netres.policies.content.templates import HASH, Address, address_of
 
@@ -44,7 +45,6 @@ _STAMPS = re.compile(
 )
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]{1,80}\.[a-z]{1,4}\b")
 _NUMBER = re.compile(r"\d+")
-_DATE = re.compile(r"(\d{4})(?:[-/.]\d\d?){1,2}")
 _MASKS = re.compile(f"{_MASK}(?: {_MASK})+")
 # The words of a date or a size count as numbers do.
 _IS_NUMBER = re.compile(
@@ -112,6 +112,7 @@ class Reading(NamedTuple):
     # `_details`. They are as written, but for a link's text and a long hash from the page's URL.
     in_order: list[tuple[str, Piece]]
     hashes: frozenset[str]  # of all its pieces
+    neighbours: list[Url]  # a calendar's pages for other dates, if this one's date is left out
 
     @property
     def address(self) -> Address:
@@ -135,8 +136,7 @@ class _Line(NamedTuple):
 def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Reading:
     """`anchor` is the text of the link that led here. A sample's text boxes are not read."""
     names, media = _names(page.url, anchor), list[str]()
-    years = _calendar_years(page)
-    lines = list(_lines(page, media, is_sample))
+    lines, title, neighbours = _undated(page, list(_lines(page, media, is_sample)))
     files = _files(lines, page.url)
     own_files = files.keys() & address_of(page.url).subjects
     own_hashes = [one for one in _HASH.findall(page.url.href) if len(one) >= _LONG_HASH]
@@ -149,25 +149,21 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
             first, *parts = sentence.split(_LINK)
             full = (first + "".join(next(labels, "") + part for part in parts)).lower()
             headings += [full] * line.is_heading
-            dates = _dates(full, years) if line.is_heading else []
             named = [files[one] for one in _FILE_NAME.findall(full) if one in files]
-            piece = _piece(sentence.lower(), full, line, named + names + dates)
+            piece = _piece(sentence.lower(), full, line, named + names)
             if piece.hashes and parts:
                 logged += [url.key for _, url in line.links if url]
             if _TOKEN.search(sentence):
                 pieces.append(piece)
                 whole.append(piece.text)
             is_row = sentence.count("|") > 1 and sentence[0] == "|" and bool(piece.words)
-            if sentence and (is_row or not parts) and not (dates or line.in_margin):
-                for one in own_hashes:
-                    sentence = sentence.replace(one, _MASK)
-                in_order.append(("".join(sentence.split()), piece))
+            if sentence and (is_row or not parts) and not line.in_margin:
+                in_order.append(("".join(_masked(sentence, own_hashes).split()), piece))
     in_order += [(one, Piece(Kind.LABEL, one, frozenset())) for one in _details(page, lines)]
     headed = _exact(" ".join(headings))
-    for part in _TITLE_PARTS.split(page.title.lower()):
+    for part in _TITLE_PARTS.split(title.lower()):
         if _exact(part) not in headed and _TOKEN.search(part):
-            own = names + _dates(part, years)
-            pieces.append(_piece(part, part, _Line(part, (), True, False), own))
+            pieces.append(_piece(part, part, _Line(part, (), True, False), names))
     data = (one.text for one in page.document.select("script[type*=json]"))
     media += [text for one in data for text in _IN_DATA.findall(one)]
     pieces += [Piece(Kind.MEDIA, one, frozenset({one})) for one in media]
@@ -189,6 +185,7 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
         bool(folder) and folder in page.title,
         in_order,
         frozenset(start for one in pieces for start in one.hashes),
+        neighbours,
     )
 
 
@@ -243,19 +240,29 @@ def _files(lines: Sequence[_Line], page: Url) -> dict[str, str]:
     }
 
 
-def _calendar_years(page: Page) -> list[str]:
-    """Returns the years in its URL if it is a page for a date that leads on to other dates."""
-    url = page.url
-    if not address_of(url).is_dated:
-        return []
-    others = (one for one in page.links if one.path == url.path and one.key != url.key)
-    leads_on = any(address_of(one).is_dated for one in others)
-    return _DATE.findall(unquote(url.query)) if leads_on else []
+def _undated(page: Page, lines: list[_Line]) -> tuple[list[_Line], str, list[Url]]:
+    """Returns its lines and title less what a calendar's URL explains, and its neighbours."""
+    if calendar := calendar_of(page):
+        grid = calendar.grid([one.text for one in lines])
+        if grid or page.url.query:
+            title = _masked(page.title, calendar.own_dates(page.title))
+            bare = [_without_dates(one, calendar) for n, one in enumerate(lines) if n not in grid]
+            if (bare, title) != (lines, page.title):
+                return bare, title, calendar.neighbours
+    return lines, page.title, []
 
 
-def _dates(heading: str, years: Sequence[str]) -> list[str]:
-    """A calendar heads each page with its date, as "Week from 2027-03-01" at ?month=2027-03."""
-    return [one[0] for one in _DATE.finditer(heading) if one[1] in years] if years else []
+def _without_dates(line: _Line, calendar: Calendar) -> _Line:
+    dates = calendar.own_span(line.text)
+    if line.is_heading and not dates:
+        dates = calendar.own_dates(line.text)
+    return line._replace(text=_masked(line.text, dates))
+
+
+def _masked(text: str, parts: Sequence[str]) -> str:
+    for part in parts:
+        text = text.replace(part, _MASK)
+    return text
 
 
 def _gist(text: str, names: Sequence[str] = ()) -> str:

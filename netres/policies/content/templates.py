@@ -16,7 +16,6 @@ SPECIAL = "special"  # the tool that all of a wiki's special pages are
 HASH = r"(?<![a-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{8,}(?![a-z\d])"
 _HASH = re.compile(HASH)
 _DATE = re.compile(r"(?:19|20)\d\d[-/.]\d\d?|\d:\d\d")
-_DAY = re.compile(r"(?:19|20)\d\d(?:[-/.]\d\d?){1,2}(?:\W\d\d?(?::\d\d)+)?")
 _CLOCK = re.compile(r"\d:\d\d")
 _SCRIPT = re.compile(r"[^.]+\.(?:php\d?|aspx?|jsp|cgi|pl|py|do|action|cfm)")
 _FILE_NAME = re.compile(r".+\.[a-z]{1,4}")
@@ -82,11 +81,6 @@ class Address(NamedTuple):
     @property
     def has_time(self) -> bool:
         return any(_CLOCK.search(value) for _, value in self.parameters)
-
-    @property
-    def is_dated(self) -> bool:
-        """A parameter names a day or a month, as a calendar's does."""
-        return any(_DAY.fullmatch(value) for _, value in self.parameters)
 
     @property
     def is_plain(self) -> bool:

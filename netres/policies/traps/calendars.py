@@ -8,18 +8,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 from netres.html.dates import MONTH
+from netres.links.url_dates import date_of
 from netres.model.urls import Url
 
-# /2031/05/, /2031-05-01.html or ?date=2031-05, but not /2031/05/a-post
-_WRITTEN = re.compile(
-    r"[=/]((?:1[5-9]|2\d)\d\d)[-/](0?[1-9]|1[0-2])(?:[-/]([0-3]?\d))?"
-    r"(?:/?(?:index)?\.\w{3,4}|/)?(?![^?&])"
-)
-_COMPACT = re.compile(
-    r"[?&](?:y?m?d?|\w*(?:date|day|month))=(\d{4})(0[1-9]|1[0-2])([0-3]\d)?(?![^&])", re.I
-)
-_FIELD = re.compile(r"[?&](y|yr|year|m|mo|mon|month|d|day)=(-?\d{1,9})(?![^&])", re.I)
-_UNIX_TIME = re.compile(r"[?&](?:t|ts|\w*(?:time|date|day|start)\w*)=(\d{9,10})(?![^&])", re.I)
 _NAMES = re.compile(
     rf"\b(?:{MONTH}"
     r"|(?:Mon|Tue|Tues|Wed|Wednes|Thu|Thurs|Fri|Sat|Satur|Sun)(?:day)?)\b"
@@ -42,26 +33,6 @@ class Numbers(NamedTuple):
 
     sketch: str  # two hex digits for each bucket of them
     has_days: bool  # it counts through the days of a week or a month
-
-
-class Date(NamedTuple):
-    days: int  # since the year 0, roughly
-    unit: str  # what the page is for: a year, a month or a day
-
-
-def date_of(url: Url) -> Date | None:
-    href = url.href[len(url.origin) :]
-    if found := _WRITTEN.search(href) or (url.query and _COMPACT.search(href)):
-        return _date(*found.groups())
-    if not url.query:
-        return None
-    if found := _UNIX_TIME.search(href):
-        return Date(int(found[1]) // 86_400, "day")
-    fields = {name[0].lower(): value for name, value in _FIELD.findall(href)}
-    # ?x=3&y=4 is a place.
-    if "y" not in fields or (len(fields["y"]) != 4 and "year=" not in href.lower()):
-        return None
-    return _date(fields["y"], fields.get("m"), fields.get("d"))
 
 
 def pages_between(referrer: Url, url: Url, neighbours: Iterable[Url]) -> int:
@@ -107,15 +78,10 @@ def emptiness(numbers: Numbers, sketch_before: str, url: Url) -> float:
         return 0 if changed > _FEW_BUCKETS else 1 / 4 if changed else 1
     if changed <= _FEW_BUCKETS:
         return 1
-    is_past = date and 1900 <= date.days // 365 <= time.gmtime().tm_year
+    is_past = date and 1900 <= date.year <= time.gmtime().tm_year
     return 1 / 30 if is_past else 1 / 4
 
 
 def without_names(text: str) -> str:
     """Removes the names of months and weekdays."""
     return _NAMES.sub("", text)
-
-
-def _date(year: str, month: str | None, day: str | None) -> Date:
-    days = int(year) * 365 + int(month or 0) * 365 // 12 + int(day or 0)
-    return Date(days, "day" if day else "month" if month else "year")

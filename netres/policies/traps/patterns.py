@@ -7,9 +7,10 @@ from urllib.parse import unquote
 from xxhash import xxh3_128_digest
 
 from netres.links.suffixes import type_by_suffix
+from netres.links.url_dates import date_of
 from netres.model.url_secrets import without_secrets
 from netres.model.urls import Url
-from netres.policies.traps.calendars import date_of, without_names
+from netres.policies.traps.calendars import without_names
 
 SHAPE_LENGTH = 12
 

@@ -1,0 +1,125 @@
+"""A calendar's empty pages are left out, and every day that has an entry is kept."""
+
+from calendar import monthcalendar
+from datetime import date, timedelta
+from itertools import count
+
+import pytest
+
+from tests.policies.content_sites import crawl, kept, log_entry, quoted_entry, repository, with_home
+from tests.support.software import link, page
+
+
+def series(paths, show):
+    """Each page links to the one before it and the one after it. `show` gives title and body."""
+    pages = {}
+    for n, path in enumerate(paths):
+        title, body = show(n)
+        pages[path] = page(title, body + "".join(map(link, paths[max(n - 1, 0) : n + 2])))
+    return with_home(pages, paths[0])
+
+
+def test_neither_a_calendars_table_nor_a_counters_earns_requests(desk):
+    visits = count(1000)
+
+    def pages(href):
+        counter = "".join(f"<tr><td>{one}<td>{next(visits)}" for one in ("Day", "Month", "All"))
+        start = date.fromisoformat(href[-10:] if "?" in href else "2027-01-04")
+        days = [start + timedelta(n) for n in range(8)]
+        week = "".join(f"<tr><td>{one:%a %d %B %Y}<td>free" for one in days[:7]) * ("?" in href)
+        onward = link(f"/cal?room=1&from={days[7]}", "Next")
+        return page("Rooms", f"<table>{week}{counter}</table>{onward}")
+
+    assert len(crawl(desk, pages, most=200)) < 15
+
+
+def test_the_log_holds_the_days_of_a_calendar_that_only_show_its_entries(desk):
+    """The first days are empty, and a day's entry links to a commit that is itself left out."""
+    pages, days = repository(quoted_entry), [f"/day?on=2025-03-{n:02}" for n in range(6, 16)]
+    for n, day in enumerate(days, -4):
+        shown = f"<h2>Commits</h2><table>{log_entry(n)}</table>" if n >= 0 else "<p>Nothing"
+        pages[day] = page(f"Changes on {day[-10:]}", shown + link(days[(n + 5) % 10], "Next"))
+    pages["/"] = page("Home", link("/log") + link(days[0]))
+    assert set(crawl(desk, pages, together=1)) > set(days)
+    assert kept(desk) & set(days) == {days[0], days[4]}
+
+
+def test_of_a_calendars_empty_days_one_stands_for_all(desk):
+    pages = {}
+    for n in range(1, 29):
+        day = f"/diary?on=2027-02-{n:02}"
+        body = "<p>Viva</p>" if n == 27 else "<p>No events</p>"
+        body += link(f"/diary?on=2027-02-{n % 28 + 1:02}", "Next") + link(f"{day}&wide=1&all=1")
+        pages[day] = page(f"Events on {day[-10:]}", body)
+    asked = crawl(desk, with_home(pages, "/diary?on=2027-02-01"))
+    assert kept(desk) == {"/", "/diary?on=2027-02-01", "/diary?on=2027-02-27"}
+    assert sum("wide" in one for one in asked) < 10
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d %B %Y", "%m/%d/%Y", "%Y年%m月%d日"])
+@pytest.mark.parametrize("query", ["on=%Y-%m-%d", "year=%Y&month=%m&day=%d", "date=%Y%m%d"])
+def test_an_event_that_recurs_is_kept_on_each_of_its_days(desk, form, query):
+    days = [date(2027, 3, 1) + timedelta(n) for n in range(16)]
+    paths = [f"/diary?{day:{query}}" for day in days]
+    shown = ["<p>Viva" if n % 7 == 4 else "<p>No events" for n in range(16)]
+    crawl(desk, series(paths, lambda n: (f"Diary for {days[n]:{form}}", shown[n])), together=1)
+    assert kept(desk) == {"/", *(paths[n] for n in (0, 4, 5, 11, 12))}
+
+
+@pytest.mark.parametrize("form", ["%m/%d/%Y", "%d.%m.%Y", "%b %d, %Y"])
+def test_the_span_that_a_page_is_for_is_no_content(desk, form):
+    ends = [date(2027, 1, 3) + timedelta(10 * n) for n in range(12)]
+    paths = [f"/activity?from={day}" for day in ends]
+    spans = [f"<p>From {day - timedelta(9):{form}} to {day:{form}}" for day in ends]
+    crawl(desk, series(paths, lambda n: ("Activity", f"{spans[n]}<p>No data to display")))
+    assert kept(desk) == {"/", paths[0]}
+
+
+@pytest.mark.parametrize(
+    "line", ["<p>Open from {0} to {1}", "<p>Exam on {0}", "<h2>Due by {1}</h2>"]
+)
+def test_any_other_date_is_content(desk, line):
+    days = [date(2027, 3, 1) + timedelta(n) for n in range(6)]
+    paths = [f"/diary?on={day}" for day in days]
+    pages = series(paths, lambda n: ("Diary", line.format(days[n], days[n] + timedelta(3))))
+    crawl(desk, pages)
+    assert kept(desk) == set(pages)
+
+
+def in_rows(weeks):
+    return "<table>" + "".join(f"<tr><td>{'<td>'.join(one)}" for one in weeks) + "</table>"
+
+
+def in_numbered_rows(weeks):
+    return in_rows([str(n), *one] for n, one in enumerate(weeks, 40))
+
+
+def in_boxes(weeks):
+    return "".join(f"<div>{cell}</div>" for one in weeks for cell in one)
+
+
+@pytest.mark.parametrize("grid", [in_rows, in_numbered_rows, in_boxes])
+@pytest.mark.parametrize(
+    ("path", "title"), [("/events?month=%Y-%m", "%B %Y"), ("/events/%Y/%m/", "%Y年%m月")]
+)
+def test_a_months_grid_is_no_content_but_an_entry_in_it_is(desk, grid, path, title):
+    months = [date(2027, n, 1) for n in range(1, 11)]
+    paths, exams = [f"{one:{path}}" for one in months], {(6, 3), (7, 17)}
+
+    def show(n):
+        def cell(day):
+            return f"{day or ''}" + "<p>Exam</p>" * ((n + 1, day) in exams)
+
+        weeks = [list(map(cell, week)) for week in monthcalendar(2027, n + 1)]
+        return f"{months[n]:{title}}", grid(weeks)
+
+    crawl(desk, series(paths, show), together=1)
+    assert {paths[5], paths[6]} < kept(desk) <= {"/", *(paths[n] for n in (0, 5, 6, 7))}
+
+
+def test_bulletins_under_dated_paths_are_kept_though_only_their_dates_differ(desk):
+    days = [date(2027, 3, n) for n in range(1, 7)]
+    paths = [f"/{day:%Y/%m/%d}/" for day in days]
+    pages = series(paths, lambda n: (f"Bulletin of {days[n]}", "<p>No new cases"))
+    crawl(desk, pages)
+    assert kept(desk) == set(pages)
