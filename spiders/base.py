@@ -126,6 +126,11 @@ class Collector(NetresSpider):
         if decision := self._unless_readable(page, response, task):
             yield decision
             return
+        if task.data.state is None:
+            facts = self._traps.check(task, page)
+            yield facts
+            if isinstance(facts, Decision):
+                return
         if (promised := type_by_suffix(page.url)) in self.link_rules.file_types:
             yield Decision(
                 Outcome.WRONG_TYPE,
@@ -135,13 +140,9 @@ class Collector(NetresSpider):
             files = [url for url in page.links if type_by_suffix(url) == promised]
             yield Links(files, page)
             return
-        if task.data.state is None:
-            facts = self._traps.check(task, page)
-            yield facts
-            if isinstance(facts, Decision):
-                return
-            if self.probes and not self.link_rules.rules.archive and has_signs(page):
-                yield Finding(Lookalike.of(page))
+        may_probe = self.probes and task.data.state is None and not self.link_rules.rules.archive
+        if may_probe and has_signs(page):
+            yield Finding(Lookalike.of(page))
         if page.is_shell:
             yield LastFetch(remark=STILL_SHELL if "rendered" in response.flags else SHELL)
         elif lacks := [one for one in (UNSENT, UNANSWERED) if one in response.flags]:

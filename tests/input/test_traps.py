@@ -225,6 +225,15 @@ def test_real_lists_beside_it_are_followed_to_their_ends(chains):
     assert sum(path.startswith("/readings") for path in chains.stored("calendars")) == 300
 
 
+def test_an_endless_page_about_a_file_is_given_up_too(netres, site):
+    def history(request):
+        return Reply(html_page("History of the file", [f"?rows={int(request.query['rows']) + 1}"]))
+
+    site.route("/log/notes.pdf", history)
+    netres.crawl("combined", NETRES_MAX_LOOKALIKES=5, seeds=site.url("/log/notes.pdf?rows=1"))
+    assert 5 <= sum(n for target, n in site.fetched().items() if "rows" in target) < 30
+
+
 def test_a_guess_is_counted_and_can_be_undone(netres, site):
     site.route("/events", months)
     seed = site.url("/events?month=2026-01")

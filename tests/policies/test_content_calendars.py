@@ -6,8 +6,10 @@ from itertools import count
 
 import pytest
 
+from netres.model.outcomes import Outcome
 from tests.policies.content_sites import crawl, kept, log_entry, quoted_entry, repository, with_home
-from tests.support.software import link, page
+from tests.support.desk import url
+from tests.support.software import link, page, prose
 
 
 def series(paths, show):
@@ -123,3 +125,21 @@ def test_bulletins_under_dated_paths_are_kept_though_only_their_dates_differ(des
     pages = series(paths, lambda n: (f"Bulletin of {days[n]}", "<p>No new cases"))
     crawl(desk, pages)
     assert kept(desk) == set(pages)
+
+
+@pytest.mark.parametrize("has_news", [False, True])
+def test_a_calendars_pdfs_earn_requests_only_by_their_words(new_desk, has_news):
+    desk = new_desk(types=("webpage", "pdf"))
+    first, last = date(2027, 1, 1), date(2027, 3, 1)
+
+    def answer(href):
+        day = date.fromisoformat(href[-10:]) if "?" in href else first
+        if href.startswith("/plan.pdf"):
+            text = f"Plan for {day:%d %B %Y}, week {day:%W}. {prose(day) if has_news else ''}"
+            record = desk.record(url(href), text.encode(), "pdf", text=text)
+            return desk.answer(href, Outcome.STORED)._replace(records=[record])
+        onward = f"/plan?room=1&on={min(day + timedelta(1), last)}", f"/plan.pdf?on={day}"
+        return desk.page(href, html=page("Plan", "".join(map(link, onward))))
+
+    files = sum(".pdf" in one for one in desk.walk(answer, together=1))
+    assert files == 60 if has_news else files < 12

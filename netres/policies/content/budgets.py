@@ -24,6 +24,7 @@ from netres.model.tasks import Link, PageResult, Role
 from netres.model.urls import parse
 from netres.policies.base import Context
 from netres.policies.content.calendars import is_dated
+from netres.policies.content.options import option_links
 from netres.policies.content.templates import (
     HASH,
     SPECIAL,
@@ -63,7 +64,7 @@ class Yield(NamedTuple):
     nofollow: Collection[bytes] = ()
     is_held: bool = False  # kept items have all its content
     pays_its_way: bool = False  # it is no find, but has a line that is worth its request
-    data: Collection[str] = ()  # its table rows and pictures. They earn once for each site
+    data: Collection[str] = ()  # its table rows, pictures or words. They earn once for each site
 
 
 class _Doubt(NamedTuple):
@@ -72,6 +73,7 @@ class _Doubt(NamedTuple):
     address: Address
     tool: str
     values: dict[int, str]  # by the marks under which they are remembered
+    is_no_view: bool = False  # of the item that it stands on
 
     @property
     def budget(self) -> str:
@@ -115,7 +117,7 @@ class Budgets:
     ) -> list[PageResult]:
         """Holds back links, and credits the templates. `yields` are by task."""
         doubts = {
-            one.task.id: self._doubts(one, yields[one.task.id].nofollow)
+            one.task.id: self._doubts(one, yields[one.task.id])
             for one in results
             if one.task.id in yields
         }
@@ -169,8 +171,9 @@ class Budgets:
             entries += new + checked
         return entries
 
-    def _doubts(self, result: PageResult, nofollow: Collection[bytes]) -> dict[bytes, _Doubt]:
-        on, doubts = address_of(result.url), {}
+    def _doubts(self, result: PageResult, brought: Yield) -> dict[bytes, _Doubt]:
+        on, doubts, nofollow = address_of(result.url), {}, brought.nofollow
+        options = option_links(result, brought.is_held, self._rows)
         on_a_tool = bool(tool_sampled(result.task.data))
         for link in result.links:
             url, data = link.url, link.data
@@ -187,7 +190,9 @@ class Budgets:
             if tool == "raw" and promises(url, "", self._file_types):
                 tool = ""  # the raw form of notes.pdf is the file itself
             is_guess = data.guessed and bool(address.parameters)
-            if tool or not (is_download or (address.is_plain and not is_guess)):
+            if url.key in options:
+                doubts[url.key] = _Doubt(address, tool, {}, is_no_view=True)
+            elif tool or not (is_download or (address.is_plain and not is_guess)):
                 # A form's options, and a date picker, lead back to the page that they stand on.
                 is_option = is_guess and address.segments == on.segments
                 values = {} if tool or is_option else _values(address, on)
@@ -377,7 +382,7 @@ def _is_id(value: str) -> bool:
 def _is_view(link: Link, doubt: _Doubt, on: Address) -> bool:
     address = doubt.address
     is_other_revision = not address.hashes <= on.hashes or address.has_time
-    if doubt.tool or link.data.guessed or is_other_revision:
+    if doubt.tool or doubt.is_no_view or link.data.guessed or is_other_revision:
         return False
     if on.hashes:  # each revision in a repository has a dozen views, in as many templates
         return len(on.parameters) <= 2 and address.extends(on)

@@ -19,6 +19,7 @@ _MONTH_OF_A_YEAR = re.compile(
     r"|\b\d\d?[/.](?:19|20)\d\d\b"
 )
 _CELLS = re.compile(r"[|\s]*(?:\d\d?(?:[|\s]+|$))+")
+_TIMES = re.compile(rf"\b(?:{MONTH}|(?:19|20)\d\d|[0-4]?\d|5[0-3])\b")  # up to the 53rd week
 _DIGITS = re.compile(r"\d+")
 _DAYS_OF_EVERY_MONTH = bytes(range(1, 29))
 _WEEK = 7
@@ -77,6 +78,11 @@ def is_of_series(link: Url, url: Url) -> bool:
     if url.query:
         return (link.authority, link.path) == (url.authority, url.path)
     return _DIGITS.sub("", link.href) == _DIGITS.sub("", url.href)
+
+
+def without_times(text: str) -> str:
+    """Returns a text's words and numbers, less any that may name a day, week, month or year."""
+    return " ".join(re.findall(r"\w+", _TIMES.sub("", re.sub("[年月日]", " ", text))))
 
 
 def _counts_days(lines: Sequence[str]) -> bool:

@@ -16,6 +16,7 @@ from netres.model.urls import parse
 from netres.policies.base import Context, Policy, ReadFile, Settled, Start, Transaction, Visit
 from netres.policies.content import index
 from netres.policies.content.budgets import SAMPLE, Budgets, Yield, budget_of, standing
+from netres.policies.content.calendars import is_dated, without_times
 from netres.policies.content.comparing import LEAST_SHARED, Case, Evidence, compare
 from netres.policies.content.index import PageFile
 from netres.policies.content.marks import OPENING
@@ -167,6 +168,10 @@ class Content(Policy):
     def _yield(self, result: PageResult) -> Yield | None:
         case, sample = self._cases.get(result.task.id), SAMPLE.of(result.task.data)
         if case is None:
+            record = _own_record(result)
+            if record and record.text.strip() and is_dated(result.url):
+                # A calendar may offer each of its empty pages as a PDF.
+                return Yield(False, data=[without_times(record.text)])
             is_file = any(one.pagetype not in _PAGES for one in result.records)
             is_file = is_file or result.decision.unpacked or result.outcome is Outcome.KEYWORD_MISS
             return Yield(is_file and not self._is_copy(result)) if is_file or sample else None
