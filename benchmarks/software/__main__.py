@@ -14,7 +14,8 @@ from benchmarks.software.askbot import Askbot
 from benchmarks.software.content import ARTICLES, PDFS
 from benchmarks.software.dokuwiki import DokuWiki
 from benchmarks.software.mediawiki import MediaWiki
-from benchmarks.software.repositories import Cgit, Fossil, Gitweb
+from benchmarks.software.redmine import Redmine
+from benchmarks.software.repositories import Cgit, Fossil, Gitweb, Hgweb
 from benchmarks.software.roundup import Roundup
 from benchmarks.software.wordpress import WordPress, WordPressWithNumbers, WordPressWithPermalinks
 from netres.html.page import read_page
@@ -22,7 +23,7 @@ from netres.model.urls import parse
 from tests.support.crawls import Netres
 
 _BLOGS = WordPress, WordPressWithPermalinks, WordPressWithNumbers
-_PROGRAMS = DokuWiki, MediaWiki, *_BLOGS, Cgit, Gitweb, Roundup, Askbot, Fossil
+_PROGRAMS = DokuWiki, MediaWiki, *_BLOGS, Cgit, Gitweb, Hgweb, Roundup, Redmine, Askbot, Fossil
 SITES = {one.__name__: one for one in _PROGRAMS}
 # The programs' pages link to real sites, which the crawls must not reach.
 _GUARD = ROOT / "tests" / "support" / "guard"

@@ -1,4 +1,4 @@
-"""Debian's `cgit`, `gitweb` and `fossil`. Each article is a file, added by a commit of its own."""
+"""Debian's `cgit`, `gitweb`, `mercurial` and `fossil`. Each commit adds one article, as a file."""
 
 import sys
 from pathlib import Path
@@ -45,6 +45,19 @@ class Gitweb(Cgit):
         settings.write_text(f'$projectroot = "{self.root}"; $my_uri = $base_url = "/";\n')
         program = sys.executable, _GATEWAY, str(self.port), "/usr/share/gitweb/gitweb.cgi"
         return ["env", f"GITWEB_CONFIG={settings}", *program]
+
+
+class Hgweb(Repository):
+    manual = "/help"
+
+    def install(self):
+        self.run("hg", "init", self.root)
+        for message, time in self.commits():
+            commit = "commit", "--addremove", "-u", "Teacher", "-d", time.replace("T", " ")
+            self.run("hg", "-R", self.root, *commit, "-m", message)
+
+    def command(self):
+        return ["hg", "-R", self.root, "serve", "-a", "127.0.0.1", "-p", str(self.port)]
 
 
 class Fossil(Repository):
