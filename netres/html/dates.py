@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime
 
-__all__ = ["MONTH", "dates_in", "iso_date"]
+__all__ = ["MONTH", "WEEKDAY", "dates_in", "iso_date"]
 
 _MONTH_NAMES = (
     "jan january januar janvier enero janeiro gennaio januari января",
@@ -23,6 +23,7 @@ _MONTH_NAMES = (
 _MONTHS = {name: at for at, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 # A pattern for the name of any month, in any case. It has no group, and no word boundary.
 MONTH = f"(?i:{'|'.join(sorted(_MONTHS, key=len, reverse=True))})"
+WEEKDAY = r"(?:Mon|Tue|Tues|Wed|Wednes|Thu|Thurs|Fri|Sat|Satur|Sun)(?:day)?"
 
 _YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)(?!\d)", r"(?P<day>\d\d?)(?!\d)"
 _NAME, _NUMBER = rf"(?P<month>{MONTH})\.?", r"(?P<month>\d\d?)"

@@ -68,6 +68,32 @@ def test_an_event_that_recurs_is_kept_on_each_of_its_days(desk, form, query):
     assert kept(desk) == {"/", *(paths[n] for n in (0, 4, 5, 11, 12))}
 
 
+@pytest.mark.parametrize("form", ["Week %Y-%W from %Y-%m-%d", "%d %b %Y, week %W"])
+def test_one_empty_week_stands_for_a_run_of_them(desk, form):
+    days = [date(2027, 3, 1) + timedelta(7 * n) for n in range(8)]
+    paths = [f"/plan?week={day}" for day in days]
+    crawl(desk, series(paths, lambda n: (f"{days[n]:{form}}", "<p>No events")))
+    assert kept(desk) == {"/", paths[0]}
+
+
+@pytest.mark.parametrize(
+    "layout", ["<h2>{:%a %Y-%m-%d}</h2><p>{}</p>", "<table><tr><td>{:%A %d/%m/%Y}<td>{}</table>"]
+)
+def test_a_list_of_days_is_no_content_only_if_they_all_say_the_same(desk, layout):
+    """The fourth and fifth weeks have a lecture on Tuesday, and the eighth is shut."""
+    starts = [date(2027, 3, 1) + timedelta(7 * n) for n in range(8)]
+    paths = [f"/plan?week={day}" for day in starts]
+
+    def show(week):
+        said = ["Shut" if week == 7 else "Free"] * 7
+        said[1] = "Algebra" if week in (3, 4) else said[1]
+        days = (layout.format(starts[week] + timedelta(n), said[n]) for n in range(7))
+        return "Plan", "".join(days)
+
+    crawl(desk, series(paths, show), together=1)
+    assert kept(desk) == {"/", *(paths[n] for n in (0, 3, 4, 5, 7))}
+
+
 @pytest.mark.parametrize("form", ["%m/%d/%Y", "%d.%m.%Y", "%b %d, %Y"])
 def test_the_span_that_a_page_is_for_is_no_content(desk, form):
     ends = [date(2027, 1, 3) + timedelta(10 * n) for n in range(12)]

@@ -4,25 +4,29 @@ Both follow from its URL, so they are no content. Every other date on the page i
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
-from itertools import groupby
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
-from netres.html.dates import MONTH, dates_in
+from netres.html.dates import MONTH, WEEKDAY, dates_in
 from netres.html.page import Page
 from netres.links.url_dates import Date, date_of
 from netres.model.urls import Url
+from netres.policies.content.lines import Line, masked
 
 _MONTH_OF_A_YEAR = re.compile(
     rf"\b{MONTH}\.?,? (?:19|20)\d\d\b|(?:19|20)\d\d ?[-/.年] ?\d\d?(?!\d)(?: ?月)?"
     r"|\b\d\d?[/.](?:19|20)\d\d\b"
 )
+_WEEK_OF_A_YEAR = re.compile(r"\b(?:(?:19|20)\d\d-W?\d\d|[Ww]eek \d\d?)\b(?!-)")
+_WEEKDAY = re.compile(rf"\b{WEEKDAY}\b|(?:星期|[周週])[一二三四五六日天]")
 _CELLS = re.compile(r"[|\s]*(?:\d\d?(?:[|\s]+|$))+")
 _TIMES = re.compile(rf"\b(?:{MONTH}|(?:19|20)\d\d|[0-4]?\d|5[0-3])\b")  # up to the 53rd week
 _DIGITS = re.compile(r"\d+")
 _DAYS_OF_EVERY_MONTH = bytes(range(1, 29))
-_WEEK = 7
+_WEEK, _WORKING_WEEK = 7, 5
+_MOST_DATED = 50  # lines, among which a list of days is sought
 
 
 class Calendar(NamedTuple):
@@ -41,10 +45,29 @@ class Calendar(NamedTuple):
                 places.update(found)
         return places
 
+    def even_days(self, lines: Sequence[str]) -> dict[int, str]:
+        """Returns the lines of a list of its days, less their dates, if all days say the same."""
+        dated = {n: found[0] for n, one in enumerate(lines) if len(found := dates_in(one)) == 1}
+        dated = dict(islice(dated.items(), _MOST_DATED))
+        for first, (_, days) in dated.items():
+            for day in map(date.toordinal, days):
+                places = _following_days(dated, first, day)
+                if len(places) < _WORKING_WEEK or abs(day - self.own.days) >= _WEEK:
+                    continue
+                bare = {n: _WEEKDAY.sub("", lines[n].replace(dated[n][0], "")) for n in places}
+                said = {(bare[n], *lines[n + 1 : until]) for n, until in pairwise(places)}
+                last = bare[places[-1]], *lines[places[-1] + 1 :][: places[1] - first - 1]
+                return bare if said == {last} else {}
+        return {}
+
     def own_dates(self, heading: str) -> list[str]:
-        """Returns the page's date as a heading writes it: "1 March 2027", or "2027年3月"."""
+        """Returns the page's date as a heading writes it: "1 March 2027", or "2027年3月".
+
+        A week's number beside it is a part of it.
+        """
         if dates := dates_in(heading):
-            return [text for text, days in dates if self.own.days in map(date.toordinal, days)]
+            own = [text for text, days in dates if self.own.days in map(date.toordinal, days)]
+            return own and own + _WEEK_OF_A_YEAR.findall(heading)
         return _MONTH_OF_A_YEAR.findall(heading) if self.own.unit == "month" else []
 
     def own_span(self, line: str) -> list[str]:
@@ -60,12 +83,36 @@ class Calendar(NamedTuple):
         return [text for text, _ in dates] if is_own else []
 
 
+def undated(page: Page, lines: list[Line]) -> tuple[list[Line], str, list[Url]]:
+    """Returns its lines and title less what a calendar's URL explains, and its neighbours."""
+    if calendar := _calendar_of(page):
+        grid = calendar.grid(texts := [one.text for one in lines])
+        if grid or page.url.query:
+            days = calendar.even_days(texts)
+            title = masked(page.title, calendar.own_dates(page.title))
+            bare = [
+                one._replace(text=days[n] if n in days else _without_dates(one, calendar))
+                for n, one in enumerate(lines)
+                if n not in grid
+            ]
+            if (bare, title) != (lines, page.title):
+                return bare, title, calendar.neighbours
+    return lines, page.title, []
+
+
+def _without_dates(line: Line, calendar: Calendar) -> str:
+    dates = calendar.own_span(line.text)
+    if line.is_heading and not dates:
+        dates = calendar.own_dates(line.text)
+    return masked(line.text, dates)
+
+
 def is_dated(url: Url) -> bool:
     """Its query names a day, a month or a year. A date in a path is as often an article's."""
     return bool(url.query and date_of(url))
 
 
-def calendar_of(page: Page) -> Calendar | None:
+def _calendar_of(page: Page) -> Calendar | None:
     if not (own := date_of(page.url)):
         return None
     dates = {one: date_of(one) for one in page.links if is_of_series(one, page.url)}
@@ -75,14 +122,26 @@ def calendar_of(page: Page) -> Calendar | None:
 
 
 def is_of_series(link: Url, url: Url) -> bool:
+    """Says whether `link` is the page `url` for any date."""
     if url.query:
-        return (link.authority, link.path) == (url.authority, url.path)
+        return (link.authority, link.path) == (url.authority, url.path) and is_dated(link)
     return _DIGITS.sub("", link.href) == _DIGITS.sub("", url.href)
 
 
 def without_times(text: str) -> str:
     """Returns a text's words and numbers, less any that may name a day, week, month or year."""
     return " ".join(re.findall(r"\w+", _TIMES.sub("", re.sub("[年月日]", " ", text))))
+
+
+def _following_days(dated: Mapping[int, tuple[str, list[date]]], first: int, day: int) -> list[int]:
+    """Returns the places of the dated lines from `first` on, for as long as each is a day later."""
+    places: list[int] = []
+    for place, (_, days) in dated.items():
+        if place >= first:
+            if day + len(places) not in map(date.toordinal, days):
+                break
+            places.append(place)
+    return places
 
 
 def _counts_days(lines: Sequence[str]) -> bool:

@@ -6,33 +6,24 @@ from enum import Enum, auto
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from turbohtml import Element, Text
-
 from netres.html.dom import text_of
-from netres.html.notation import SHIFTED
 from netres.html.page import Page
-from netres.html.repair import BLOCKS, UNSEEN
 from netres.model.urls import Url
-from netres.policies.content.calendars import Calendar, calendar_of
+from netres.policies.content.calendars import undated
+from netres.policies.content.lines import LINK, MASK, Line, masked, read_lines
 from netres.policies.content.marks import LEAST_PROSE
 from netres.policies.content.templates import HASH, Address, address_of
 
-_LONGEST_ROW = 300  # characters. A longer row lays out a page, and its cells are read one by one
 _LONGEST_NAME = 30
 _BUTTON_WORDS = 3
 _SHORT_HASH = 8  # characters, by which a hash is known however a site cuts it
 _LONG_HASH = 16  # characters. A shorter one in a URL may be a name, such as a course's code
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_NOT_READ = (UNSEEN - {"iframe"}) | {"title", "select", "button"}
-_SHOWN = frozenset({"img", "video", "audio", "source", "iframe", "frame", "embed", "object"})
-_MARGINS = "nav,footer:not(article footer),[role=navigation],[role=contentinfo],#footer,.footer"
-_LINK, _MASK = "\ufffc", "\ufffd"  # they stand for a link, and for what is left out of a comparison
 
-_TOKEN = re.compile(rf"[^\W\d_]+|\d+(?:[-/.:,]\d+)*|{_MASK}")
+_TOKEN = re.compile(rf"[^\W\d_]+|\d+(?:[-/.:,]\d+)*|{MASK}")
 _ENDS = re.compile(r"^(?:(?!-\d)[^\w|])+|(?<=[\w|%+])[^\w|%+]+$")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？…])|(?<=[a-z]{2}\.)(?=[A-Z][a-z]|[一-龥])")
 _TITLE_PARTS = re.compile(r" [-–—·»] |[|\[\]]|(?<![a-z\d])[-_]|[-_](?![a-z\d])")
-_IS_CUT = re.compile(rf"(?:…|\.\.\.)[\W{_LINK}]*$")
+_IS_CUT = re.compile(rf"(?:…|\.\.\.)[\W{LINK}]*$")
 _IN_DATA = re.compile(r'"((?:[^"\\]|\\.){200,}+)"')
 _SPOKEN = re.compile(r"[\u2e80-\u9fff]{1,2}|[^\W\d_\u2e80-\u9fff]{2,}")
 _HASH = re.compile(HASH)
@@ -45,7 +36,7 @@ _STAMPS = re.compile(
 )
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]{1,80}\.[a-z]{1,4}\b")
 _NUMBER = re.compile(r"\d+")
-_MASKS = re.compile(f"{_MASK}(?: {_MASK})+")
+_MASKS = re.compile(f"{MASK}(?: {MASK})+")
 # The words of a date or a size count as numbers do.
 _IS_NUMBER = re.compile(
     r"\d.*|[年月日]|[ap]m|[kmg]i?b?|bytes|(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?"
@@ -74,7 +65,7 @@ class Piece(NamedTuple):
 
     @property
     def words(self) -> list[str]:
-        return [one for one in self.gist.split() if one != _MASK and not _IS_NUMBER.fullmatch(one)]
+        return [one for one in self.gist.split() if one != MASK and not _IS_NUMBER.fullmatch(one)]
 
     @property
     def is_row(self) -> bool:
@@ -87,7 +78,7 @@ class Piece(NamedTuple):
 
     @property
     def is_masked(self) -> bool:
-        return _MASK in self.gist
+        return MASK in self.gist
 
     @property
     def numbers(self) -> list[str]:
@@ -119,24 +110,10 @@ class Reading(NamedTuple):
         return address_of(self.url)
 
 
-class _Line(NamedTuple):
-    text: str  # each link stands in it as `_LINK`
-    links: Sequence[tuple[str, Url | None]]
-    is_heading: bool
-    in_margin: bool
-
-    @property
-    def is_teaser(self) -> bool:
-        """It is a heading that is mostly a link. A wiki's "History [edit]" is none."""
-        return self.is_heading and sum(len(text) for text, _ in self.links) >= 2 * (
-            len(self.text) - 1
-        )
-
-
 def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Reading:
     """`anchor` is the text of the link that led here. A sample's text boxes are not read."""
     names, media = _names(page.url, anchor), list[str]()
-    lines, title, neighbours = _undated(page, list(_lines(page, media, is_sample)))
+    lines, title, neighbours = undated(page, list(read_lines(page, media, is_sample)))
     files = _files(lines, page.url)
     own_files = files.keys() & address_of(page.url).subjects
     own_hashes = [one for one in _HASH.findall(page.url.href) if len(one) >= _LONG_HASH]
@@ -146,7 +123,7 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
         pieces += [_label(text, url, page.url) for text, url in line.links if text]
         labels = (text for text, _ in line.links)
         for sentence in [line.text] if line.is_heading else _SENTENCE_END.split(line.text):
-            first, *parts = sentence.split(_LINK)
+            first, *parts = sentence.split(LINK)
             full = (first + "".join(next(labels, "") + part for part in parts)).lower()
             headings += [full] * line.is_heading
             named = [files[one] for one in _FILE_NAME.findall(full) if one in files]
@@ -158,12 +135,12 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
                 whole.append(piece.text)
             is_row = sentence.count("|") > 1 and sentence[0] == "|" and bool(piece.words)
             if sentence and (is_row or not parts) and not line.in_margin:
-                in_order.append(("".join(_masked(sentence, own_hashes).split()), piece))
+                in_order.append(("".join(masked(sentence, own_hashes).split()), piece))
     in_order += [(one, Piece(Kind.LABEL, one, frozenset())) for one in _details(page, lines)]
     headed = _exact(" ".join(headings))
     for part in _TITLE_PARTS.split(title.lower()):
         if _exact(part) not in headed and _TOKEN.search(part):
-            pieces.append(_piece(part, part, _Line(part, (), True, False), names))
+            pieces.append(_piece(part, part, Line(part, (), True, False), names))
     data = (one.text for one in page.document.select("script[type*=json]"))
     media += [text for one in data for text in _IN_DATA.findall(one)]
     pieces += [Piece(Kind.MEDIA, one, frozenset({one})) for one in media]
@@ -199,7 +176,7 @@ def count_words(text: str) -> int:
     return len(_SPOKEN.findall(text))
 
 
-def _details(page: Page, lines: Sequence[_Line]) -> Iterator[str]:
+def _details(page: Page, lines: Sequence[Line]) -> Iterator[str]:
     """Yields what may be all that tells a page from its sibling, and is in none of its sentences.
 
     That is its code's indentation, its buttons' text, and where its links to other sites lead.
@@ -227,7 +204,7 @@ def _names(url: Url, anchor: str) -> list[str]:
     return sorted(spelled, key=lambda one: (-len(one), one))
 
 
-def _files(lines: Sequence[_Line], page: Url) -> dict[str, str]:
+def _files(lines: Sequence[Line], page: Url) -> dict[str, str]:
     """Returns the names of the site's files that it links to by name, each with its tokens."""
     links = ((text.lower(), url) for one in lines for text, url in one.links)
     return {
@@ -240,66 +217,41 @@ def _files(lines: Sequence[_Line], page: Url) -> dict[str, str]:
     }
 
 
-def _undated(page: Page, lines: list[_Line]) -> tuple[list[_Line], str, list[Url]]:
-    """Returns its lines and title less what a calendar's URL explains, and its neighbours."""
-    if calendar := calendar_of(page):
-        grid = calendar.grid([one.text for one in lines])
-        if grid or page.url.query:
-            title = _masked(page.title, calendar.own_dates(page.title))
-            bare = [_without_dates(one, calendar) for n, one in enumerate(lines) if n not in grid]
-            if (bare, title) != (lines, page.title):
-                return bare, title, calendar.neighbours
-    return lines, page.title, []
-
-
-def _without_dates(line: _Line, calendar: Calendar) -> _Line:
-    dates = calendar.own_span(line.text)
-    if line.is_heading and not dates:
-        dates = calendar.own_dates(line.text)
-    return line._replace(text=_masked(line.text, dates))
-
-
-def _masked(text: str, parts: Sequence[str]) -> str:
-    for part in parts:
-        text = text.replace(part, _MASK)
-    return text
-
-
 def _gist(text: str, names: Sequence[str] = ()) -> str:
-    gist = f" {' '.join(tokens_in(_STAMPS.sub(_MASK, text).replace(_LINK, _MASK)))} "
+    gist = f" {' '.join(tokens_in(_STAMPS.sub(MASK, text).replace(LINK, MASK)))} "
     for name in names:  # Chinese sets no spaces around a name
-        gist = gist.replace(f" {name} " if name.isascii() else name, f" {_MASK} ")
-    return _MASKS.sub(_MASK, " ".join(gist.split()))
+        gist = gist.replace(f" {name} " if name.isascii() else name, f" {MASK} ")
+    return _MASKS.sub(MASK, " ".join(gist.split()))
 
 
-def _piece(sentence: str, full: str, line: _Line, names: Sequence[str]) -> Piece:
+def _piece(sentence: str, full: str, line: Line, names: Sequence[str]) -> Piece:
     """`full` is the sentence with the text of its links."""
     text, gist = _exact(full), _gist(sentence, names)
     if _IS_CUT.search(sentence) and not line.is_heading:
-        start = _exact(_IS_CUT.sub("", sentence).partition(_LINK)[0])
+        start = _exact(_IS_CUT.sub("", sentence).partition(LINK)[0])
         return Piece(Kind.CUT, start, frozenset({text}), gist)
     if line.is_heading:
         kind = Kind.HEADING
     elif len(full.encode()) >= LEAST_PROSE and full.rstrip()[-1:] in ".!?。！？":
         kind = Kind.PROSE
     else:
-        kind = Kind.BYLINE if _LINK in sentence else Kind.LINE
+        kind = Kind.BYLINE if LINK in sentence else Kind.LINE
     forms = {text}
-    if _LINK in sentence:  # its labels are pieces of their own
-        forms.add(_LINK + "".join(sentence.split()))
+    if LINK in sentence:  # its labels are pieces of their own
+        forms.add(LINK + "".join(sentence.split()))
     if line.in_margin:  # a counter of visits, or today's date
-        forms.add(_MASK + _gist(_NUMBER.sub(_MASK, _STAMPS.sub(_MASK, sentence))))
+        forms.add(MASK + _gist(_NUMBER.sub(MASK, _STAMPS.sub(MASK, sentence))))
     has_stamp, hashes = False, frozenset[str]()
     if _NUMBER.search(full):  # most sentences have no digit, and the two searches are slow
         has_stamp = any(one[:_SHORT_HASH] not in names for one in _FIXED_STAMP.findall(sentence))
         hashes = frozenset(one[:_SHORT_HASH] for one in _HASH.findall(full) if not line.in_margin)
-    if kind in (Kind.HEADING, Kind.BYLINE) and gist != _MASK and not has_stamp:
-        forms.add(_MASK + gist)
+    if kind in (Kind.HEADING, Kind.BYLINE) and gist != MASK and not has_stamp:
+        forms.add(MASK + gist)
     return Piece(kind, text, frozenset(forms), gist, None, has_stamp, hashes)
 
 
 def _label(text: str, target: Url | None, page: Url) -> Piece:
-    written = _LINK + _exact(text.lower())
+    written = LINK + _exact(text.lower())
     label = Piece(Kind.LABEL, written, frozenset({written}), "", target)
     if target is None or target.authority != page.authority:
         return label
@@ -318,84 +270,3 @@ def _label(text: str, target: Url | None, page: Url) -> Piece:
 def _exact(text: str) -> str:
     """Spaces do not count, and nor does the punctuation at either end, but for -5, 5% and C++."""
     return _ENDS.sub("", "".join(text.split()))
-
-
-def _lines(page: Page, media: list[str], is_sample: bool) -> Iterator[_Line]:
-    """Yields each block's text, a short table row as one block. It adds to `media` on its way."""
-    margins = set(page.document.select(_MARGINS))
-    parts: list[str] = []
-    links: list[tuple[str, Url | None]] = []
-    # For each open element: its children, whether it ends a line, and what it lies within.
-    stack = [(iter(page.document), True, frozenset[str]())]
-    while stack:
-        children, is_block, within = stack[-1]
-        node = next(children, None)
-        tag = node.tag if isinstance(node, Element) else ""
-        starts_block = tag in BLOCKS and "row" not in within
-        if starts_block or (node is None and is_block):
-            yield from _ended(parts, links, within)
-        if node is None:
-            stack.pop()
-        elif isinstance(node, Text):
-            first, *others = node.data.split("\n") if "pre" in within else [node.data]
-            parts.append(first)
-            for other in others:
-                yield from _ended(parts, links, within)
-                parts.append(other)
-        elif not isinstance(node, Element) or tag in _NOT_READ or (tag == "textarea" and is_sample):
-            pass
-        elif tag == "a" and (href := node.attr("href")) and _is_label(node):
-            url = page.resolve(href)
-            # An index names places in other pages, which need not have its terms.
-            is_place = "#" in href.strip("#") and url is not None and url.key != page.url.key
-            links.append((text_of(node), None if is_place and "heading" not in within else url))
-            parts.append(_LINK)
-            if (image := node.select_one("img")) is not None and not _is_thumbnail(url, page.url):
-                media += _source(image, page)
-        else:
-            media += _source(node, page) if tag in _SHOWN and "margin" not in within else []
-            is_cell = tag in ("td", "th") and not starts_block
-            parts.append("|" if is_cell else SHIFTED.get(tag, " " * (tag in BLOCKS)))
-            if tag != "iframe":
-                inner = within | _opens(node, node in margins)
-                stack.append((iter(node), starts_block, inner))
-
-
-def _is_thumbnail(target: Url | None, page: Url) -> bool:
-    """A page's own picture may lead nowhere, to its file, or to the next page of its gallery."""
-    if target is None or target.suffix:
-        return False
-    return address_of(target).template != address_of(page).template
-
-
-def _is_label(link: Element) -> bool:
-    """A link that is left open takes in whole paragraphs, which are read as any others are."""
-    return len(text_of(link)) <= _LONGEST_ROW
-
-
-def _opens(node: Element, is_margin: bool) -> set[str]:
-    is_row = node.tag == "tr" and not node.select_one("table,pre,h1,h2,h3")
-    found = {
-        "row": is_row and len(text_of(node)) <= _LONGEST_ROW,
-        "pre": node.tag == "pre",
-        "heading": node.tag in _HEADINGS,
-        "margin": is_margin,
-    }
-    return {name for name, holds in found.items() if holds}
-
-
-def _ended(
-    parts: list[str], links: list[tuple[str, Url | None]], within: frozenset[str]
-) -> Iterator[_Line]:
-    if text := " ".join("".join(parts).split()):
-        yield _Line(text, list(links), "heading" in within, "margin" in within)
-    parts.clear()
-    links.clear()
-
-
-def _source(node: Element, page: Page) -> list[str]:
-    hrefs = filter(None, map(node.attr, ("data-src", "data-original", "src", "data")))
-    is_counter = "1" in (node.attr("width"), node.attr("height")) or node.attr("width") == "0"
-    href = "" if is_counter else next(hrefs, "")
-    url = page.resolve(href) if href else None
-    return [url.href if url else href] if href else []

@@ -7,13 +7,12 @@ from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
-from netres.html.dates import MONTH
+from netres.html.dates import MONTH, WEEKDAY
 from netres.links.url_dates import date_of
 from netres.model.urls import Url
 
 _NAMES = re.compile(
-    rf"\b(?:{MONTH}"
-    r"|(?:Mon|Tue|Tues|Wed|Wednes|Thu|Thurs|Fri|Sat|Satur|Sun)(?:day)?)\b"
+    rf"\b(?:{MONTH}|{WEEKDAY})\b"
     r"|(?<=\d)(?:st|nd|rd|th)\b|[〇一二三四五六七八九十]|(?<=[期周週])[日天]"
 )
 
