@@ -6,7 +6,9 @@ from itertools import count
 
 import pytest
 
+from netres.items import FileInfo
 from netres.model.outcomes import Outcome
+from netres.policies.content.policy import Content
 from tests.policies.content_sites import crawl, kept, log_entry, quoted_entry, repository, with_home
 from tests.support.desk import url
 from tests.support.software import link, page, prose
@@ -153,6 +155,30 @@ def test_bulletins_under_dated_paths_are_kept_though_only_their_dates_differ(des
     assert kept(desk) == set(pages)
 
 
+def document(desk, href, text):
+    record = desk.record(url(href), text.encode(), "pdf", text=text)
+    finding = Content.examine_item(FileInfo(url(href).href, pagetype="pdf", text=text))
+    return desk.answer(href, Outcome.STORED)._replace(records=[record], findings=[finding])
+
+
+def test_documents_for_dates_are_all_found_though_most_of_their_urls_have_none(new_desk):
+    desk = new_desk(types=("webpage", "pdf"))
+    paths = [f"/exam?course={n}&year={year}" for n in range(10) for year in range(2010, 2020)]
+    real = {*paths[:14], *paths[::9]}
+
+    def answer(href):
+        if href == "/":
+            return desk.page(href, html=page("Exams", link("/all")))
+        if href == "/all":
+            return desk.page(href, html=page("All", "".join(map(link, paths))))
+        is_real = href in real
+        return (
+            document(desk, href, prose(href)) if is_real else desk.answer(href, Outcome.HTTP_ERROR)
+        )
+
+    assert real <= set(desk.walk(answer))
+
+
 @pytest.mark.parametrize("has_news", [False, True])
 def test_a_calendars_pdfs_earn_requests_only_by_their_words(new_desk, has_news):
     desk = new_desk(types=("webpage", "pdf"))
@@ -162,8 +188,7 @@ def test_a_calendars_pdfs_earn_requests_only_by_their_words(new_desk, has_news):
         day = date.fromisoformat(href[-10:]) if "?" in href else first
         if href.startswith("/plan.pdf"):
             text = f"Plan for {day:%d %B %Y}, week {day:%W}. {prose(day) if has_news else ''}"
-            record = desk.record(url(href), text.encode(), "pdf", text=text)
-            return desk.answer(href, Outcome.STORED)._replace(records=[record])
+            return document(desk, href, text)
         onward = f"/plan?room=1&on={min(day + timedelta(1), last)}", f"/plan.pdf?on={day}"
         return desk.page(href, html=page("Plan", "".join(map(link, onward))))
 

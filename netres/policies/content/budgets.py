@@ -65,6 +65,7 @@ class Yield(NamedTuple):
     is_held: bool = False  # kept items have all its content
     pays_its_way: bool = False  # it is no find, but has a line that is worth its request
     data: Collection[str] = ()  # its table rows, pictures or words. They earn once for each site
+    needs_new_data: bool = False  # to be a find
 
 
 class _Doubt(NamedTuple):
@@ -221,7 +222,10 @@ class Budgets:
             for link in _onward(result)
         )
         data = _data_marks(result, brought)
-        self._note(result, brought, leads_on or not fresh.isdisjoint(data))
+        has_new_data = not fresh.isdisjoint(data)
+        if brought.needs_new_data:
+            brought = brought._replace(is_find=has_new_data)
+        self._note(result, brought, leads_on or has_new_data)
         fresh.difference_update(data)
         # The views of an item exist once for each item, and so are fetched in full.
         is_item = (brought.is_find or leads_on) and not (sample and sample[1])

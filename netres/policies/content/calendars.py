@@ -9,10 +9,12 @@ from datetime import date
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
+from xxhash import xxh3_64_hexdigest
+
 from netres.html.dates import MONTH, WEEKDAY, dates_in
 from netres.html.page import Page
 from netres.links.url_dates import Date, date_of
-from netres.model.urls import Url
+from netres.model.urls import Url, parse
 from netres.policies.content.lines import Line, masked
 
 _MONTH_OF_A_YEAR = re.compile(
@@ -26,6 +28,7 @@ _TIMES = re.compile(rf"\b(?:{MONTH}|(?:19|20)\d\d|[0-4]?\d|5[0-3])\b")  # up to 
 _DIGITS = re.compile(r"\d+")
 _DAYS_OF_EVERY_MONTH = bytes(range(1, 29))
 _WEEK, _WORKING_WEEK = 7, 5
+_MOST_CHARS = 20_000  # of a document
 _MOST_DATED = 50  # lines, among which a list of days is sought
 
 
@@ -83,6 +86,22 @@ class Calendar(NamedTuple):
         return [text for text, _ in dates] if is_own else []
 
 
+class Wording(NamedTuple):
+    """What a document for a date says, less any number that may name a time.
+
+    A calendar may offer each of its empty pages as a PDF, and those all have one wording.
+    """
+
+    mark: str
+
+    @classmethod
+    def of(cls, href: str, text: str) -> "Wording | None":
+        if not (text.strip() and (url := parse(href)) and is_dated(url)):
+            return None
+        words = _TIMES.sub("", re.sub("[年月日]", " ", text[:_MOST_CHARS]))
+        return cls(xxh3_64_hexdigest("".join(re.findall(r"\w+", words)).encode(errors="ignore")))
+
+
 def undated(page: Page, lines: list[Line]) -> tuple[list[Line], str, list[Url]]:
     """Returns its lines and title less what a calendar's URL explains, and its neighbours."""
     if calendar := _calendar_of(page):
@@ -126,11 +145,6 @@ def is_of_series(link: Url, url: Url) -> bool:
     if url.query:
         return (link.authority, link.path) == (url.authority, url.path) and is_dated(link)
     return _DIGITS.sub("", link.href) == _DIGITS.sub("", url.href)
-
-
-def without_times(text: str) -> str:
-    """Returns a text's words and numbers, less any that may name a day, week, month or year."""
-    return " ".join(re.findall(r"\w+", _TIMES.sub("", re.sub("[年月日]", " ", text))))
 
 
 def _following_days(dated: Mapping[int, tuple[str, list[date]]], first: int, day: int) -> list[int]:

@@ -8,15 +8,16 @@ from netres.catalog import fileinfo, holdings
 from netres.catalog.base import Catalog
 from netres.catalog.crawls import Crawl, stored_url
 from netres.catalog.fileinfo import FileInfoWriter
+from netres.items import FileInfo
 from netres.links.places import Place
 from netres.messages import say
-from netres.model.outcomes import READ, ClosedBy, Outcome
+from netres.model.outcomes import DOCUMENT_TYPES, READ, ClosedBy, Outcome
 from netres.model.tasks import Decision, PageResult, Record
 from netres.model.urls import parse
 from netres.policies.base import Context, Policy, ReadFile, Settled, Start, Transaction, Visit
 from netres.policies.content import index
 from netres.policies.content.budgets import SAMPLE, Budgets, Yield, budget_of, standing
-from netres.policies.content.calendars import is_dated, without_times
+from netres.policies.content.calendars import Wording
 from netres.policies.content.comparing import LEAST_SHARED, Case, Evidence, compare
 from netres.policies.content.index import PageFile
 from netres.policies.content.marks import OPENING
@@ -64,6 +65,10 @@ class Content(Policy):
         if any(one.authority == visit.page.url.authority and not is_static(one) for one in queued):
             return evidence._replace(nofollow=visit.page.nofollow)
         return evidence
+
+    @staticmethod
+    def examine_item(item: FileInfo) -> Wording | None:
+        return Wording.of(item.url, item.text or "") if item.pagetype in DOCUMENT_TYPES else None
 
     def prepare(self, results: Sequence[PageResult], read_file: ReadFile) -> None:
         for result in results:
@@ -168,10 +173,8 @@ class Content(Policy):
     def _yield(self, result: PageResult) -> Yield | None:
         case, sample = self._cases.get(result.task.id), SAMPLE.of(result.task.data)
         if case is None:
-            record = _own_record(result)
-            if record and record.text.strip() and is_dated(result.url):
-                # A calendar may offer each of its empty pages as a PDF.
-                return Yield(False, data=[without_times(record.text)])
+            if wording := result.found(Wording):
+                return Yield(True, data=[wording.mark], needs_new_data=True)
             is_file = any(one.pagetype not in _PAGES for one in result.records)
             is_file = is_file or result.decision.unpacked or result.outcome is Outcome.KEYWORD_MISS
             return Yield(is_file and not self._is_copy(result)) if is_file or sample else None
