@@ -76,6 +76,16 @@ def release_crawl(catalog: Catalog, crawl_id: int) -> list[bytes]:
     return _free(catalog, "h.crawl_id = ?", crawl_id)
 
 
+def outdone(catalog: Catalog, key: bytes) -> list[tuple[str, str]]:
+    """Returns the URL of each of a page's holders that is now a duplicate, and its original's."""
+    rows = catalog.rows(
+        "SELECT DISTINCT f.url, o.url FROM holdings h JOIN fileinfo f ON f.id = h.holder "
+        "JOIN fileinfo o ON o.id = f.duplicate_of WHERE h.key = ?",
+        [key],
+    )
+    return [(holder, original) for holder, original in rows]
+
+
 def count_duplicates(catalog: Catalog, crawl_id: int) -> int:
     sql = f"SELECT count(DISTINCT h.key) FROM {_DUPLICATES} WHERE h.crawl_id = ?"
     return int(catalog.value(sql, [crawl_id]))

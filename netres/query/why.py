@@ -1,6 +1,6 @@
 """What became of a URL, and why."""
 
-from netres.catalog import Catalog, versions
+from netres.catalog import Catalog, holdings, versions
 from netres.catalog.base import Row
 from netres.catalog.crawls import Crawl, all_crawls, iter_seeds, named_crawl
 from netres.catalog.removals import list_removals, removed_on
@@ -137,8 +137,19 @@ def _answers(catalog: Catalog, url: Url, crawls: dict[int, Crawl]) -> list[Json]
         elif closed_by:
             more = (policy.explain(catalog, crawls[crawl_id], closed_by) for policy in POLICIES)
             detail = joined([detail, *more], _sentences)
+        if detail and outcome in (Outcome.REDUNDANT, Outcome.STORED):
+            detail = joined([detail, *_later_holders(catalog, url, detail)], _sentences)
         answers.append(_answer(Outcome(outcome), detail, referrer, crawls[crawl_id].name) | leads)
     return answers
+
+
+def _later_holders(catalog: Catalog, url: Url, detail: str) -> list[str]:
+    """A detail names the page that held this one's text when it was read."""
+    return [
+        say("holder_outdone", "That page is now itself a duplicate of {url}", url=original)
+        for holder, original in holdings.outdone(catalog, url.key)
+        if f"held by {holder} " in f"{detail} "
+    ]
 
 
 def _by_a_removal(catalog: Catalog, url: Url) -> Json | None:

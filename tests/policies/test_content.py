@@ -8,6 +8,7 @@ import pytest
 
 from netres.model.outcomes import Outcome
 from netres.query.report import report
+from netres.query.why import why
 from tests.policies.content_sites import (
     LIKE_MACHINERY,
     crawl,
@@ -194,6 +195,19 @@ def test_the_log_of_one_file_is_left_out_if_the_whole_log_has_its_rows(desk):
     pages["/c/log"] += "".join(link(one, "") for one in pages)
     crawl(desk, with_home(pages | files, "/c/log"))
     assert sum("/log/" in one for one in kept(desk)) == 1
+
+
+def test_why_says_that_a_holder_has_since_become_a_duplicate(desk):
+    """The plainest URL of one text is met last."""
+    paths = "/show?doc=7&skin=2", "/show?doc=7&skin=2&do=print", "/paper"
+    pages = {
+        one: page("Paper", f"<p>{prose(1)}</p>{link(paths[min(n + 1, 2)])}")
+        for n, one in enumerate(paths)
+    }
+    crawl(desk, with_home(pages, paths[0]))
+    first, printed, plain = (url(one).href for one in paths)
+    detail = why(desk.catalog, desk.config, printed)["detail"]
+    assert f"held by {first}" in detail and detail.endswith(f"itself a duplicate of {plain}")
 
 
 def test_a_commit_with_a_line_of_its_own_is_kept(desk):
