@@ -2,7 +2,9 @@
 
 from calendar import monthcalendar
 from datetime import date, timedelta
-from itertools import count
+from itertools import count, groupby
+from operator import itemgetter
+from random import Random
 
 import pytest
 
@@ -68,6 +70,21 @@ def test_an_event_that_recurs_is_kept_on_each_of_its_days(desk, form, query):
     shown = ["<p>Viva" if n % 7 == 4 else "<p>No events" for n in range(16)]
     crawl(desk, series(paths, lambda n: (f"Diary for {days[n]:{form}}", shown[n])), together=1)
     assert kept(desk) == {"/", *(paths[n] for n in (0, 4, 5, 11, 12))}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_day_is_left_out_unless_its_neighbour_has_the_same_entries(desk, seed):
+    """An empty day may be blank, so that every other day has all its text."""
+    random = Random(seed)
+    days = [date(2027, 3, 1) + timedelta(n) for n in range(24)]
+    paths, empty = [f"/diary?on={day}" for day in days], random.choice(["", "<p>No events"])
+    entries = ["<p>Viva", "<p>Exam", "<p>Viva<p>Exam", "<img src=/poster.jpg>", *[empty] * 6]
+    shown = [random.choice(entries) for _ in days]
+    pages = series(paths, lambda n: (f"Diary for {days[n]}", shown[n]))
+    pages["/"] = page("Home", "".join(map(link, random.sample(paths, 2))))
+    crawl(desk, pages, random=random, together=random.choice([1, 4]))
+    for said, run in groupby(zip(shown, paths, strict=True), itemgetter(0)):
+        assert said == empty or kept(desk).intersection(path for _, path in run)
 
 
 @pytest.mark.parametrize("form", ["Week %Y-%W from %Y-%m-%d", "%d %b %Y, week %W"])

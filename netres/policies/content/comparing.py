@@ -189,7 +189,7 @@ def _judge(
     teased = index.kept_pages(catalog, sorted(page.teasers & items.keys())[:_MOST_COMPARED])
     pages = [*pages, *teased.values()]
     if page.neighbours and not case.budget:
-        pages = _of_its_run(catalog, case, page, pages)
+        pages = _of_its_run(catalog, case, page, pages, read_file)
     verdict = _judge_by(case, page, pages, items, read_file)
     if verdict.adds_lines and not verdict.own:  # a few views may have one answer by chance
         _judge_by(case, page, pages + index.latest(catalog, case.template), items, read_file)
@@ -200,15 +200,30 @@ def _judge(
             _judge_by(case, page, pages + more, items, read_file)
 
 
-def _of_its_run(catalog: Catalog, case: Case, page: Reading, pages: list[Kept]) -> list[Kept]:
+def _of_its_run(
+    catalog: Catalog, case: Case, page: Reading, pages: list[Kept], read_file: ReadFile
+) -> list[Kept]:
     """Of a calendar's pages, only the neighbours and their holders may hold a day.
 
     So one empty day stands for a run of them, and an event that recurs is kept on each of its days.
+    A day with more entries holds nothing, or a blank day would pass those on to its own neighbours.
     """
     keys = [one.key for one in (case.referrer, *page.neighbours[:_MOST_COMPARED]) if one]
     run = index.kept_pages(catalog, {*keys, *index.holders(catalog, keys)}).values()
-    others = [one for one in pages if not is_of_series(one.file.url, case.url)]
-    return others + sorted(set(run), key=lambda one: one.item)
+    near = sorted(set(run), key=lambda one: one.item)
+    others = [one for one in pages + near if not is_of_series(one.file.url, case.url)]
+    days = [one for one in near if one not in others]
+    return others + [
+        one for one in days if not _says_more(_reading(one.file, False, read_file), page)
+    ]
+
+
+def _says_more(day: Reading, page: Reading) -> bool:
+    """Links do not count. Nor do the entries of a log, whose hashes cannot recur."""
+    said = (one for one in day.pieces if one.kind is not Kind.LABEL)
+    return not (day.hashes and page.hashes) and any(
+        page.forms.isdisjoint(one.forms) for one in said
+    )
 
 
 def _of_entries(catalog: Catalog, page: Reading, read_file: ReadFile) -> list[Kept]:
