@@ -72,6 +72,15 @@ def test_an_event_that_recurs_is_kept_on_each_of_its_days(desk, form, query):
     assert kept(desk) == {"/", *(paths[n] for n in (0, 4, 5, 11, 12))}
 
 
+def test_an_event_that_recurs_is_kept_on_each_day_that_is_sampled(desk):
+    days = [date(2027, 3, 1) + timedelta(n) for n in range(12)]
+    paths = [f"/diary?room=1&on={day}" for day in days]
+    shown = ["<p>No events" if n % 2 else "<p>Viva" for n in range(12)]
+    pages = series(paths, lambda n: (f"Diary for {days[n]}", shown[n]))
+    read = set(crawl(desk, pages, together=1)).intersection(paths[::2])
+    assert len(read) >= 3 and read <= kept(desk)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_no_day_is_left_out_unless_its_neighbour_has_the_same_entries(desk, seed):
     """An empty day may be blank, so that every other day has all its text."""

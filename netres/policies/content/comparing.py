@@ -65,6 +65,7 @@ class Case:
     new_prose: int = 0  # how many of those no other page has
     is_doubtful: bool = False  # it has so little of its own that a later page may take it all
     verdict: Verdict | None = None
+    news: Verdict | None = None  # of a calendar's sample, against more days than its neighbours
     holders: dict[bytes, Item] = field(default_factory=dict)  # all that the verdict rests on
 
     @property
@@ -188,7 +189,9 @@ def _judge(
     # A list's excerpts may be too short to have marks.
     teased = index.kept_pages(catalog, sorted(page.teasers & items.keys())[:_MOST_COMPARED])
     pages = [*pages, *teased.values()]
-    if page.neighbours and not case.budget:
+    if page.neighbours:
+        if case.budget:  # an event that recurs is kept, but it is not new and earns no request
+            case.news = _judge_by(case, page, pages, items, read_file)
         pages = _of_its_run(catalog, case, page, pages, read_file)
     verdict = _judge_by(case, page, pages, items, read_file)
     if verdict.adds_lines and not verdict.own:  # a few views may have one answer by chance

@@ -182,7 +182,7 @@ class Content(Policy):
         is_tool, prose = bool(sample and sample[1]), len(case.prose)
         is_find = case.new_prose > 0 and (not is_tool or _TOOLS_SHARE * case.new_prose >= prose)
         pays = False
-        if verdict := case.verdict:
+        if verdict := case.news or case.verdict:
             # A tool that exists once for each item cannot multiply, so its numbers count too.
             is_dated_prose = any(one.kind is Kind.PROSE for one in verdict.own)
             is_per_item = is_tool and len(address_of(case.url).parameters) <= 2
