@@ -83,6 +83,8 @@ def iso_date(value: object, since: int = 1980, within: int = _MAX_CHARS) -> str 
 
 def dates_in(text: str) -> list[tuple[str, list[date]]]:
     """Returns each date as it is written, in order, with the one or two days that it may mean."""
+    if not _HAS_YEAR.search(text):
+        return []
     matches = [found for form in _FORMS for found in form.finditer(text)]
     return [(found[0], _days(found)) for found in sorted(matches, key=re.Match.start)]
 

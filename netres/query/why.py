@@ -148,7 +148,7 @@ def _later_holders(catalog: Catalog, url: Url, detail: str) -> list[str]:
     return [
         say("holder_outdone", "That page is now itself a duplicate of {url}", url=original)
         for holder, original in holdings.outdone(catalog, url.key)
-        if f"held by {holder} " in f"{detail} "
+        if holder in detail.split()
     ]
 
 

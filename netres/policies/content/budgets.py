@@ -230,9 +230,8 @@ class Budgets:
         # The views of an item exist once for each item, and so are fetched in full.
         is_item = (brought.is_find or leads_on) and not (sample and sample[1])
         is_item = is_item or (on.is_plain and not sample)
-        is_item = is_item and not (
-            brought.is_held and is_dated(result.url)
-        )  # a calendar's empty day
+        is_empty_day = brought.is_held and is_dated(result.url)
+        is_item = is_item and not is_empty_day
         # An item brings no new prose if it is short, or if a list has quoted it.
         has_tabs = not (sample or brought.is_held or on.hashes)
         links = []

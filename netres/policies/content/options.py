@@ -25,9 +25,10 @@ def option_links(
     page = result.url
     if not (page.query and (is_held or _repeats_its_referrer(result))):
         return set()
-    if len(own := address_of(page).parameters) != 1 or is_dated(page):
+    if len(address_of(page).parameters) != 1 or is_dated(page):
         return set()
-    links = [one.url for one in result.links if one.url.query.startswith(_name(page.query))]
+    name = page.query.partition("=")[0] + "="
+    links = [one.url for one in result.links if one.url.query.startswith(name)]
     carried = [one for one in links if one.query == page.query and one.path != page.path]
     if len(carried) < LEAST_CARRIED:
         return set()
@@ -37,13 +38,9 @@ def option_links(
     if len(options) < LEAST_CARRIED:
         return set()
     others = (one for one in links if one.path == page.path)
-    return options | {one.key for one in others if len(address_of(one).parameters) == len(own)}
+    return options | {one.key for one in others if len(address_of(one).parameters) == 1}
 
 
 def _repeats_its_referrer(result: PageResult) -> bool:
     checksum = result.last_fetch and result.last_fetch.checksum
     return bool(checksum) and checksum == result.task.referrer_fetch.checksum
-
-
-def _name(query: str) -> str:
-    return query.partition("=")[0] + "="
