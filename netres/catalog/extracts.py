@@ -1,11 +1,11 @@
 """Stores what was derived from items' files: the texts in `extracts`, the fields in `fileinfo`."""
 
 import json
-import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple
+
+from zlib_ng import zlib_ng
 
 from netres.catalog import rights, signatures, templates
 from netres.catalog.base import Catalog, Row
@@ -49,8 +49,7 @@ FROM (VALUES {{each}}) AS v WHERE id = v.column1
 """
 
 
-@dataclass(frozen=True, slots=True)
-class Extract:
+class Extract(NamedTuple):
     """All that is derived from one file."""
 
     fields: Mapping[str, Any]  # a value, or None, for each name in EXTRACTED
@@ -194,7 +193,7 @@ def _packed(extract: Extract) -> Row:
         json.dumps({**extract.fields, **stated}, ensure_ascii=False),
         text,
         None if markdown == text else markdown,
-        None if visible == text else zlib.compress(visible.encode(), 1),
+        None if visible == text else zlib_ng.compress(visible.encode(), 1),
         None if extract.scans is None else json.dumps(extract.scans, ensure_ascii=False),
     )
 
@@ -207,7 +206,7 @@ def _extract(row: Row) -> Extract:
         dict(zip(EXTRACTED, map(values.get, EXTRACTED), strict=True)),
         text,
         text if markdown is None else markdown,
-        text if visible is None else zlib.decompress(visible).decode(),
+        text if visible is None else zlib_ng.decompress(visible).decode(),
         signature,
         problem,
         json.loads(scans or "null"),

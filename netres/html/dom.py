@@ -223,7 +223,8 @@ def _may_be_swallowed(elements: dict[str, list[Element]]) -> bool:
         for node in elements.get(tag, ()):
             if len(node) and (tag != "script" or node.attr("src")):
                 text = node.text
-                if _END_TAG.search(text) or (tag in ("iframe", "script") and text.strip()):
+                has_markup = "<" in text and _END_TAG.search(text)
+                if has_markup or (tag in ("iframe", "script") and text.strip()):
                     return True
     return False
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-__all__ = ["PIECE_CHARS", "KeywordFilter", "Keywords", "Match", "fold"]
+__all__ = ["PIECE_CHARS", "KeywordFilter", "Keywords", "Match", "fold", "has_script"]
 
 # Scripts whose words need no space around them: Thai, Lao, kana, Chinese and Hangul.
 _UNSPACED = "\u0e00-\u0eff\u3001-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
@@ -85,7 +85,8 @@ def _beyond_ascii(data: bytes) -> str:
     return data.translate(None, _ASCII).decode()
 
 
-def _has(script: re.Pattern[str], text: str) -> bool:
+def has_script(script: re.Pattern[str], text: str) -> bool:
+    """Searches only the characters beyond ASCII, of which most texts have few."""
     return not text.isascii() and bool(script.search(_beyond_ascii(text.encode())))
 
 
@@ -115,7 +116,7 @@ def _simplified_codes() -> "NDArray[np.uint32]":
 def _comparable(text: str) -> bytes:
     """Folded, less the spaces next to Chinese, which a line break may have put anywhere."""
     text = fold(text)
-    return (_SPACE_BY_UNSPACED.sub("", text) if _has(_ANY_UNSPACED, text) else text).encode()
+    return (_SPACE_BY_UNSPACED.sub("", text) if has_script(_ANY_UNSPACED, text) else text).encode()
 
 
 def _pieces(text: str) -> Iterator[str]:

@@ -32,6 +32,7 @@ _STRUCK = ("del", "s", "strike")
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 _MARKED = _CODE.union(_STRUCK, _EMPHASIS, _HEADINGS, ("a", "li", "blockquote"))
 _SPECIAL = HIDDEN.union(_CELLS, ("br", "img", "span", "a", "iframe", "pre", "table"))
+_PLAIN_BLOCKS = BLOCKS - _SPECIAL - _MARKED - {"ul", "ol"}
 _HTML_SPACES = re.compile(r"[ \t\n\r\f]+")
 _MAX_INDENTS = 10  # lists and quotations that lie deeper get no marks
 _MAX_COLUMNS = 100  # a merged cell reaches no further
@@ -90,6 +91,7 @@ class _Writer:
         self._open = {"#"} if is_cell else set()  # the marks that are yet to be closed
         self._numbers: dict[Node | None, Iterator[int]] = {}  # of each <ol>'s next items
         self._indents = 0
+        self._in_code = False
         self._last_closed = ("", 0)  # a mark, and the length of `_markdown` after it
         # What is due before the next word:
         self._breaks = 0
@@ -118,9 +120,15 @@ class _Writer:
                 if has_exceptions or tag in _SPECIAL:
                     self._element(node, tag)
                     continue
+                if structure and tag in _PLAIN_BLOCKS:  # most elements: as `_block`, but quicker
+                    self._is_br, self._breaks = False, 2
+                    if children := node.children:
+                        stack.append(2)
+                        stack += children[::-1]
+                    continue
                 if tag in BLOCKS:
                     self._block(tag)
-                if tag in _MARKED and self._open.isdisjoint(_CODE):
+                if tag in _MARKED and not self._in_code:
                     self._mark(node, tag)
                 stack += node.children[::-1]
             elif callable(node):
@@ -158,7 +166,7 @@ class _Writer:
                 self._space = self._space or " "
             elif tag in BLOCKS:
                 self._block(tag)
-            if self._open.isdisjoint(_CODE):
+            if not self._in_code:
                 self._mark(node, tag)
             self._stack += node.children[::-1]
 
@@ -176,6 +184,7 @@ class _Writer:
     def _mark(self, node: Element, tag: str) -> None:
         options = self._options
         if tag in _CODE:
+            self._in_code = True
             self._open_mark(tag, marks.code)
         elif tag == "a":
             target = marks.link_target(node.attr("href"), options.base)
@@ -201,6 +210,7 @@ class _Writer:
     def _close_mark(self, name: str, start: int, mark: Callable[[str], str]) -> None:
         """Replaces the Markdown that was written since `start` with its marked form."""
         self._open.discard(name)
+        self._in_code = False  # no mark is opened within code
         self._indents -= name == "indent"
         out = self._markdown
         if not (inner := "".join(out[start + 1 :])):
@@ -267,7 +277,7 @@ class _Writer:
         if not words:
             return
         marked, before = words, self._markdown
-        if structure and self._open.isdisjoint(_CODE):
+        if structure and not self._in_code:
             is_first = bool(self._breaks) or self._space == "\n" or not before
             marked = marks.escaped(words, is_first and "#" not in self._open)
             if words[0] in "(:" and before and before[-1].endswith(UNREAD):  # it would be a link
@@ -277,10 +287,11 @@ class _Writer:
 
     def _add(self, text: str, markdown: str) -> None:
         gap = "\n" * self._breaks or self._space
-        self._text += gap[:1] if self._text else "", text
-        if self._is_br and gap == "\n" and self._options.structure and self._open.isdisjoint(_CODE):
+        plain, marked = self._text, self._markdown
+        plain += gap[:1] if plain else "", text
+        if self._is_br and gap == "\n" and self._options.structure and not self._in_code:
             gap = "  \n"
-        self._markdown += gap if self._markdown else "", markdown
+        marked += gap if marked else "", markdown
         self._breaks, self._is_br, self._space = 0, False, ""
 
 
@@ -312,8 +323,10 @@ def _grid(table: Element) -> Iterator[list[Element | None]]:
         for cell in row.iter_elements(_CELLS):
             while covered.get(len(cells), 0) > index:
                 cells.append(None)
-            columns = range(len(cells), min(len(cells) + _number(cell, "colspan"), _MAX_COLUMNS))
-            covered.update(dict.fromkeys(columns, index + _number(cell, "rowspan")))
+            if cell.matches("[colspan], [rowspan]"):
+                end = min(len(cells) + _number(cell, "colspan"), _MAX_COLUMNS)
+                free = index + _number(cell, "rowspan")
+                covered.update(dict.fromkeys(range(len(cells), end), free))
             cells.append(cell)
         yield cells
 

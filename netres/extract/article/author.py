@@ -55,7 +55,9 @@ _NAMED = (
     ".authi, a[href*='/author'], a[href*='/contributor'], a[href*='/user/'], a[href*='/users/']"
 )
 _POST = "[data-author]:not(body, html), [data-author-username]"
-_ANYWHERE = "[rel~=author], [class*=author i]:is([class*=author-name i], [class*=author__name i])"
+_LINKED = "[rel~=author]"
+_ANYWHERE = f"{_LINKED}, [class*=author i]:is([class*=author-name i], [class*=author__name i])"
+_SIGNS_OF_NAMES = ("author-name", "author__name", "data-author")
 _NAME_INSIDE = "[itemprop=name], [class*=name i], a"
 _MAX_CHARS = 80
 
@@ -93,7 +95,8 @@ def _claims(tree: Document, source: Source, declared: Declared, byline: Byline) 
     yield from _credited(byline.closing, _SIGN_OFF)
     if "Written by" in declared.meta("twitter:label1"):
         yield from declared.meta("twitter:data1")
-    for element in tree.select(_ANYWHERE)[:3] if "author" in source.signs else ():
+    anywhere = _LINKED if source.signs.isdisjoint(_SIGNS_OF_NAMES) else _ANYWHERE
+    for element in tree.select(anywhere)[:3] if "author" in source.signs else ():
         if not element.closest("aside, [class*=comment i], [class*=related i], [class*=card i]"):
             yield from _inner_names(element)
     yield from metas  # a site of one person has that person's name

@@ -4,6 +4,8 @@ Any change here needs a new training: see docs/main-text.md.
 """
 
 from collections.abc import Iterator
+from itertools import repeat
+from operator import itemgetter
 
 import numpy as np
 
@@ -22,6 +24,8 @@ _ENDINGS = dict.fromkeys('.。!！"”)।', 4) | dict.fromkeys(":：", 3) | dic
 _ENDINGS |= dict.fromkeys("…>»→]", -1)
 _MAIN_KINDS = np.array([[GROUPS["main"]], [GROUPS["article"]]])
 _PAGE_KINDS = np.array([[GROUPS["post"]], [GROUPS["product"]], [GROUPS["card"]]])
+# For each value of a byte, a row with its bits.
+_TWO_IF_UNSET = np.array([[2 - 2 * (n >> bit & 1) for bit in range(8)] for n in range(256)], "f4")
 _PROSE_WORDS = 15
 _ONES = np.ones(25)  # for the widest window
 
@@ -29,7 +33,7 @@ _ONES = np.ones(25)  # for the widest window
 def page_features(outline: Outline) -> list[Floats]:
     """Returns the features that need no learned weights. An array has one row, or several."""
     layout, words, linked = outline.layout, outline.words, outline.marked[0]
-    tags = np.array([_TAGS.get(layout.tags[box], 1.0) for box in layout.boxes])
+    tags = np.fromiter(map(_TAGS.get, layout.tags, repeat(1.0)), float)[outline.box]
     is_heading = (tags >= _TAGS["h5"]) & (tags <= _TAGS["h1"])
     prose = words * (1 - linked) * (words >= _PROSE_WORDS)
     images = np.bincount(np.array(layout.images, int), minlength=len(words) + 1)[:-1]
@@ -37,7 +41,7 @@ def page_features(outline: Outline) -> list[Floats]:
     sums = np.array([words, np.ones(len(words)), words * linked, prose, images, words * is_copy])
     texts = layout.texts
     sizes = np.fromiter(map(len, texts), float, len(texts))
-    endings = np.array([_ENDINGS.get(one[-1], 0) for one in texts])
+    endings = np.fromiter(map(_ENDINGS.get, map(itemgetter(-1), texts), repeat(0)), float)
     stops = (endings == _ENDINGS["."]).nonzero()[0].tolist()
     endings[[at for at in stops if texts[at].endswith("...")]] = _ENDINGS["…"]
     on_topic, like_title = _likeness(outline, outline.title)
@@ -197,7 +201,7 @@ def _names(outline: Outline, words: float) -> Iterator[Floats]:
 
 def _where_named(groups: Ints, shares: Floats) -> Floats:
     """Returns a column for each bit of `groups`, with the share where it is set, and else 2."""
-    unset = np.unpackbits((~groups).astype("<u4").view(np.uint8), bitorder="little") * np.float32(2)
+    unset = _TWO_IF_UNSET.take(groups.astype("<u4").view(np.uint8), axis=0).ravel()
     table: Floats = np.maximum(unset, shares.astype(np.float32).repeat(32))
     return table.reshape(-1, 32)
 

@@ -1,9 +1,11 @@
 """Cuts a page into blocks of text (paragraphs, cells, headings) inside nested boxes."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import compress, count
+from typing import Any
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
 from netres.html.dom import collapse_whitespace
 from netres.html.notation import code_text
@@ -12,6 +14,7 @@ from netres.html.notation import code_text
 LINK, JUMP, BOLD, ITALIC = MARKS = (1, 2, 4, 8)
 # The model does not see these: any element within its box, and a link to a document.
 INLINE, FILE = 16, 32
+_OUTLASTING = ~INLINE  # the marks that reach into a box
 FILE_SUFFIXES = (".pdf", ".doc", ".docx", ".ppt", ".pptx", ".xls", ".xlsx")
 _BOX, _SKIPPED, _BREAK, _IMAGE, _UNKNOWN = range(-5, 0)
 # For inline elements, the marks that they set.
@@ -38,7 +41,7 @@ SKIPPED = frozenset(tag for tag, kind in _KINDS.items() if kind == _SKIPPED)
 # Deeper elements still part their text into blocks, but share their ancestor's box.
 _MAX_DEPTH = 150
 _KEEP_THEIR_PLACE = frozenset(("body", "thead", "tbody", "tfoot", "tr", "td", "th"))
-_MENU_TAGS = frozenset(("nav", "footer", "ul"))  # these may match with no telling name
+_MENU_TAGS = frozenset(("nav", "footer", "div", "ul"))
 _MAY_BE_MENU = (
     "nav, footer, div:is([role=navigation], [class*=menu], [class*=footer], #footer), "
     "ul:is([class*=menu], [class*=nav], header *)"
@@ -52,21 +55,15 @@ _SEEN = ("select", "textarea", "svg")
 _LABELS = ("option", "text", "textarea")
 # Stands for a <br> while a block is read. The parser lets no NUL through.
 _NEWLINE = "\0"
-HINTED = "[role], [itemprop], [hidden], [aria-hidden=true], [style*=none], [style*=hidden]"
-DESCRIBED = f"[id], {HINTED}"
-
-# An element's tag and classes, and the element itself if it is DESCRIBED further, as few are.
-Name = tuple[str, str, Element | None]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Layout:
     """Three tables, with a list for each column. A page has too many rows for an object each."""
 
     # For each box, a block-level element that holds text. They come in order, and 0 is the body:
     elements: list[Element] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
-    names: list[Name] = field(default_factory=list)
     parents: list[int] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)  # its first block
     ends: list[int] = field(default_factory=list)  # the block after its last
@@ -84,10 +81,9 @@ class Layout:
     unread: list[tuple[int, Element]] = field(default_factory=list)
     seen: list[str] = field(default_factory=list)  # the blocks, and menus and controls between them
     flattened: list[Element] = field(default_factory=list)  # too deep to tell their boxes apart
-    by_tag: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
 
     def boxes_of(self, *tags: str) -> list[int]:
-        return sorted([at for tag in tags for at in self.by_tag[tag]])
+        return list(compress(count(), map(frozenset(tags).__contains__, self.tags)))
 
     def tag_of(self, block: int) -> str:
         return self.tags[self.boxes[block]]
@@ -107,53 +103,51 @@ class Layout:
 
 def read_layout(body: Element) -> Layout:
     reader = _Reader()
-    reader.read_box(body, ("body", "", None), 0, 0, 0)
-    return reader.layout
+    reader.read(body, "body", 0, 0, 0)
+    return reader.finish()
 
 
 class _Reader:
+    """It keeps each table as one flat list, since adding a row is then a single step."""
+
     def __init__(self) -> None:
-        self.layout = Layout()
+        self._layout = Layout()
+        self._boxes: list[Any] = []  # element, tag, parent, start, end
+        self._blocks: list[Any] = []  # box, text, the pieces so far
+        self._pieces: list[Any] = []  # node, marks, size
+        self._count = 0  # of blocks
         self._menus_read = 0
         self._parts: list[str] = []  # of the block that is being read
 
-    def read_box(self, element: Element, name: Name, parent: int, marks: int, depth: int) -> None:
-        layout, tag = self.layout, name[0]
-        box, start, unread = len(layout.tags), len(layout.texts), len(layout.unread)
-        layout.elements.append(element)
-        layout.tags.append(tag)
-        layout.names.append(name)
-        layout.parents.append(parent)
-        layout.starts.append(start)
-        layout.ends.append(0)
-        if tag != "pre":
-            self._read_children(element, box, marks & ~INLINE, depth)
-            if self._parts:
-                self._end_block(box)
-        elif code := code_text(element, {}):
-            self._end_block(box, code)
-        if (end := len(layout.texts)) > start:
-            layout.ends[box] = end
-            if tag != "div":  # the commonest, and never looked up
-                layout.by_tag[tag].append(box)
-        else:
-            del layout.elements[box], layout.tags[box], layout.parents[box]
-            del layout.names[box], layout.starts[box], layout.ends[box]
-            if tag not in _KEEP_THEIR_PLACE:
-                layout.unread[unread:] = [(start, element)]
+    def finish(self) -> Layout:
+        layout, boxes = self._layout, _columns(self._boxes, 5)
+        layout.elements, layout.tags, layout.parents, layout.starts, layout.ends = boxes
+        layout.boxes, layout.texts, cuts = _columns(self._blocks, 3)
+        layout.nodes, layout.marks, layout.sizes = _columns(self._pieces, 3)
+        layout.cuts += cuts
+        return layout
 
-    def _read_children(self, element: Element, box: int, marks: int, depth: int) -> None:
-        if depth > _MAX_DEPTH:
-            return self._read_flat(element, box)
-        parts, layout = self._parts, self.layout
-        for node in element:
+    def read(self, element: Element, box_tag: str, box: int, marks: int, depth: int) -> None:
+        """Reads an element within `box`. With a `box_tag` it is a box itself, and else inline."""
+        parts, layout = self._parts, self._layout
+        if box_tag:
+            row, start, unread = len(self._boxes), self._count, len(layout.unread)
+            self._boxes += element, box_tag, box, start, 0
+            box = row // 5
+        children: Iterable[Node] = element
+        if box_tag == "pre":
+            children = ()
+            if code := code_text(element, {}):
+                self._end_block(box, code)
+        elif depth > _MAX_DEPTH:
+            children = ()
+            self._read_flat(element, box)
+        for node in children:
             if type(node) is Text:
                 data = node.data
                 if words := data.strip():
                     parts.append(data)
-                    layout.nodes.append(node)
-                    layout.marks.append(marks)
-                    layout.sizes.append(len(words))
+                    self._pieces += node, marks, len(words)
                 elif parts and parts[-1] != _NEWLINE:
                     parts.append(" ")
             elif type(node) is Element:
@@ -166,22 +160,16 @@ class _Reader:
                         self._end_block(box)
                     if not len(node):
                         continue
-                    classes = node.attr("class") or ""
-                    described = node if node.matches(DESCRIBED) else None
-                    if (
-                        (described or "menu" in classes or "footer" in classes or tag in _MENU_TAGS)
-                        and node.matches(_MAY_BE_MENU)
-                        and self._is_menu(node)
-                    ):
-                        layout.unread.append((len(layout.texts), node))
-                        layout.seen.extend(node.stripped_strings)
+                    if tag in _MENU_TAGS and node.matches(_MAY_BE_MENU) and self._is_menu(node):
+                        layout.unread.append((self._count, node))
+                        layout.seen += node.stripped_strings
                     else:
-                        self.read_box(node, (tag, classes, described), box, marks, depth + 1)
+                        self.read(node, tag, box, marks & _OUTLASTING, depth + 1)
                 elif kind >= 0:
                     kind = _link_marks(node) if kind == LINK else kind
-                    self._read_children(node, box, marks | kind | INLINE, depth + 1)
+                    self.read(node, "", box, marks | kind | INLINE, depth + 1)
                 elif kind == _IMAGE:
-                    layout.images.append(len(layout.texts))
+                    layout.images.append(self._count)
                 elif kind == _BREAK and parts:
                     if parts[-1] == _NEWLINE:  # two in a row end a paragraph
                         self._end_block(box)
@@ -189,8 +177,16 @@ class _Reader:
                         parts.append(_NEWLINE)
                 elif tag in _SEEN:
                     labels = node.iter_elements(_LABELS, include_self=True)
-                    layout.seen.extend([label.text for label in labels])
-        return None
+                    layout.seen += [label.text for label in labels]
+        if box_tag:
+            if parts:
+                self._end_block(box)
+            if self._count > start:
+                self._boxes[row + 4] = self._count
+            else:
+                del self._boxes[row:]
+                if box_tag not in _KEEP_THEIR_PLACE:
+                    layout.unread[unread:] = [(start, element)]
 
     def _is_menu(self, menu: Element) -> bool:
         """Menus are half of all blocks, so they are not read. But a <nav> may be unclosed."""
@@ -209,27 +205,27 @@ class _Reader:
         return False
 
     def _read_flat(self, element: Element, box: int) -> None:
-        layout = self.layout
-        layout.flattened.append(element)
+        self._layout.flattened.append(element)
         for node in element.descendants:
             if type(node) is Element:
                 if self._parts and _KINDS.get(node.tag) in (_BOX, _BREAK):
                     self._end_block(box)
             elif type(node) is Text and (self._parts or node.data.strip()) and _is_seen(node):
                 self._parts.append(node.data)
-                layout.nodes.append(node)
-                layout.marks.append(INLINE)
-                layout.sizes.append(len(node.data))
+                self._pieces += node, INLINE, len(node.data)
 
     def _end_block(self, box: int, code: str = "") -> None:
-        layout, text = self.layout, code or collapse_whitespace("".join(self._parts))
+        text = code or collapse_whitespace("".join(self._parts))
         if _NEWLINE in text:
             text = "\n".join(filter(None, map(str.strip, text.split(_NEWLINE))))
-        layout.boxes.append(box)
-        layout.texts.append(text)
-        layout.cuts.append(len(layout.nodes))
-        layout.seen.append(text)
+        self._blocks += box, text, len(self._pieces) // 3
+        self._count += 1
+        self._layout.seen.append(text)
         self._parts.clear()
+
+
+def _columns(table: list[Any], width: int) -> list[list[Any]]:
+    return [table[column::width] for column in range(width)]
 
 
 def _link_marks(link: Element) -> int:

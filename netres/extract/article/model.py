@@ -19,7 +19,7 @@ from netres.extract.article.wording import Floats, numbered
 LEAVES = 16
 WEIGHT_UNIT = 0.02  # the vocabulary's weights are stored as whole numbers of this
 _SURE = 3  # log odds: a chance under 0.05 or over 0.95
-_BLAS_ROWS = 16
+_BLAS_BLOCKS = 16
 _CHUNK = 256  # blocks at a time, to stay within the processor's cache
 
 
@@ -61,17 +61,16 @@ class Network:
 
     def __init__(self, layers: dict[str, list[Any]]) -> None:
         self._layers = {name: np.array(values, np.float32) for name, values in layers.items()}
-        self._layers["hidden"] = self._layers["hidden"].T.copy()
 
     def log_odds(self, values: Floats) -> Floats:
         # For a larger product BLAS starts threads, which then spin on every core.
         layers, count = self._layers, values.shape[1]
-        rows = np.zeros((count + -count % _BLAS_ROWS, len(values)), np.float32)
-        rows[:count] = compress(values).T
-        units = rows.reshape(-1, _BLAS_ROWS, len(values)) @ layers["hidden"]
-        units += layers["hidden_bias"]
+        padded = np.zeros((len(values), count + -count % _BLAS_BLOCKS), np.float32)
+        padded[:, :count] = compress(values)
+        units = layers["hidden"] @ padded.reshape(len(values), -1, _BLAS_BLOCKS).swapaxes(0, 1)
+        units += layers["hidden_bias"][:, None]
         np.maximum(units, 0, out=units)
-        sums: Floats = (units @ layers["output"]).ravel()[:count] + layers["output_bias"]
+        sums: Floats = (layers["output"] @ units).ravel()[:count] + layers["output_bias"]
         return sums
 
 

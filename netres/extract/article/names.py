@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import count
+from itertools import compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
 from turbohtml import Element
 
-from netres.extract.article.layout import DESCRIBED, HINTED, Layout
+from netres.extract.article.layout import Layout
 from netres.extract.article.wording import Ints, numbered, word_hashes
 from netres.html.unseen import HIDING_STYLE
 
@@ -58,6 +58,8 @@ AROUND = sum(
     for name in ("menu", "trail", "footer", "side", "popup", "related", "advert", "share")
 )
 _MAX_CHARS = 100
+_HINTED = "[role], [itemprop], [hidden], [aria-hidden=true], [style*=none], [style*=hidden]"
+_DESCRIBED = f"[id], {_HINTED}"  # by more than a tag and classes, as few elements are
 
 
 class Names(NamedTuple):
@@ -75,18 +77,21 @@ def names_of(layout: Layout, more: Sequence[Element] = (), wanted: Ints | None =
 
     The body gets no name, since its classes tell of the whole page, as "has-sidebar" does.
     """
-    names = [
-        (one.tag, one.attr("class") or "", one if one.matches(DESCRIBED) else None) for one in more
-    ]
+    elements, tags = [*layout.elements, *more], [*layout.tags, *[one.tag for one in more]]
+    all_classes = [one.attr("class") or "" for one in elements]
+    descriptions = [""] * len(elements)
+    for at in compress(count(), map(Element.matches, elements, repeat(_DESCRIBED))):
+        descriptions[at] = _description(elements[at])
+    all_classes[0] = descriptions[0] = ""
     # A page has few different names, and each is read once.
-    distinct, place = numbered(layout.names + names)
+    distinct, place = numbered(zip(tags, all_classes, descriptions, strict=True))
     place = place if wanted is None else place[wanted]
-    texts, looks = [], []
-    for tag, all_classes, described in distinct:
-        classes = all_classes[:_MAX_CHARS]
-        texts.append(f"tag{tag} {classes} {_description(described) if described else ''}")
-        # Numbers do not count: "row1" and "row2" look alike.
-        looks.append(tag + classes.lstrip().partition(" ")[0].rstrip("0123456789"))
+    texts = [f"tag{tag} {classes[:_MAX_CHARS]} {more}" for tag, classes, more in distinct]
+    # Numbers do not count: "row1" and "row2" look alike.
+    looks = [
+        tag + classes[:_MAX_CHARS].lstrip().partition(" ")[0].rstrip("0123456789")
+        for tag, classes, _ in distinct
+    ]
     (hashes, counts), (_, look) = _words(texts), numbered(looks)
     known, bits = _known_words()
     slot, first = hashes % len(known), counts.cumsum() - counts
@@ -100,7 +105,7 @@ def names_of(layout: Layout, more: Sequence[Element] = (), wanted: Ints | None =
 def _description(element: Element) -> str:
     get = element.attr
     id_ = (get("id") or "")[:_MAX_CHARS]
-    if not element.matches(HINTED):
+    if not element.matches(_HINTED):
         return id_
     is_unshown = get("hidden") is not None or HIDING_STYLE.search(get("style") or "")
     hints = f"{id_} {get('role') or ''} {get('itemprop') or ''}"

@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import cast
 
 import numpy as np
@@ -12,6 +13,7 @@ from turbohtml import Element
 from netres.extract.article.layout import INLINE, MARKS, Layout
 from netres.extract.article.names import Names, names_of
 from netres.extract.article.wording import Floats, Ints, Wording, numbered, read_wording
+from netres.html.keywords import has_script
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 # How many levels of sections around a block are looked at one by one.
@@ -60,7 +62,7 @@ def outline_of(layout: Layout, title: str, description: str) -> Outline:
     marks, sizes, cuts = _array(layout.marks), _array(layout.sizes), _array(layout.cuts)
     pieces = cuts[1:] - cuts[:-1]
     owner = np.arange(len(box)).repeat(pieces)
-    names = _names(layout, box, _longest(sizes, owner, len(box)), marks)
+    names = _names(layout, box, _longest(sizes, cuts), marks)
     look = names.look[: len(above)]
     # A box that has all the blocks of its parent comes right after it, and shares its section.
     is_outermost = (start != start[above]) | (end != end[above])
@@ -76,7 +78,7 @@ def outline_of(layout: Layout, title: str, description: str) -> Outline:
         up = up[up]
     path = (look << 40 | look[above] << 20 | look[above[above]])[box]
     wording, title_words, described = read_wording([*texts, title, description]).without_last_two()
-    words = np.fromiter(map(count_words, texts), float, len(texts))
+    words = _word_counts(texts)
     start, end = start[outermost], end[outermost]
     return Outline(
         layout=layout,
@@ -111,6 +113,16 @@ def count_words(text: str) -> float:
     return spaced + 0.3 * (len(text.encode()) - len(text))
 
 
+def _word_counts(texts: list[str]) -> Floats:
+    """Gives `count_words` of each. On most pages that is only a count of the spaces."""
+    if has_script(_UNSPACED, "".join(texts)):
+        return np.fromiter(map(count_words, texts), float, len(texts))
+    words: Floats = np.fromiter(map(str.count, texts, repeat(" ")), float, len(texts)) + 1
+    for at in [at for at, text in enumerate(texts) if "\n" in text]:
+        words[at] = count_words(texts[at])
+    return words
+
+
 def _totals(values: Floats, start: Ints, end: Ints) -> Floats:
     running = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
     values.cumsum(axis=-1, out=running[..., 1:])
@@ -122,10 +134,10 @@ def _array(numbers: list[int]) -> Ints:
     return np.frombuffer(struct.pack(f"{len(numbers)}q", *numbers), np.int64)
 
 
-def _longest(sizes: Ints, owner: Ints, blocks: int) -> Ints:
+def _longest(sizes: Ints, cuts: Ints) -> Ints:
     """Returns the first of each block's longest pieces, or -1 if it has none."""
-    best = np.zeros(blocks, np.int64)
-    np.maximum.at(best, owner, (sizes + 1 << 32) - np.arange(1, len(sizes) + 1))
+    ranks = np.concatenate(((sizes + 1 << 32) - np.arange(1, len(sizes) + 1), [0]))
+    best = np.maximum.reduceat(ranks, cuts[:-1]) * (cuts[1:] > cuts[:-1])
     longest: Ints = (-best & 0xFFFFFFFF) - 1
     return longest
 
@@ -141,7 +153,7 @@ def _names(layout: Layout, box: Ints, longest: Ints, marks: Ints) -> Names:
 
 def _marked(marks: Ints, sizes: Ints, owner: Ints, blocks: int) -> Floats:
     by_marks = np.bincount(owner << 4 | marks & 15, sizes, blocks << 4).reshape(blocks, 16)
-    sums = np.einsum("bm,km->kb", by_marks, _HAS_MARK)
+    sums = _HAS_MARK @ by_marks.T
     shares: Floats = sums[:-1] / np.maximum(sums[-1], 1)
     return shares
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from itertools import accumulate
+from itertools import accumulate, count, islice
 
 from turbohtml import Element
 
@@ -12,7 +12,8 @@ from netres.html.repair import BLOCKS
 
 _CELLS = ("td", "th")
 _ROWS = ("thead", "tbody", "tfoot", "tr")
-_TABLE_PARTS = ("table", "caption", *_ROWS, *_CELLS)
+_TABLE_PARTS = frozenset(("table", "caption", *_ROWS, *_CELLS))
+_STAYING = BLOCKS - _TABLE_PARTS - {"button"}  # any other box becomes a <div>
 # Code that was pasted from an editor has a <div> for each line, inside one with this style.
 _KEEPS_LINES = re.compile(r"white-space: *pre *(?:;|$)")
 _MARKED = frozenset(
@@ -33,21 +34,23 @@ def prune(layout: Layout, kept: list[bool], tables: set[int]) -> Element:
     is_data = [False] * len(layout.tags)
     root = _holder(layout, kept, tables)
     first, last = layout.starts[root], layout.ends[root]
-    for at in range(root, bisect_left(layout.starts, last)):
-        if is_gone[parent := layout.parents[at]]:
+    boxes = zip(count(), layout.elements, layout.tags, layout.parents, layout.starts, layout.ends)
+    within = islice(boxes, root, bisect_left(layout.starts, last))
+    for at, element, tag, parent, start, end in within:
+        if is_gone[parent]:
             is_gone[at] = True
             continue
-        element, tag = layout.elements[at], layout.tags[at]
-        start, end = layout.starts[at], layout.ends[at]
-        is_data[at] = at in tables or (tag in _TABLE_PARTS and tag != "table" and is_data[parent])
+        if tag in _TABLE_PARTS:
+            is_data[at] = at in tables if tag == "table" else is_data[parent]
         if is_data[at] and tag in _ROWS:  # a merged cell may reach over a row that is left out
             pass
         elif kept_before[end] == kept_before[start]:
             is_gone[at] = True
             _empty(element)
-        elif tag == "div" and end - start > 1 and _keeps_lines(element):
-            element.tag = "pre"
-        elif not is_data[at] and (tag in _TABLE_PARTS or tag not in BLOCKS or tag == "button"):
+        elif tag == "div":
+            if end - start > 1 and _keeps_lines(element):
+                element.tag = "pre"
+        elif tag not in _STAYING and not is_data[at]:
             element.tag = "div"
     for block in range(first, last):
         if not kept[block] and not is_gone[layout.boxes[block]]:
@@ -56,7 +59,9 @@ def prune(layout: Layout, kept: list[bool], tables: set[int]) -> Element:
     for block, element in layout.unread:
         if first <= block <= last:
             _empty(element)
-    return layout.elements[root].remove(_UNWANTED).strip_tags(_UNWRAPPED)
+    holder = layout.elements[root].remove(_UNWANTED).strip_tags(_UNWRAPPED)
+    holder.normalize()  # so that "1" and "." in two spans are escaped as one
+    return holder
 
 
 def _holder(layout: Layout, kept: list[bool], tables: set[int]) -> int:

@@ -155,7 +155,7 @@ def data_tables(layout: Layout) -> set[int]:
     """Finds the tables of data: they have several columns, and no cell is part of a layout."""
     found = set()
     tags, starts, ends = layout.tags, layout.starts, layout.ends
-    for table in layout.by_tag["table"]:
+    for table in layout.boxes_of("table"):
         rows = cells = 0
         for at in range(table + 1, len(tags)):
             tag, start = tags[at], starts[at]

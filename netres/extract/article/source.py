@@ -8,7 +8,11 @@ from ahocorasick_rs import BytesAhoCorasick, MatchKind
 from netres.html.hints import MOST_BYTES, Hint
 
 # What a page must spell, in any case, for its tree to be worth a walk.
-_SIGNS = ("author", "data-author", "data-preloaded", "published", "datepublished", "pubdate")
+# Where two start alike, the longer one comes first.
+_SIGNS = (
+    *("author-name", "author__name", "author", "data-author", "data-preloaded"),
+    *("published", "datepublished", "pubdate"),
+)
 _SIGNS_AND_RIGHTS = (*_SIGNS, *Hint.RIGHTS.value)
 
 

@@ -31,8 +31,9 @@ class Line:
 
 def fingerprint(text: str, is_headline: bool = False) -> int:
     """Returns 63 bits. The last 8 are the text's size in bytes, or 0 for a part of a headline."""
-    data = text.encode(errors="replace")
-    return xxh3_64_intdigest(data) >> 9 << 8 | (0 if is_headline else min(len(data), 255))
+    data = text.encode("utf-8", "replace")
+    size = 0 if is_headline else len(data)
+    return xxh3_64_intdigest(data) >> 9 << 8 | (size if size < 255 else 255)
 
 
 def size_of(fingerprint: int) -> int:
@@ -47,20 +48,20 @@ def lines_of(layout: Layout, selection: Selection, headline: range) -> list[Line
         if at in selection.tables or (selection.kept[start] and is_simple_list(layout, at)):
             owner[start : layout.ends[at]] = [start] * (layout.ends[at] - start)
     lines: list[Line] = []
+    texts, tags, boxes = layout.texts, layout.tags, layout.boxes
     kept = [at for at in compress(range(len(owner)), selection.kept) if at not in headline]
-    for _, group in groupby(kept, owner.__getitem__):
-        blocks = list(group)
-        first, is_single = blocks[0], len(blocks) == 1
-        text = layout.texts[first] if is_single else "\n".join([layout.texts[at] for at in blocks])
-        tag = layout.tag_of(first)
+    for _, (*blocks,) in groupby(kept, owner.__getitem__):
+        first = blocks[0]
+        text, tag = texts[first], tags[boxes[first]]
         if tag == "pre":
             lines.append(Line(blocks, 0, False))
-        elif is_single and tag in _HEADINGS:
-            lines.append(Line(blocks, fingerprint(text), True))
-        elif is_single and "\n" in text:
+        elif len(blocks) > 1:
+            text = "\n".join([texts[at] for at in blocks])
+            lines.append(Line(blocks, fingerprint(text), text.endswith(_COLONS)))
+        elif "\n" in text and tag not in _HEADINGS:
             lines += _parts(layout, first)
         else:
-            lines.append(Line(blocks, fingerprint(text), text.endswith(_COLONS)))
+            lines.append(Line(blocks, fingerprint(text), tag in _HEADINGS or text[-1] in _COLONS))
     # A label leaves only with the lines under it, so it is marked by a negative fingerprint.
     for line in lines[:-1]:
         if line.is_label:

@@ -2,10 +2,9 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from netres.catalog.extract_queue import LinkingPage, Source
 from netres.catalog.extracts import EXTRACTED, Extract
@@ -47,8 +46,7 @@ _NO_NAME = re.compile(
 _SUFFIX = re.compile(r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps)$", re.I)
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(NamedTuple):
     source: Source
     file: Path | None = None  # None: make do with what the catalog holds
     crawled_text: str = ""  # a document's text, as the crawl read it
@@ -97,7 +95,7 @@ class _Rights:
         stated = self._stated
         if own := license_named((self._source.question or {}).get("license")):
             stated = stated._replace(license=own)
-        return replace(extract, stated=stated, bequest=self._bequest)
+        return extract._replace(stated=stated, bequest=self._bequest)
 
 
 def _searchable(body: bytes, encoding: str | None) -> article.Source:
@@ -153,7 +151,7 @@ def _page(job: Job, body: bytes | None, rights: _Rights) -> Extract:
     texts = found.text or found.visible, found.markdown, found.visible
     text, markdown, visible = (without_secrets_of(html, one) for one in texts)
     extract = _extract(fields, text, markdown, visible)
-    return replace(extract, lines=found.lines, shared=shared_part(job.template, found.lines))
+    return extract._replace(lines=found.lines, shared=shared_part(job.template, found.lines))
 
 
 def _question(job: Job, question: Question) -> Extract:
@@ -199,7 +197,7 @@ def _document(job: Job) -> Extract:
     )
     extract = _extract(fields, found.text, found.markdown, problem=problem)
     signature = extract.signature if is_telling(found.text) else None
-    return replace(extract, signature=signature, scans=found.scans)
+    return extract._replace(signature=signature, scans=found.scans)
 
 
 def _link_name(source: Source) -> str | None:

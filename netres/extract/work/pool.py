@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple, Self
 
 from netres.catalog import Catalog
@@ -49,7 +48,7 @@ class Pool:
         for source in sources:
             job, linking = Job(source, template=templates.get(source.host, frozenset())), None
             if source.pagetype in DOCUMENT_TYPES:
-                job = replace(job, crawled_text=texts.get(source.id, ""), ocr_pages=self._ocr_pages)
+                job = job._replace(crawled_text=texts.get(source.id, ""), ocr_pages=self._ocr_pages)
                 linking = None if source.context else linking_page(catalog, source)
             futures.append(self._threads.submit(self._derive, job, linking, stored.get(source.id)))
         return futures
@@ -74,28 +73,28 @@ class Pool:
             except FileNotFoundError:
                 extract, missing = extract_file(job), True
         fields = {**extract.fields, "context": source.context or self._context(linking)}
-        return Result(compare(source, old, replace(extract, fields=fields)), source.url, missing)
+        return Result(compare(source, old, extract._replace(fields=fields)), source.url, missing)
 
     def _read(self, job: Job, before: Extract | None) -> Extract:
         """Read the file. If that fails, take only its visible text, or what the catalog holds."""
         if job.source.pagetype in MEDIA_TYPES:
             return extract_file(job)
         if before and before.scans is not None:  # too slow to read again
-            job = replace(job, scans=before.scans)
+            job = job._replace(scans=before.scans)
         elif before and (count := before.fields["ocr_pages"]):
             # netres 1.0 kept one text for all the pages. It stands on the first.
-            job = replace(job, scans=[before.text, *[""] * (count - 1)])
+            job = job._replace(scans=[before.text, *[""] * (count - 1)])
         with self._store.local_copy(job.source.path) as file:
             try:
-                return self._processes.call(extract_file, replace(job, file=file.absolute()))
+                return self._processes.call(extract_file, job._replace(file=file.absolute()))
             except Unreadable as error:
-                job = replace(job, problem=error.problem)
+                job = job._replace(problem=error.problem)
             if job.ocr_pages:  # a failure of OCR must not cost what the file gives without it
-                typed = replace(job, file=file.absolute(), ocr_pages=0, problem=None)
+                typed = job._replace(file=file.absolute(), ocr_pages=0, problem=None)
                 with suppress(Unreadable):
-                    return replace(self._processes.call(extract_file, typed), problem=job.problem)
+                    return self._processes.call(extract_file, typed)._replace(problem=job.problem)
             with suppress(Unreadable):
-                return self._processes.call(extract_file, replace(job, file=file.absolute()))
+                return self._processes.call(extract_file, job._replace(file=file.absolute()))
         return extract_file(job)
 
     def _context(self, linking: LinkingPage | None) -> str | None:
