@@ -15,6 +15,7 @@ from netres.html.dom import BLOCK_END
 
 LEAST_PROSE = 24  # bytes in a sentence of prose: five words, or eight Chinese characters
 OPENING = 12  # sentences that are marked on every page
+_LAST_STOP = OPENING + 2  # a few sentences are too short to be marked
 _MOST_OPENING_CHARS = 4000
 
 _END = BLOCK_END.encode()
@@ -23,6 +24,7 @@ _FOLD = bytes.maketrans(
     f"{string.ascii_uppercase}!?\t\n\r".encode(), f"{string.ascii_lowercase}..   ".encode()
 )
 _WIDE_STOPS = tuple(stop.encode() for stop in "。！？")
+_DOT = re.compile(r"\.(?<!\d\.)\s")  # a search for one character is ten times as quick
 _STOP = re.compile(r"[.。](?<!\d\.)(?:(?<=。)|\s)")
 
 
@@ -39,11 +41,17 @@ def marks_of(blocks: str) -> Marks:
 
 def opening_marks(blocks: str) -> list[int]:
     """Marks only the first sentences, so that a long page costs no more than a short one."""
-    stops = [stop.end() for stop in islice(_STOP.finditer(blocks), OPENING + OPENING // 4)]
-    if not stops:
+    dot = _DOT.search(blocks)
+    first = dot.start() if dot else len(blocks)
+    if (wide := blocks.find("。", 0, first)) >= 0:
+        first = wide
+    elif not dot:
         return []
-    start = blocks.rfind(BLOCK_END, 0, stops[0] - 1) + 1
-    return _prose(_pieces(blocks[start : min(stops[-1], start + _MOST_OPENING_CHARS)]))[:OPENING]
+    start = blocks.rfind(BLOCK_END, 0, first) + 1
+    opening = blocks[start : start + _MOST_OPENING_CHARS]
+    stops = islice((_STOP if "。" in opening else _DOT).finditer(opening), _LAST_STOP, None)
+    last = next(stops, None)
+    return _prose(_pieces(opening[: last.end()] if last else opening))[:OPENING]
 
 
 def _pieces(blocks: str) -> list[bytes]:
