@@ -14,7 +14,7 @@ from netres.extract.article import read_article
 from netres.extract.documents.document import is_telling
 from netres.extract.documents.record import DocumentRecord, read_record
 from netres.extract.language import language_of
-from netres.extract.qa import Question
+from netres.extract.qa.question import Question
 from netres.extract.work import minhash
 from netres.html.dom import Parsed, Tree, parse_html
 from netres.html.encodings import decode

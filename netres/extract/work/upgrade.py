@@ -17,8 +17,8 @@ from netres.catalog.extract_queue import Source, load_sources, may_write
 from netres.config import Config
 from netres.extract.documents.document import read_document
 from netres.extract.processes import Processes, Unreadable
-from netres.extract.qa import Profiles, Question
-from netres.extract.qa.question import Answer, words
+from netres.extract.qa.question import Answer, Question, words
+from netres.extract.qa.reader import Profiles
 from netres.extract.work.extractor import stored_page
 from netres.extract.work.pool import process_count
 from netres.profiles import load_profiles

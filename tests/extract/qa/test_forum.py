@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from netres.extract.qa import Answer, Question
+from netres.extract.qa.question import Answer, Question
 from netres.html.page import read_page
 from netres.model.urls import parse
 from tests.support.qa_themes import ASKED, PEOPLE, REPLIES, THEMES, TITLE, post, thread

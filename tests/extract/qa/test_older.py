@@ -3,8 +3,8 @@
 import json
 from hashlib import sha256
 
-from netres.extract.qa import Question
 from netres.extract.qa.apiquestion import api_question
+from netres.extract.qa.question import Question
 
 ITEM = {
     "link": "https://superuser.com/questions/1/x",

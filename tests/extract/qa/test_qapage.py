@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from netres.extract.qa import QaReading, Question
+from netres.extract.qa.question import Question
+from netres.extract.qa.reading import QaReading
 
 QUESTION = {"@type": "Question", "name": "Why?", "acceptedAnswer": {"text": "Because."}}
 PAGE = {"@type": "QAPage", "mainEntity": QUESTION}

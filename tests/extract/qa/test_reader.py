@@ -3,8 +3,10 @@ import json
 import pytest
 
 from netres.errors import NetresError
-from netres.extract.qa import QaReading, Question, wanders
 from netres.extract.qa.discourse import detour
+from netres.extract.qa.question import Question
+from netres.extract.qa.reading import QaReading
+from netres.extract.qa.wander import wanders
 from netres.html.page import read_page
 from netres.model.urls import parse
 from tests.support import qa_sites
