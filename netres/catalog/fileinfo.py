@@ -13,6 +13,7 @@ from netres.catalog.texts import save_texts
 from netres.catalog.versions import Version
 from netres.extract.documents.document import UNREAD
 from netres.model.fields import COLUMNS, FROM_FILE
+from netres.model.outcomes import HTML_TYPES
 from netres.model.tasks import Record
 from netres.model.urls import Url
 
@@ -73,7 +74,7 @@ class Existing(NamedTuple):
         if self.damaged or self.pagetype != record.pagetype or record.is_rewritten:
             return False
         # A page's markup may hold a token or an advert, so only its text counts.
-        is_page = self.pagetype in ("webpage", "quiz")
+        is_page = self.pagetype in HTML_TYPES
         return self.sha256 == record.sha256 or (is_page and self.content_key == record.content_key)
 
 

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from netres.catalog.base import Catalog
 from netres.catalog.crawls import stored_url
 from netres.catalog.extract_queue import referrers
-from netres.model.outcomes import DOCUMENT_TYPES
+from netres.model.outcomes import DOCUMENT_TYPES, HTML_TYPES
 from netres.model.urls import Url, parse
 from netres.rights.inheritance import PageLicense, is_same_site
 from netres.rights.sites import Rule, stated_for
@@ -110,7 +110,7 @@ def resolve(catalog: Catalog, in_files: Mapping[int, Stated], save: bool) -> dic
             changed[id_] = found
         if (
             save
-            and pagetype in ("webpage", "quiz")
+            and pagetype in HTML_TYPES
             and found.license != license
             and not in_files[id_].license
         ):

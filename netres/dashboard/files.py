@@ -22,11 +22,11 @@ from netres.extract.processes import Processes, Unreadable
 from netres.html.encodings import decode
 from netres.messages import say
 from netres.model.fields import Item
+from netres.model.outcomes import HTML_TYPES
 from netres.store import FileStore
 from netres.store.filenames import base_name
 
 _CHUNK = 1 << 18
-_PAGES = ("webpage", "quiz")
 _PICTURES_AT_ONCE = 2
 _NAME_CHARACTERS = 100
 _SCRIPT_NAME = re.compile(r"\.(?:php\d?|aspx?|ashx|jsp|cgi|pl|do|action|cfm)$", re.IGNORECASE)
@@ -70,7 +70,7 @@ class Files:
         return StreamingResponse(chunks, 200, as_download(_name(item)), "application/octet-stream")
 
     def source(self, request: Request) -> Response:
-        with self._stored(request, _PAGES) as (item, store), store.open(item.path) as file:
+        with self._stored(request, HTML_TYPES) as (item, store), store.open(item.path) as file:
             html, _ = decode(file.read(), f"text/html; charset={item.encoding or ''}")
         if item.content_type == "application/xhtml+xml":
             html = _SELF_CLOSED.sub(r"<\1\2></\1>", html)
@@ -134,7 +134,7 @@ def _name(item: Item) -> str:
     stored, own = PurePosixPath(item.path), item.original_name or ""
     if own.lower().endswith(stored.suffix):
         return own
-    if not own or item.pagetype in _PAGES or _SCRIPT_NAME.search(own):
+    if not own or item.pagetype in HTML_TYPES or _SCRIPT_NAME.search(own):
         title = re.sub(r"[/\\]", " ", item.headline or item.title)
         own = base_name(title[:_NAME_CHARACTERS]) or stored.stem
     return own + stored.suffix

@@ -4,9 +4,10 @@ from enum import StrEnum
 
 from netres.messages import say
 
+HTML_TYPES = ("webpage", "quiz")
 DOCUMENT_TYPES = ("pdf", "doc", "ppt")
 MEDIA_TYPES = ("image", "video")
-PAGE_TYPES = ("webpage", "quiz", *DOCUMENT_TYPES, *MEDIA_TYPES)
+PAGE_TYPES = (*HTML_TYPES, *DOCUMENT_TYPES, *MEDIA_TYPES)
 
 
 class Outcome(StrEnum):

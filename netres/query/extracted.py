@@ -11,6 +11,7 @@ from netres.config import Config
 from netres.extract.work.extractor import VERSION
 from netres.extract.work.run import extract_items
 from netres.model.fields import Item
+from netres.model.outcomes import HTML_TYPES
 from netres.query.items import get_item
 from netres.store import FileStore
 
@@ -62,4 +63,4 @@ def extracting_ahead(
 
 def _is_plain_page(item: Item) -> bool:
     """Only such an item has no text at all in the catalog until it is extracted."""
-    return item.pagetype in ("webpage", "quiz") and not item.question
+    return item.pagetype in HTML_TYPES and not item.question

@@ -6,6 +6,7 @@ from hashlib import sha256
 from netres.catalog.extract_queue import Source
 from netres.catalog.extracts import Change, Derived, Extract, Stored
 from netres.extract.work.clocks import same_content, same_surroundings
+from netres.model.outcomes import HTML_TYPES
 
 
 def compare(source: Source, old: Stored | None, extract: Extract) -> Derived:
@@ -38,7 +39,7 @@ def compare(source: Source, old: Stored | None, extract: Extract) -> Derived:
         before, after = _content(old.row_state, old.extract), _content(row_state, extract)
         same = before == after and old.extract.visible == extract.visible
         return new._replace(change=Change.NONE if same else Change.RECORD)
-    if source.pagetype in ("webpage", "quiz") and _only_a_clock(old, new):
+    if source.pagetype in HTML_TYPES and _only_a_clock(old, new):
         return new._replace(change=Change.NONE)
     return new
 

@@ -11,7 +11,7 @@ from netres.catalog.fileinfo import FileInfoWriter
 from netres.items import FileInfo
 from netres.links.places import Place
 from netres.messages import say
-from netres.model.outcomes import DOCUMENT_TYPES, READ, ClosedBy, Outcome
+from netres.model.outcomes import DOCUMENT_TYPES, HTML_TYPES, READ, ClosedBy, Outcome
 from netres.model.tasks import Decision, PageResult, Record
 from netres.model.urls import parse
 from netres.policies.base import Context, Policy, ReadFile, Settled, Start, Transaction, Visit
@@ -35,7 +35,6 @@ LEAST_FIND_WORDS = 5
 _TOOLS_SHARE = 4  # a tool's page is a find only if one in so many of its sentences is new
 _MOST_NEW_MARKS = OPENING // 2  # that a page adds: a copy of it then has half its opening known
 _MOST_OWNERS = 4  # that one mark leads to
-_PAGES = ("webpage", "quiz")
 
 
 class Content(Policy):
@@ -175,7 +174,7 @@ class Content(Policy):
         if case is None:
             if wording := result.found(Wording):
                 return Yield(True, data=[wording.mark], needs_new_data=True)
-            is_file = any(one.pagetype not in _PAGES for one in result.records)
+            is_file = any(one.pagetype not in HTML_TYPES for one in result.records)
             is_file = is_file or result.decision.unpacked or result.outcome is Outcome.KEYWORD_MISS
             return Yield(is_file and not self._is_copy(result)) if is_file or sample else None
         # An old revision has a sentence or two of its own, beside all that it repeats.

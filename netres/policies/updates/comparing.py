@@ -13,13 +13,12 @@ from netres.html.encodings import decode
 from netres.html.hints import Hint, find_hints, folded
 from netres.html.page import read_page
 from netres.messages import say
-from netres.model.outcomes import SHELL, STILL_SHELL, Outcome
+from netres.model.outcomes import HTML_TYPES, SHELL, STILL_SHELL, Outcome
 from netres.model.tasks import PageResult, Record, Role
 from netres.policies.base import ReadFile
 from netres.policies.updates.likeness import Copy, Likeness, likeness_of, plainly_worse
 from netres.rights.statements import NOTHING, Stated
 
-_PAGES = ("webpage", "quiz")
 _AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _MOST_LINKS = 200  # of a page are looked at for witnesses
 
@@ -53,7 +52,7 @@ def compare(
 ) -> Change | None:
     """Returns None if the reply says what the stored copy does."""
     url, record, new = result.task.url, own_record(result), copy_in(result)
-    if old.pagetype in _PAGES:
+    if old.pagetype in HTML_TYPES:
         body = read_file(old.path)
         page = read_page(body, url, f"text/html; charset={old.encoding or ''}")
         linked = [one.key for one in page.links if one.host == url.host and one.key != url.key]
@@ -68,7 +67,7 @@ def compare(
     if record and record.sha256 == sha256(body[: record.size]).hexdigest():
         is_cut = record.size < len(body) and (b"</html>" in body[-99:] or not record.size)
         worse = worse or (say("new_page_cut", "the new page is cut short") if is_cut else None)
-    if record and old.pagetype not in _PAGES:
+    if record and old.pagetype not in HTML_TYPES:
         before, new = _or_bytes(before, old.sha256), _or_bytes(new, record.sha256)
     likeness = likeness_of(url, before, new)._replace(is_seed=result.task.role is Role.SEED)
     return Change(likeness, worse, linked[:_MOST_LINKS])
@@ -106,7 +105,7 @@ def has_other_rights(old: Existing, record: Record, read_file: ReadFile) -> bool
             return NOTHING
         return read_page(body, record.url, f"text/html; charset={encoding}").rights
 
-    if old.pagetype not in _PAGES or old.sha256 == record.sha256:
+    if old.pagetype not in HTML_TYPES or old.sha256 == record.sha256:
         return False
     return stated(record.path, record.encoding) != stated(old.path, old.encoding)
 

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from netres.catalog import Catalog
 from netres.errors import NetresError
 from netres.model.fields import Item
-from netres.model.outcomes import PAGE_TYPES
+from netres.model.outcomes import HTML_TYPES, PAGE_TYPES
 from netres.query.export.card import card, card_path
 from netres.query.export.options import ExportOptions
 from netres.query.export.outputs import output, remove_drafts, unwritable
@@ -107,7 +107,7 @@ def _name(item: Item) -> str:
     """Name the copy, as pdf/cs.example.edu/Lecture 1-17.pdf. The id makes the name unique."""
     stored = PurePosixPath(item.path)
     own = item.original_name or ""
-    is_page = item.pagetype in ("webpage", "quiz")
+    is_page = item.pagetype in HTML_TYPES
     if is_page or _MEANINGLESS.fullmatch(own):
         words = item.headline or item.title or own
     else:

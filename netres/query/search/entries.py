@@ -17,6 +17,7 @@ import numpy as np
 
 from netres.links.scope import without_www
 from netres.model.fields import Item
+from netres.model.outcomes import HTML_TYPES
 from netres.query.names import name_runs
 from netres.query.search.segments import Numbers, Postings
 from netres.query.search.terms import normal, read_terms, read_tokens
@@ -91,7 +92,7 @@ def _names(item: Item) -> list[str]:
 
     "lecture03" is found by "lecture" too.
     """
-    if item.pagetype in ("webpage", "quiz"):
+    if item.pagetype in HTML_TYPES:
         return []
     name = item.original_name or ""
     apart = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[0-9])(?=[A-Za-z])", " ", name)
