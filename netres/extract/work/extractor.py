@@ -22,7 +22,7 @@ from netres.html.hints import Hint
 from netres.html.page import Page
 from netres.links.sharing import direct_url
 from netres.links.stated import Links, distinct
-from netres.model.outcomes import DOCUMENT_TYPES
+from netres.model.outcomes import DOCUMENT_TYPES, HTML_TYPES
 from netres.model.url_secrets import without_secrets, without_secrets_of
 from netres.model.urls import parse, parse_stored
 from netres.rights.inheritance import PageLicense
@@ -35,7 +35,6 @@ from netres.store.filetypes import identify, is_whole
 VERSION = 7 + article.VERSION
 
 PROBLEMS = ("timeout", "too_large", "broken")
-_PAGES = ("webpage", "quiz")
 _LONGEST_FIELD = 1000
 # A link that says what to do, or only the file's type or address, does not name the file.
 _NO_NAME = re.compile(
@@ -60,11 +59,15 @@ def extract_file(job: Job) -> Extract:
     """Derive an item's record. Raises FileNotFoundError if the file is not that of its row."""
     source = job.source
     # A page is read whole anyway. A document may be too large for that.
-    body = job.file.read_bytes() if job.file and source.pagetype in _PAGES else None
+    body = job.file.read_bytes() if job.file and source.pagetype in HTML_TYPES else None
     if job.file and _digest(job.file, body) != source.sha256:
         raise FileNotFoundError(source.path)
     rights = _Rights(job)
     return rights.added_to(_content(job, body, rights))
+
+
+def extract_files(jobs: list[Job]) -> list[Extract]:
+    return list(map(extract_file, jobs))
 
 
 def _digest(path: Path, body: bytes | None) -> str:
@@ -112,7 +115,7 @@ def _content(job: Job, body: bytes | None, rights: _Rights) -> Extract:
         return _question(job, Question.from_json(source.question))
     if source.pagetype in DOCUMENT_TYPES:
         return _document(job)
-    if source.pagetype in _PAGES:
+    if source.pagetype in HTML_TYPES:
         return _page(job, body, rights)
     return Extract(_fields(headline=_link_name(source), flag=source.flag))
 

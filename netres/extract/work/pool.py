@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from netres.catalog import Catalog
@@ -13,18 +14,45 @@ from netres.catalog.texts import load_texts
 from netres.config import Config, usable_cores
 from netres.extract.processes import Processes, Unreadable
 from netres.extract.work.changes import compare
-from netres.extract.work.extractor import VERSION, Job, extract_file, link_context
-from netres.model.outcomes import DOCUMENT_TYPES, MEDIA_TYPES
+from netres.extract.work.extractor import (
+    PROBLEMS,
+    VERSION,
+    Job,
+    extract_file,
+    extract_files,
+    link_context,
+)
+from netres.model.outcomes import DOCUMENT_TYPES, HTML_TYPES, MEDIA_TYPES
 from netres.store import FileStore
 
 # The OCR models and a page's picture take several times what a parser may.
 _OCR_MEMORY = 4
+_PAGES_A_CALL = 8  # a call to a process costs a tenth of what an average page does
 
 
 class Result(NamedTuple):
     derived: Derived
     url: str
     missing: bool  # its file is missing or damaged, so it has only what the catalog held
+
+
+class _Item(NamedTuple):
+    job: Job
+    linking: LinkingPage | None
+    old: Stored | None
+
+    @property
+    def same_file(self) -> Extract | None:
+        """Its last extract, if that was of the file that it has now."""
+        return self.old.extract if self.old and self.old.sha256 == self.job.source.sha256 else None
+
+    @property
+    def is_current(self) -> bool:
+        """Says whether reading its file again would give the same."""
+        if not (self.old and self.same_file and self.old.version >= VERSION):
+            return False
+        # A question gains answers while its file, which is its first page, stays the same.
+        return not (self.job.source.question or self.job.ocr_pages or self.same_file.problem)
 
 
 class Pool:
@@ -39,19 +67,28 @@ class Pool:
         self.size = process_count(config)
         self._threads = ThreadPoolExecutor(self.size, thread_name_prefix="netres-extract")
 
-    def submit(self, catalog: Catalog, ids: Sequence[int]) -> list[Future[Result]]:
-        """Start on these items. An id whose row has been deleted gets no future."""
+    def submit(self, catalog: Catalog, ids: Sequence[int]) -> dict[Future[list[Result]], int]:
+        """Start on these items. Returns each group's future, with the number of its results.
+
+        An id whose row has been deleted gets no result.
+        """
         sources, stored = load_sources(catalog, ids), load_extracts(catalog, ids)
         texts = load_texts(catalog, [s.id for s in sources if s.pagetype in DOCUMENT_TYPES])
         templates = load_templates(catalog, (source.host for source in sources))
-        futures = []
+        pages, others = list[_Item](), list[_Item]()
         for source in sources:
             job, linking = Job(source, template=templates.get(source.host, frozenset())), None
             if source.pagetype in DOCUMENT_TYPES:
                 job = job._replace(crawled_text=texts.get(source.id, ""), ocr_pages=self._ocr_pages)
                 linking = None if source.context else linking_page(catalog, source)
-            futures.append(self._threads.submit(self._derive, job, linking, stored.get(source.id)))
-        return futures
+            item = _Item(job, linking, stored.get(source.id))
+            # A page that has defeated its reader before would hold up a whole group.
+            is_easy = source.pagetype in HTML_TYPES and source.flag not in PROBLEMS
+            (pages if is_easy and not item.is_current else others).append(item)
+        size = min(_PAGES_A_CALL, len(pages) // self.size) or 1
+        groups = [pages[start : start + size] for start in range(0, len(pages), size)]
+        groups += [[item] for item in others]
+        return {self._threads.submit(self._derive_all, group): len(group) for group in groups}
 
     def __enter__(self) -> Self:
         return self
@@ -60,20 +97,33 @@ class Pool:
         self._processes.abort()
         self._threads.shutdown(cancel_futures=True)
 
-    def _derive(self, job: Job, linking: LinkingPage | None, old: Stored | None) -> Result:
-        source, missing = job.source, False
-        same_file = old.extract if old and old.sha256 == source.sha256 else None
-        # A question gains answers while its file, which is its first page, stays the same.
-        may_differ = source.question or job.ocr_pages or (same_file and same_file.problem)
-        if same_file and old and old.version >= VERSION and not may_differ:
-            extract = same_file
-        else:
-            try:
-                extract = self._read(job, same_file)
-            except FileNotFoundError:
-                extract, missing = extract_file(job), True
-        fields = {**extract.fields, "context": source.context or self._context(linking)}
-        return Result(compare(source, old, extract._replace(fields=fields)), source.url, missing)
+    def _derive_all(self, items: list[_Item]) -> list[Result]:
+        """If one file of a group fails, each is read alone, which shows whose fault it was."""
+        if len(items) > 1:
+            with suppress(FileNotFoundError, Unreadable):
+                extracts = self._read_together([item.job for item in items])
+                return list(map(self._result, items, extracts))
+        return list(map(self._derive, items))
+
+    def _derive(self, item: _Item) -> Result:
+        if item.same_file and item.is_current:
+            return self._result(item, item.same_file)
+        try:
+            return self._result(item, self._read(item.job, item.same_file))
+        except FileNotFoundError:
+            return self._result(item, extract_file(item.job), missing=True)
+
+    def _result(self, item: _Item, extract: Extract, missing: bool = False) -> Result:
+        source = item.job.source
+        fields = {**extract.fields, "context": source.context or self._context(item.linking)}
+        derived = compare(source, item.old, extract._replace(fields=fields))
+        return Result(derived, source.url, missing)
+
+    def _read_together(self, jobs: list[Job]) -> list[Extract]:
+        with ExitStack() as copies:
+            files = [copies.enter_context(self._store.local_copy(job.source.path)) for job in jobs]
+            pairs = zip(jobs, map(Path.absolute, files), strict=True)
+            return self._processes.call(extract_files, [job._replace(file=at) for job, at in pairs])
 
     def _read(self, job: Job, before: Extract | None) -> Extract:
         """Read the file. If that fails, take only its visible text, or what the catalog holds."""

@@ -81,7 +81,7 @@ def extract_items(
     """Extract these items now, whoever holds their leases, and save them if we may write."""
     upgrade_items(catalog, store, config, ids)
     with Pool(store, config) as pool:
-        results = [future.result() for future in pool.submit(catalog, ids)]
+        results = [result for future in pool.submit(catalog, ids) for result in future.result()]
     whole = [result.derived for result in results if not result.missing]
     if whole and may_write(catalog):
         with catalog.transaction():
@@ -107,7 +107,7 @@ class _Sweep:
         self.owner = secrets.token_hex(8)
         self._catalog, self._queue, self._pool = catalog, queue, pool
         self._summary, self._progress, self._batch = summary, progress, batch
-        self._finished = SimpleQueue[Future[Result]]()
+        self._finished = SimpleQueue[Future[list[Result]]]()
         self._passed: set[int] = set()  # tried in this run, and still due
 
     def finish(self) -> None:
@@ -129,9 +129,9 @@ class _Sweep:
                 wanted = [id_ for id_ in ids if id_ not in self._passed]
                 mine = self._queue.lease(wanted, self.owner, _LEASE_SECONDS) if wanted else []
                 left |= mine != wanted
-                for future in self._pool.submit(self._catalog, mine):
+                for future, count in self._pool.submit(self._catalog, mine).items():
                     future.add_done_callback(self._finished.put)
-                    running += 1
+                    running += count
             if running:
                 results = self._collect(min(running, self._batch))
                 running -= len(results)
@@ -144,7 +144,7 @@ class _Sweep:
         with suppress(Empty):
             while len(results) < most:
                 wait = max(0.0, deadline - time.monotonic())
-                results.append(self._finished.get(timeout=wait).result())
+                results += self._finished.get(timeout=wait).result()
         return results
 
     def _save(self, results: list[Result]) -> None:

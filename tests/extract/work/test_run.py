@@ -23,13 +23,14 @@ PROSE = "A balanced tree keeps its height low, so that every search takes only a
 @pytest.fixture
 def read(monkeypatch):
     """The URLs whose files have been read."""
-    urls, original = [], pool.Pool._read
+    urls, original = [], pool.Processes.call
 
-    def noting(self, job, before):
-        urls.append(job.source.url)
-        return original(self, job, before)
+    def noting(self, function, jobs, *more):
+        if function is not pool.link_context:
+            urls.extend(job.source.url for job in (jobs if type(jobs) is list else [jobs]))
+        return original(self, function, jobs, *more)
 
-    monkeypatch.setattr(pool.Pool, "_read", noting)
+    monkeypatch.setattr(pool.Processes, "call", noting)
     return urls
 
 
@@ -150,6 +151,16 @@ def test_a_missing_or_slow_file_costs_only_its_own_record(builder):
     assert (summary.missing, summary.failed, unextracted(builder.catalog)) == (1, 1, 1)
     assert [trouble for _, trouble in summary.examples] == ["missing", "timeout"]
     assert texts(builder) == {ids[1]: "slow"}  # as the crawl read it
+
+
+def test_a_bad_page_costs_the_others_of_its_group_nothing(builder):
+    ids = [builder.add(f"{SITE}/{n}", f"Page {n}") for n in range(8)]
+    builder.store.delete(get_item(builder.catalog, ids[2]).path)
+    with builder.store.local_copy(get_item(builder.catalog, ids[5]).path) as file:
+        file.write_bytes(b"<p>Damaged")
+    summary = extracted(builder, extract_processes=1)
+    assert (summary.extracted, summary.missing, summary.failed) == (6, 2, 0)
+    assert texts(builder) == {ids[n]: f"Page {n}" for n in (0, 1, 3, 4, 6, 7)}
 
 
 def test_a_reader_that_may_not_write_still_gets_every_record(builder):

@@ -88,7 +88,8 @@ def test_a_page_that_was_read_while_the_template_was_found_is_read_again(builder
     add(builder, range(9))
     (late,) = add(builder, [9])
     with Pool(builder.store, builder.config) as pool:
-        derived = pool.submit(builder.catalog, [late])[0].result().derived
+        (future,) = pool.submit(builder.catalog, [late])
+        derived = future.result()[0].derived
     records(builder)
     sql = "UPDATE fileinfo SET extracted = 0 WHERE id = ? RETURNING revision"
     derived = derived._replace(revision=builder.catalog.value(sql, [late]))

@@ -101,7 +101,7 @@ def test_a_failure_of_ocr_leaves_the_record_whole_and_the_scan_due(tmp_path, mon
     with Builder(tmp_path) as builder, Pool(builder.store, builder.config, ocr=True) as pool:
         builder.add("http://site.example/notes.pdf", pagetype="pdf", body=body)
         (future,) = pool.submit(builder.catalog, [1])
-        found = future.result().derived.extract
+        found = future.result()[0].derived.extract
     assert (found.problem, found.fields["problems"]) == ("timeout", {"scanned_pages": 1})
     assert "# Graphs" in found.markdown
 
