@@ -160,6 +160,7 @@ def test_text_reads_as_the_page_does(markup, text):
             '<div style="white-space: pre;"><div>a_b(</div><div>  c)</div></div>',
             "```\na_b(\n  c)\n```",
         ),
+        ("<p><span>1</span><span>. Not a list</span></p>", "1\\. Not a list"),
         ("<pre>ls<button>Copy</button></pre>", "```\nls\n```"),
         ("<x-card>one</x-card><x-card>two</x-card>", "one\n\ntwo"),
         ("<table><tr><td><h2>Laid out</h2><p>by a table</table>", "## Laid out\n\nby a table"),
