@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
+from urllib.parse import unquote
 
 from scrapy.http import Response
 
@@ -132,14 +133,12 @@ class Collector(NetresSpider):
             if isinstance(facts, Decision):
                 return
         if (promised := type_by_suffix(page.url)) in self.link_rules.file_types:
-            yield Decision(
-                Outcome.WRONG_TYPE,
-                say("page_not_type", "it is a page, not a {promised}", promised=promised),
-            )
-            # As on a wiki, it may be a page about the file.
             files = [url for url in page.links if type_by_suffix(url) == promised]
-            yield Links(files, page)
-            return
+            if "webpage" not in self.link_rules.rules.types or not _is_about_one(page, files):
+                detail = say("page_not_type", "it is a page, not a {promised}", promised=promised)
+                yield Decision(Outcome.WRONG_TYPE, detail)
+                yield Links(files, page)
+                return
         may_probe = self.probes and task.data.state is None and not self.link_rules.rules.archive
         if may_probe and has_signs(page):
             yield Finding(Lookalike.of(page))
@@ -225,6 +224,17 @@ class Collector(NetresSpider):
         rules = self.link_rules
         if url.host == task.fetch_url.host or url in rules.scope or rules.rules.offsite != "none":
             yield Link(url, Role.FREE, task.depth, data=TaskData(sitemap=True))
+
+
+def _is_about_one(page: Page, files: list[Url]) -> bool:
+    """A wiki's page about a file is named for it, in its URL and its title, and links to it.
+
+    Any other page at a file's URL stands in for the file, as an error or a notice does.
+    """
+    path, title = unquote(page.url.path), page.title.replace(" ", "_")
+    others = (unquote(url.path) for url in files if url.path != page.url.path)
+    names = (other.rpartition("/")[2] for other in others)
+    return any(path.endswith(name) and name.replace(" ", "_") in title for name in names)
 
 
 def page_item(page: Page) -> FileInfo:

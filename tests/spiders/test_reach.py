@@ -144,3 +144,15 @@ def test_a_captcha_is_stored_by_no_spider_but_an_article_about_one_is(local, sit
     ran = local.crawl("webpage", seeds=seed)
     assert local.stored() == {seed, article}
     assert {local.outcome(url) for url in walls} == {"blocked"} and f"{site.host}: a" in ran.out
+
+
+def test_a_page_about_a_file_is_kept_and_a_notice_in_its_place_is_not(local, site):
+    about, notice, file = "/wiki/File:Week_1.pdf", "/files/exam.pdf", "/images/Week_1.pdf"
+    site.page("/", links=[about, notice])
+    site.page(about, "Read it before Monday.", [file, "/errata"], "File:Week 1.pdf - Wiki")
+    site.page(notice, "Too many downloads", ["/en/files/exam.pdf"], "Notice")
+    site.page("/errata", "Page 3 has a wrong sign.")
+    site.route(file, lambda request: Reply(make_pdf("Week 1", "Sorting")))
+    local.crawl("combined", seeds=site.url("/"))
+    assert local.stored() == set(map(site.url, ["/", about, file, "/errata"]))
+    assert local.outcome(site.url(notice)) == "wrong_type"
