@@ -11,7 +11,7 @@ from turbohtml import Element, Node, Text
 
 from netres.html.formulas import FORMULAS, spell_formula
 from netres.html.repair import BLOCKS
-from netres.html.unseen import MAY_BE_HIDDEN, is_hidden_in_a_line, line_numbers
+from netres.html.unseen import MAY_BE_HIDDEN, is_gutter, is_hidden_in_a_line, line_numbers
 
 __all__ = ["FORMULA", "HIDDEN", "SHIFTED", "code_text", "shift_signs", "spell_out", "spellings"]
 
@@ -42,9 +42,13 @@ _MAX_SHIFTED_NODES = 50
 _CODE_LINES = BLOCKS - {"td", "th"}
 
 
-def spellings(root: Node) -> dict[Node, str]:
-    """Returns the nodes under `root` that do not read as their own text, with what they read as."""
+def spellings(root: Node) -> tuple[dict[Node, str], list[Element]]:
+    """Returns the nodes under `root` that do not read as their own text, with what they read as.
+
+    It also returns the listings: tables that hold numbered lines of code, with no <pre>.
+    """
     spelled: dict[Node, str] = {}
+    tables: dict[Element | None, None] = {}
     # Inner ones come first, so that the exponent of an exponent ends up inside the brackets.
     for element in reversed(root.select(_SPELLED)):
         tag = element.tag
@@ -54,6 +58,8 @@ def spellings(root: Node) -> dict[Node, str]:
             pass
         elif tag in ("pre", "td"):
             spelled.update(dict.fromkeys(line_numbers(element), ""))
+            if tag == "td" and element.matches(":nth-last-child(2)") and is_gutter(element):
+                tables[element.closest("table")] = None
         elif element.matches(FORMULAS):
             if (formula := spell_formula(element)) is not None:
                 spelled[element] = formula
@@ -61,7 +67,12 @@ def spellings(root: Node) -> dict[Node, str]:
             spelled[element] = ""
         elif tag in SHIFTED:
             _spell_shifted(element, spelled)
-    return spelled
+    listings = [table for table in tables if table and not table.select_one("pre, table")]
+    for node in (node for table in listings for node in table.descendants):
+        if type(node) is Text and node not in spelled:
+            is_between_tags = "\n" in node.data and not node.data.strip(" \t\n")
+            spelled[node] = "" if is_between_tags else node.data.replace("\xa0", " ")
+    return spelled, listings
 
 
 def _is_control(element: Element) -> bool:
@@ -76,7 +87,10 @@ def _is_control(element: Element) -> bool:
 
 def spell_out(root: Node) -> None:
     """Writes the spellings into the tree, for code that reads its text nodes directly."""
-    for node, text in spellings(root).items():
+    spelled, listings = spellings(root)
+    for table in listings:
+        table.tag = "pre"
+    for node, text in spelled.items():
         if type(node) is Text:
             node.data = text
         elif text:

@@ -11,10 +11,15 @@ from netres.html.repair import BLOCKS, UNSEEN
 # Discuz! scatters junk through its posts, in a class that its style sheet hides.
 MAY_BE_HIDDEN = (
     "[hidden], font.jammer, "
-    "[style]:is([style*=none i], [style*=hidden i], [style*='size:0' i], [style*='size: 0' i])"
+    "[style]:is([style*=none i], [style*=hidden i], [style*='size:0' i], [style*='size: 0' i], "
+    "[style*=opacity], [style*='-999'], [style*='-1000'])"
 )
 HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _NO_SIZE = re.compile(r"font-size\s*:\s*0(?:p[xt]|r?em)?\s*(?:[;!]|$)", re.IGNORECASE)
+_OUT_OF_SIGHT = re.compile(
+    r"(?<![\w-])(?:opacity\s*:\s*0(?:\.0*)?\s*(?:[;!]|$)|(?:left|top|text-indent)\s*:\s*-(?:999|1000))"
+)
+_FADES_IN = re.compile("transform|transition|animation|will-change")
 _MAX_JUNK_CHARS = 100  # more is the rest of a paragraph, behind its "read more"
 _REACH = 8  # nodes to each side, and levels up, in which a line's other words are looked for
 _GUTTER = re.compile(
@@ -43,6 +48,8 @@ def _is_hidden(element: Element) -> bool:
     style = element.attr("style") or ""
     if HIDING_STYLE.search(style) or "hidden" in element.attrs or element.has_class("jammer"):
         return True
+    if _OUT_OF_SIGHT.search(style):
+        return not _FADES_IN.search(style)
     # A size of 0 also closes the gaps between children that have a size of their own.
     return bool(_NO_SIZE.search(style)) and next(element.iter_elements(), None) is None
 
@@ -69,17 +76,20 @@ def line_numbers(code: Element) -> Iterator[Node]:
     """Yields the nodes with which a highlighter numbers the lines of a <pre>, or of a table."""
     if code.matches("pre pre pre"):  # left open. Reading each would take quadratic time
         return
-    text = code.text
     if code.tag == "td":
-        # The numbers are in a cell of their own, and the next cell has the code.
-        after = next((node for node in code.next_siblings if type(node) is Element), None)
-        holds_code = after and ("code" in (after.attr("class") or "") or after.select_one("pre"))
-        is_gutter = _is_named_a_gutter(code) or code.select_one("pre")
-        if holds_code and is_gutter and _NUMBERS.fullmatch(text):
-            yield from code
-    elif _STARTS_WITH_NUMBER.match(text) or code.select_one("ul"):
+        yield from code if is_gutter(code) else ()
+    elif _STARTS_WITH_NUMBER.match(text := code.text) or code.select_one("ul"):
         numbers = [one for one in code.iter_elements() if _NUMBERS.fullmatch(one.text)]
         yield from [one for one in numbers if _is_named_a_gutter(one)] or _counting(text, numbers)
+
+
+def is_gutter(cell: Element) -> bool:
+    """Says whether a cell has only the numbers of the code in the next, or room for them."""
+    if not (_is_named_a_gutter(cell) or cell.select_one("pre")):
+        return False
+    after = next((node for node in cell.next_siblings if type(node) is Element), None)
+    holds_code = after and ("code" in (after.attr("class") or "") or after.select_one("pre"))
+    return bool(holds_code and (_NUMBERS.fullmatch(text := cell.text) or not text.strip()))
 
 
 def _is_named_a_gutter(element: Element) -> bool:

@@ -5,7 +5,7 @@ and `marks` has the Markdown of each kind of element.
 """
 
 import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -16,6 +16,7 @@ from turbohtml import Element, Node, Text
 from netres.html import marks
 from netres.html.dom import collapse_whitespace
 from netres.html.formulas import UNREAD
+from netres.html.grids import CELLS, grid, is_grid, number_in
 from netres.html.notation import FORMULA, HIDDEN, code_text, spellings
 from netres.html.repair import BLOCKS
 from netres.html.values import clean
@@ -26,16 +27,14 @@ __all__ = ["Written", "write"]
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 # In a post these have a blank line around them, and other blocks only start a line.
 _PARAGRAPHS = frozenset({"p", "pre", "blockquote", "ul", "ol", "dl", "table", "hr", *_HEADINGS})
-_CELLS = ("td", "th")
 _CODE = frozenset({"code", "tt", "samp"})
 _STRUCK = ("del", "s", "strike")
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 _MARKED = _CODE.union(_STRUCK, _EMPHASIS, _HEADINGS, ("a", "li", "blockquote"))
-_SPECIAL = HIDDEN.union(_CELLS, ("br", "img", "span", "a", "iframe", "pre", "table"))
+_SPECIAL = HIDDEN.union(CELLS, ("br", "img", "span", "a", "iframe", "pre", "table"))
 _PLAIN_BLOCKS = BLOCKS - _SPECIAL - _MARKED - {"ul", "ol"}
 _HTML_SPACES = re.compile(r"[ \t\n\r\f]+")
 _MAX_INDENTS = 10  # lists and quotations that lie deeper get no marks
-_MAX_COLUMNS = 100  # a merged cell reaches no further
 
 
 class Written(NamedTuple):
@@ -56,7 +55,7 @@ def write(
     root: Element,
     base: Url | None,
     drop: Container[Node] = (),
-    code: Container[Node] = (),
+    code: Collection[Node] = (),
     structure: bool = False,
     is_spelled: bool = False,
 ) -> Written:
@@ -67,7 +66,8 @@ def write(
     headings and emphasis, and the words are escaped: the result is CommonMark with tables.
     `is_spelled` says that `notation.spell_out` has been through the tree.
     """
-    spelled = {} if is_spelled else spellings(root)
+    spelled, listings = ({}, []) if is_spelled else spellings(root)
+    code = {*code, *listings} if listings else code
     if root.tag != "pre":
         return _Writer(_Options(base, drop, code, structure, spelled)).write(root)
     # Some forums keep every post in a <pre>, for the sake of its line breaks. That is not code.
@@ -158,11 +158,11 @@ class _Writer:
             self._block("pre")
             if lines := clean(code_text(node, options.spelled, options.drop)):
                 self._add(lines, marks.fenced(lines, marks.code_language(node)))
-        elif tag == "table" and "#" not in self._open and _is_grid(node):
+        elif tag == "table" and "#" not in self._open and is_grid(node):
             self._block(tag)
             self._stack += partial(self._table, node), *node.select("caption")[::-1]
         else:
-            if tag in _CELLS:
+            if tag in CELLS:
                 self._space = self._space or " "
             elif tag in BLOCKS:
                 self._block(tag)
@@ -234,14 +234,14 @@ class _Writer:
         if type(owner) is not Element or owner.tag != "ol":
             return "- "
         if owner not in self._numbers:
-            self._numbers[owner] = count(_number(owner, "start"))
+            self._numbers[owner] = count(number_in(owner, "start"))
         return f"{next(self._numbers[owner])}. "
 
     def _table(self, table: Element) -> None:
         empty = Written("", "")
         written = (
             [_Writer(self._options, is_cell=True).write(cell) if cell else empty for cell in row]
-            for row in _grid(table)
+            for row in grid(table)
         )
         if rows := [row for row in written if any(cell.markdown for cell in row)]:
             lines = ("\t".join(" ".join(cell.text.split()) for cell in row) for row in rows)
@@ -280,10 +280,19 @@ class _Writer:
         if structure and not self._in_code:
             is_first = bool(self._breaks) or self._space == "\n" or not before
             marked = marks.escaped(words, is_first and "#" not in self._open)
-            if words[0] in "(:" and before and before[-1].endswith(UNREAD):  # it would be a link
+            if words[0] in "(:.)" and before and self._would_complete_a_mark(words):
                 marked = f"\\{marked}"
         self._add(words, marked)
         self._space = " " if ends else ""
+
+    def _would_complete_a_mark(self, words: str) -> bool:
+        """With what another element has written, they may make a link, or a list's number."""
+        gap, last = self._markdown[-2:]
+        if words[0] in "(:":
+            return last.endswith(UNREAD)
+        starts_line = "\n" in gap or len(self._markdown) == 2
+        is_joined = not (self._breaks or self._space)
+        return starts_line and is_joined and last.isdecimal() and words[1:2] in ("", " ")
 
     def _add(self, text: str, markdown: str) -> None:
         gap = "\n" * self._breaks or self._space
@@ -306,31 +315,3 @@ def _source_of_quotation(caption: Element) -> Element | None:
 def _shows_no_label(node: Element) -> bool:
     """A forum's script fills an empty link with a preview, and shows a video in a frame."""
     return node.tag == "iframe" or not (node.text.strip() or next(node.iter_elements(), None))
-
-
-def _is_grid(table: Element) -> bool:
-    """A table of one column or one row, or with code or a table in it, only lays out its cells."""
-    if next(table.iter_elements(("table", "pre", "blockquote")), None):
-        return False
-    return 1 < len(table.select("tr")) < len(table.select("td, th"))
-
-
-def _grid(table: Element) -> Iterator[list[Element | None]]:
-    """Yields each row's cells in their columns. None is a place that a merged cell covers."""
-    covered: dict[int, int] = {}  # for a column, the first row in which it is free again
-    for index, row in enumerate(table.iter_elements("tr")):
-        cells: list[Element | None] = []
-        for cell in row.iter_elements(_CELLS):
-            while covered.get(len(cells), 0) > index:
-                cells.append(None)
-            if cell.matches("[colspan], [rowspan]"):
-                end = min(len(cells) + _number(cell, "colspan"), _MAX_COLUMNS)
-                free = index + _number(cell, "rowspan")
-                covered.update(dict.fromkeys(range(len(cells), end), free))
-            cells.append(cell)
-        yield cells
-
-
-def _number(node: Element, attribute: str) -> int:
-    value = (node.attr(attribute) or "").strip()
-    return int(value) if value.isdecimal() and len(value) < 9 else 1

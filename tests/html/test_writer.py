@@ -24,6 +24,9 @@ BASE = parse("http://a.test/notes/")
         ("x<sub>i</sub><sup>2</sup> 2<sup>2<sup>n</sup></sup>", "x_i^2 2^(2^n)"),
         ("in 2020.<sup>1</sup> <sup>small print</sup>", "in 2020.^1 small print"),
         ("<sup>1</sup>\u2044<sub>4</sub> cup", "1\u20444 cup"),
+        ("共享<i style='opacity:0'>x</i>地址<i style='left: -9999px'>y</i>", "共享地址"),
+        ("a <span style='opacity: 0; transform: scale(2)'>big</span> day", "a big day"),
+        ("a <span style='opacity:0.6; margin-left:-1000px'>dim</span> day", "a dim day"),
         ("so <script type='math/tex'>a+b</script>", "so $a+b$"),
         (
             "<math><semantics><mi>x</mi><annotation encoding=application/x-tex>x^2</annotation>"
@@ -48,6 +51,7 @@ def test_articles_and_posts_spell_alike(markup, text):
         ("<blockquote>a<p>b</blockquote>c", "a\nb\nc", "> a\n>\n> b\n\nc"),
         ("<b>注</b><b>意：</b>正文", "注意：正文", "**注意**：正文"),
         ("<p>\u3000\u3000a&nbsp; b<p>&nbsp;", "a b", "a b"),
+        ("<u>4</u>. a<p>3<!-- -->) b<p>3<u>.5</u>", "4. a\n3) b\n3.5", "4\\. a\n\n3\\) b\n\n3.5"),
         ("Look!<a href=x>here</a>", "Look!here", "Look! [here](http://a.test/notes/x)"),
         (
             "<div class=highlight-c><div><pre>2<sup>n</sup></pre></div></div>",
@@ -64,6 +68,42 @@ def test_articles_and_posts_spell_alike(markup, text):
 )
 def test_structure(markup, text, markdown):
     assert write(parse_body(markup), BASE, structure=True) == (text, markdown)
+
+
+@pytest.mark.parametrize(
+    ("rows", "lines"),
+    [
+        ("<tr><td style='display: none'>id<td>2<td>Bio", ["P Mon", "2 Bio"]),
+        ("<tr><td rowspan=2>1<td>Art<tr><td hidden>1<td>Bio", ["P Mon", "1 Art", " Bio"]),
+        ("<td hidden>Room<tr><td>1<td>Art<td hidden>B2", ["P Mon Room", "1 Art B2"]),
+        ("<tr><td rowspan=0>1<td>Art<tr><td>Bio<tr><td>Law", ["P Mon", "1 Art", " Bio", " Law"]),
+        ("<tr><td rowspan=2px>1<td>Art<tr><td>Bio", ["P Mon", "1 Art", " Bio"]),
+        ("<tr><td rowspan=9>1<td>Art<tbody><tr><td>2<td>Bio", ["P Mon", "1 Art", "2 Bio"]),
+    ],
+)
+def test_a_cell_is_in_the_column_where_a_browser_shows_it(rows, lines):
+    text = read_article(f"<table><tr><th>P<th>Mon{rows}</table>").text
+    assert text.replace("\t", " ").splitlines() == lines
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<tr><td class=gutter><div>1</div><div>2</div><td class=code>\n <div><code>def</code> f():"
+        "</div>\n <div><code>&nbsp;&nbsp;</code>pass</div>",
+        "<tr>\n <td class=blob-num></td>\n <td class=blob-code><b>def</b> f():</td>\n</tr>\n"
+        "<tr>\n <td class=blob-num></td>\n <td class=blob-code>  pass</td>\n</tr>",
+    ],
+)
+def test_numbered_lines_in_a_table_are_code(rows):
+    markup, code = f"<table>{rows}</table>", "def f():\n  pass"
+    assert read_article(markup).text == code
+    assert read_article(markup).markdown == from_html(markup).text == f"```\n{code}\n```"
+
+
+def test_a_table_of_course_codes_is_no_code():
+    rows = "<tr><td class=numbering>1<td class=code>CS101<td>Sorting" * 2
+    assert "CS101\tSorting" in read_article(f"<table>{rows}</table>").text
 
 
 def test_words_never_turn_into_markup():

@@ -7,12 +7,12 @@ from itertools import accumulate, count, islice
 from turbohtml import Element
 
 from netres.extract.article.layout import SKIPPED, Layout
+from netres.html.grids import CELLS
 from netres.html.notation import FORMULA
 from netres.html.repair import BLOCKS
 
-_CELLS = ("td", "th")
 _ROWS = ("thead", "tbody", "tfoot", "tr")
-_TABLE_PARTS = frozenset(("table", "caption", *_ROWS, *_CELLS))
+_TABLE_PARTS = frozenset(("table", "caption", *_ROWS, *CELLS))
 _STAYING = BLOCKS - _TABLE_PARTS - {"button"}  # any other box becomes a <div>
 # Code that was pasted from an editor has a <div> for each line, inside one with this style.
 _KEEPS_LINES = re.compile(r"white-space: *pre *(?:;|$)")
@@ -85,5 +85,5 @@ def _keeps_lines(element: Element) -> bool:
 def _empty(element: Element) -> None:
     """The element stays, to part the text on its two sides, or to keep its place in a row."""
     element.clear()
-    if element.tag not in ("div", *_CELLS):
+    if element.tag not in ("div", *CELLS):
         element.tag = "div"

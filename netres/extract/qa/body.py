@@ -1,7 +1,7 @@
 """A post's HTML as the text that is stored, and as the words from which its content key is made."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
@@ -32,7 +32,7 @@ class Body(NamedTuple):
 
 
 def body_of(
-    root: Element, base: Url | None = None, drop: Container[Node] = (), code: Container[Node] = ()
+    root: Element, base: Url | None = None, drop: Container[Node] = (), code: Collection[Node] = ()
 ) -> Body:
     """Leaves out the elements in `drop`, and sets those in `code` as blocks of code."""
     return Body(clean(write(root, base, drop, code).markdown), key_text(root, drop, code))
