@@ -42,6 +42,7 @@ _CHINESE_DATE = re.compile(
     r"([一二][〇○零ОOＯ0０一二三四五六七八九]{3}) ?年 ?([一二三四五六七八九十元]{1,2}) ?月"
     r" ?([一二三四五六七八九十廿卅]{1,3}) ?[日号號]"
 )
+_HALF_WIDTH = str.maketrans("０１２３４５６７８９－．／：", "0123456789-./:")
 _HAS_YEAR = re.compile(r"(?:19|20)\d\d")
 _CLOCK = re.compile(
     r"(?:T|,? ?(?:at |- )?)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?"
@@ -67,6 +68,7 @@ def iso_date(value: object, since: int = 1980, within: int = _MAX_CHARS) -> str 
     if text.isdecimal():
         seconds = int(text) // (1000 if len(text) > 11 else 1)
         return datetime.fromtimestamp(seconds, UTC).isoformat() if seconds in _UNIX_TIMES else None
+    text = text if text.isascii() else text.translate(_HALF_WIDTH)
     if "年" in text:
         text = _CHINESE_DATE.sub(_in_digits, text)
     if not _HAS_YEAR.search(text):

@@ -13,7 +13,8 @@ from netres.html.dates import MONTH
 
 _METAS = "author article:author dc.creator dcterms.creator parsely-author sailthru.author byl"
 _CREDIT = (
-    r"(?:written|posted|published|words|text|story|article|post|started|asked|submitted) by\b:?"
+    r"(?:written|posted|published|words|text|story|article|post|started|asked|submitted)"
+    r"(?: (?:and|&) \w+)? by\b:?"
 )
 _BY = rf"{_CREDIT}|by\b:?|(?:authors?|autor|auteur|автор|penulis) ?:|von\b|par\b|por\b"
 _LEAD = re.compile(rf"^(?:{_BY}|authors?\b|作\s*者[:：]?)\s*", re.IGNORECASE)
@@ -21,14 +22,17 @@ _NAME = r"\s*(@?[^\W\d].*)?$"
 _BY_LINE = re.compile(rf"(?:^|[|·•,\d]\s*)(?i:{_BY}){_NAME}", re.MULTILINE)
 # Below the text a bare "By" may credit a related page, so more is asked for.
 _SIGN_OFF = re.compile(rf"(?i:^(?:{_CREDIT}|author(?:s|\(s\))?(?::|$))){_NAME}", re.MULTILINE)
+_TAKEN = "[摄攝图圖][影像片]?"
 _CHINESE_LINE = re.compile(
     r"(?:(?:作\s*者|撰\s*稿人?|供\s*稿人?|发\s*布\s*[人者])\s*[:：]|(?<![\w])文\s*[/／:：]"
     r"|(?<!摄影)(?:记者|評論員|评论员|通讯员)[\s:：])\s*"
-    r"((?:[\w·、]++(?![:：])\s?){1,4}(?:\([^()]{1,30}\))?)"
+    rf"((?:(?!{_TAKEN}[/／])[\w·、]++(?![:：])\s?){{1,4}}(?:\([^()]{{1,30}}\))?)"
+    rf"(?:[/／] ?{_TAKEN}(?![\w/／]))?"
 )
 # Whoever took a picture did not write the page: "记者 才扬 摄", "Photo: Ann Lee".
-_PICTURE_CREDIT = re.compile(r"[\s/／][摄攝图圖][影像]?\W*$|供图\W*$")
-_PICTURE_WORD = re.compile(r"photo|image|picture|illustrat|credit|©|[摄攝图圖]", re.IGNORECASE)
+_PICTURE_CREDIT = re.compile(rf"[\s/／]{_TAKEN}\W*$|供图\W*$")
+_PICTURE = "photo|image|picture|illustrat|credit"
+_PICTURE_WORD = re.compile(f"{_PICTURE}|©|{_TAKEN}", re.IGNORECASE)
 _OF_A_PICTURE = "figure, [class*=caption i], [class*=photo-credit i], [class*=image-credit i]"
 _EDITOR = re.compile(r"(?:编辑|編輯|责编)[\s:：]+(\w+)")
 _CHINESE_NAMES = re.compile(r"[\u4e00-\u9fff]{2,3}(?:[ 、][\u4e00-\u9fff]{2,3})+")
@@ -37,6 +41,7 @@ _END = re.compile(
     r"\s*[|·•(（—–]\s|\s*[|•（\n]|\s[-/]\s|,?\s++(?:on|in|at|from|for)\s"
     r"|,?\s*+(?i:(?:last )?updated|published|posted|reviewed|edited)\b|\s++[-+]?\d"
     rf"|,?\s++{MONTH}\.? \d|\s»"
+    rf"|[,.;]?\s*+(?:(?i:\b(?:{_PICTURE})\w*(?: credits?)?(?: ?:| by\b))|{_TAKEN}[:：/／])"
     r"|\s*+(?:来源|时间|日期|发布|浏览|点击|编辑|审核|摄影|报道)"
 )
 _NOBODY = re.compile(
@@ -105,9 +110,8 @@ def _claims(tree: Document, source: Source, declared: Declared, byline: Byline) 
 def _credited(lines: list[str], credit: re.Pattern[str]) -> Iterator[str]:
     """Finds the name that follows a credit such as "By", on its line or the next."""
     for line, following in pairwise([*lines, ""]):
-        if not line.isascii() and (found := _CHINESE_LINE.search(line)):
-            if not _PICTURE_CREDIT.search(found[0]):
-                yield found[1]
+        if not line.isascii() and (credits := list(_CHINESE_LINE.finditer(line))):
+            yield from (one[1] for one in credits if not _PICTURE_CREDIT.search(one[0]))
         elif (found := credit.search(line)) and not _SENTENCE.search(line):
             name = found[1] or following
             if name[:1].isupper() or " " not in _END.split(name[:300])[0]:

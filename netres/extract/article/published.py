@@ -18,7 +18,7 @@ _METAS = (
     "sailthru.date og:release_date firstpublishedtime datecreated dcterms.created dc.date date"
 )
 _MARKED = "[itemprop~=datePublished], time[pubdate], time.published"
-_YEAR = re.compile("19|20|年")  # every date has one, and a label takes longer to find
+_YEAR = re.compile("19|20|１９|２０|年")  # every date has one, and a label takes longer to find
 _IN_URL = re.compile(r"[/t]((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)[/_]")
 _PUBLISHED = re.compile(
     r"publi(?:shed|é|cado)|posted|asked|started|veröffentlicht|[发發][布表佈]|(?<!\w)(?:日期|时间)[:：]",
