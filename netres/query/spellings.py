@@ -13,6 +13,7 @@ from netres.catalog import Catalog
 from netres.config import Config
 from netres.crawl.stores import store_for_reading
 from netres.errors import NetresError
+from netres.extract.qa.stackexchange_sites import todays_host
 from netres.html.encodings import decode
 from netres.links.scope import without_www
 from netres.lists import read_item_url
@@ -60,6 +61,7 @@ def same_question(catalog: Catalog, config: Config, url: Url) -> Url | None:
     """Returns the other URL under which this URL's question is stored, or else was met."""
     from netres.profiles import load_profiles  # slow to import, and a crawl loads this module
 
+    asked, url = url, parse(url.href.replace(url.host, todays_host(url.host), 1)) or url
     profiles = load_profiles("spiders.profiles", config.profiles.split(","))
     own = profiles.by_host(url.authority) or profiles.by_host(url.host)
     for profile in [own] if own else profiles.all:
@@ -68,7 +70,7 @@ def same_question(catalog: Catalog, config: Config, url: Url) -> Url | None:
             if own or _has_marks(catalog, config, profile, path, content_type):
                 return stored
     canonical = own.canonical(url) if own else profiles.canonical(url)
-    return _known(catalog, [canonical]) if canonical.key != url.key else None
+    return _known(catalog, [canonical]) if canonical.key != asked.key else None
 
 
 def _stored_as(catalog: Catalog, profile: "Profile", url: Url) -> Iterator[tuple[Url, str, str]]:

@@ -133,6 +133,8 @@ def test_a_question_is_found_by_any_url_that_its_profile_knows(builder, tmp_path
         for other in others:
             assert ask(builder, origin + other)["item"] is None, origin + other
     assert ask(builder, "(http://www.superuser.com/q/16).")["outcome"] == "stored"
+    builder.add("https://alcohol.stackexchange.com/questions/16/title", pagetype="quiz")
+    assert ask(builder, "https://beer.stackexchange.com/q/16")["outcome"] == "stored"
     assert ask(builder, "serverfault.com/q/16")["outcome"] == "unknown"
 
     crawl = new_crawl(builder, "quiz", "https://superuser.com/")
