@@ -71,7 +71,10 @@ def read_article(
     if layout.texts and (shared := frozenset(template).intersection(fingerprints)):
         kept = without_template(layout, selection, lines, shared)
         selection = selection_of(layout, kept, selection.tables)
+        sites = headline.blocks  # unless they prove to be the page's own heading
         headline = own_headline(layout, selection, declared, declared.url or url, headline, shared)
+        kept = [one and (at not in sites or at in headline.blocks) for at, one in enumerate(kept)]
+        selection = selection_of(layout, kept, selection.tables) if any(kept) else selection
     byline = Byline(layout, headline.blocks, selection.start, selection.end)
     author = find_author(tree, source, declared, byline)
     published = find_published(html, tree, source, declared, byline, url)

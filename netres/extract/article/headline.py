@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from netres.extract.article.declared import Declared, plain
 from netres.extract.article.layout import LINK, Layout
@@ -129,21 +129,43 @@ def own_headline(
         other = find_headline(layout, selection.start, declared, url, template)
         return other if other.text else found
     text, shown = found.text or "", found.shown
+    nodes = [node for at in found.blocks for node in layout.nodes_of(at)]
     for end in (one for one in _ends(layout, found) if _is_shared(one, template)):
-        rest = text.removesuffix(end) if text.endswith(end) else text.removeprefix(end)
-        if any(map(str.isalpha, rest)):
-            text, shown = rest.strip(_AROUND_PARTS), shown.replace(text, rest.strip(_AROUND_PARTS))
-            for node in (node for at in found.blocks for node in layout.nodes_of(at)):
-                if node.data.strip() == end:
-                    node.data = " "
+        text, rest = _without(text, end), _without(shown, end)
+        _cut(nodes, _size(shown) - _size(rest), from_end=shown.endswith(end))
+        shown = rest
     return Headline(text or None, found.blocks, shown)
+
+
+def _without(text: str, end: str) -> str:
+    """Takes off a first or last part with its separator, unless no word would be left."""
+    if text.endswith(end):
+        rest = text.removesuffix(end).rstrip(_AROUND_PARTS)
+    else:
+        rest = text.removeprefix(end).lstrip(_AROUND_PARTS) if text.startswith(end) else text
+    return rest if any(map(str.isalpha, rest)) else text
+
+
+def _cut(nodes: list[Text], size: int, from_end: bool) -> None:
+    """Takes so many characters, spaces aside, off one end of a heading in the tree."""
+    step = -1 if from_end else 1
+    for node in nodes[::step]:
+        data = node.data[::step]
+        while size and (data := data.lstrip()):
+            data, size = data[1:], size - 1
+        node.data = data[::step] or " "
+
+
+def _size(text: str) -> int:
+    return sum(map(len, text.split()))
 
 
 def _ends(layout: Layout, headline: Headline) -> list[str]:
     """Returns a headline's first and last parts, which a separator or an element sets off."""
-    text = headline.text or ""
-    parts = [part.strip() for part in _SEPARATOR.split(text)]
-    ends = [parts[0], parts[-1]] if len(parts) > 1 else []
+    text, ends = headline.text or "", []
+    for form in dict.fromkeys((text, headline.shown)):
+        parts = [part.strip() for part in _SEPARATOR.split(form)]
+        ends += [parts[0], parts[-1]] if len(parts) > 1 else []
     blocks = [at for at in headline.blocks if layout.nodes_of(at)]
     if blocks:
         first = layout.nodes_of(blocks[0])[0].data.strip()

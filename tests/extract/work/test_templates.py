@@ -103,6 +103,8 @@ def test_a_page_that_was_read_while_the_template_was_found_is_read_again(builder
     [
         ('<h1>第{}讲 <a href="/w">improve</a></h1>', "示例大学", "第{}讲"),
         ("<h1>Trees, part {} | Example Press</h1>", "Example", "Trees, part {}"),
+        ("<h1>Part {} | <i>Example Press</i></h1>", "Part {} | Example Press", "Part {}"),
+        ("<h1>Example Press | Part {} of trees</h1>", "Example", "Part {} of trees"),
         ("<h1>School news</h1><h2>Prize number {}</h2>", "School news", "Prize number {}"),
         ("<h1>School news</h1>", "Prize number {} | School news", "Prize number {}"),
         ("<h1>第<b>{}</b>讲 排序</h1>", "示例大学", "第{}讲 排序"),
@@ -113,7 +115,9 @@ def test_a_headline_is_the_pages_own(heading, title, headline):
     pages = [page(n, "", heading.format(n), title.format(n)) for n in range(10)]
     found = with_the_site(pages)
     assert [one.headline for one in found] == [headline.format(n) for n in range(10)]
-    assert "improve" not in found[0].text + found[0].markdown
+    for words in ("improve", "Example Press", "School news", "|"):
+        assert words not in found[0].text + found[0].markdown
+    assert own(0) in found[0].text
 
 
 def test_what_gives_a_page_its_meaning_is_no_template():
