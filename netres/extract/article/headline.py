@@ -66,19 +66,20 @@ def find_headline(
 
     best, found = 1.55, None
     for text, blocks, element in _candidates(layout, start):
-        key, tag = _key(text), element.tag
-        is_near = -_NEAR <= blocks.start - start <= 1
-        is_heading = tag in _RANKS
+        tag, is_near = element.tag, -_NEAR <= blocks.start - start <= 1
+        score = _RANKS.get(tag, 0) + is_near - min(abs(blocks.start - start), 300) / 400
+        if score < best - 3.5:  # it can gain no more than that
+            continue
+        key, is_heading = _key(text), tag in _RANKS
         if not key or not (is_near or is_heading or key in whole) or _is_shared(text, template):
             continue
-        score = _RANKS.get(tag, 0) + is_near - min(abs(blocks.start - start), 300) / 400
         if key in whole:
             score += 2
         elif key not in tail and any(_overlap(key, title) for title in whole):
             score += 1.5
         elif key in parts:
             score += 0.5
-        if score < best - 1.5:  # it can gain no more than that
+        if score < best - 1.5:
             continue
         score += 0.7 * (is_near and _is_over_a_byline(layout, text, blocks))
         if score < best - 0.8:

@@ -175,7 +175,7 @@ class _Reader:
                         self._end_block(box)
                     else:
                         parts.append(_NEWLINE)
-                elif tag in _SEEN:
+                elif tag in _SEEN and node.text:
                     labels = node.iter_elements(_LABELS, include_self=True)
                     layout.seen += [label.text for label in labels]
         if box_tag:

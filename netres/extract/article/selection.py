@@ -73,7 +73,7 @@ def choose(outline: Outline, chances: Floats, tables: set[int]) -> Mask:
     chances = np.where(_is_further_reading(outline, chances), 0, chances)
     kept = _likeliest(chances**_DOUBT, outline.words)
     _add_documents(outline, kept)
-    _complete(outline.layout, kept, outline.words, tables)
+    _complete(outline, kept, tables)
     return kept
 
 
@@ -132,14 +132,14 @@ def _is_row_of_links(marks: list[int]) -> bool:
     return files == 1 and links == len(marks) >= _MIN_ROW_LINKS
 
 
-def _complete(layout: Layout, kept: Mask, words: Floats, tables: set[int]) -> None:
+def _complete(outline: Outline, kept: Mask, tables: set[int]) -> None:
     """A list or a table with holes misleads, and so does a section without its heading or code."""
-    before = [0.0, *(words * kept).cumsum().tolist()], [0.0, *words.cumsum().tolist()]
-    for at in (*layout.boxes_of("ul", "ol"), *tables):
-        start, end = layout.starts[at], layout.ends[at]
-        chosen, whole = before[0][end] - before[0][start], before[1][end] - before[1][start]
-        if whole < 2 * chosen < 2 * whole and (at in tables or is_simple_list(layout, at)):
-            kept[start:end] = True
+    layout, boxes = outline.layout, [*outline.layout.boxes_of("ul", "ol"), *tables]
+    chosen, whole = outline.totals(outline.words * kept), outline.size
+    is_mostly_kept = ((whole < 2 * chosen) & (chosen < whole)).take(outline.section.take(boxes))
+    for at in compress(boxes, is_mostly_kept.tolist()):
+        if at in tables or is_simple_list(layout, at):
+            kept[layout.starts[at] : layout.ends[at]] = True
     for at in (kept[1:] & ~kept[:-1]).nonzero()[0].tolist():
         tag = layout.tag_of(at)
         if tag == "pre" or (tag in ("h2", "h3", "h4") and kept[:at].any()):
