@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import unescape
-from itertools import islice
+from itertools import islice, takewhile
 
 from turbohtml import Namespace
 
 from netres.html import jsonld
-from netres.html.dom import Tree
+from netres.html.dom import Tree, collapse_whitespace
 from netres.html.jsonld import Thing
 
 _MAX_CHARS = 1000
@@ -35,10 +35,10 @@ class Declared:
 
     def works(self) -> Iterator[Thing]:
         """Yields the JSON-LD objects that stand for the page's own content."""
-        return (thing for thing in self.things if _rank(thing) < 2)
+        return takewhile(lambda thing: _rank(thing) < 2, self.things)
 
     def articles(self) -> Iterator[Thing]:
-        return (thing for thing in self.things if _rank(thing) == 0)
+        return takewhile(lambda thing: _rank(thing) == 0, self.things)
 
     def names(self, value: object) -> list[str]:
         """Returns the names in a property such as `author`, which may give only an id."""
@@ -71,8 +71,10 @@ def plain(value: object) -> str:
     if not isinstance(value, str):
         return ""
     # JSON can spell a NUL or half a surrogate pair, which no database would store.
-    text = unescape(value[:_MAX_CHARS]).replace("\0", "").encode(errors="ignore").decode()
-    return " ".join(text.split())
+    text = unescape(value[:_MAX_CHARS])
+    if not text.isprintable():
+        text = text.replace("\0", "").encode(errors="ignore").decode()
+    return collapse_whitespace(text)
 
 
 def _of_the_page(thing: Thing) -> list[object]:

@@ -40,6 +40,7 @@ _KINDS = {
 SKIPPED = frozenset(tag for tag, kind in _KINDS.items() if kind == _SKIPPED)
 # Deeper elements still part their text into blocks, but share their ancestor's box.
 _MAX_DEPTH = 150
+_LANDMARKS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "table"))
 _KEEP_THEIR_PLACE = frozenset(("body", "thead", "tbody", "tfoot", "tr", "td", "th"))
 _MENU_TAGS = frozenset(("nav", "footer", "div", "ul"))
 _MAY_BE_MENU = (
@@ -80,10 +81,12 @@ class Layout:
     # Menus, and the outermost boxes with no text, each with the block that it is before.
     unread: list[tuple[int, Element]] = field(default_factory=list)
     seen: list[str] = field(default_factory=list)  # the blocks, and menus and controls between them
+    landmarks: list[int] = field(default_factory=list)  # the boxes of headings, lists and tables
     flattened: list[Element] = field(default_factory=list)  # too deep to tell their boxes apart
 
     def boxes_of(self, *tags: str) -> list[int]:
-        return list(compress(count(), map(frozenset(tags).__contains__, self.tags)))
+        """It finds only headings, lists and tables."""
+        return [at for at in self.landmarks if self.tags[at] in tags]
 
     def tag_of(self, block: int) -> str:
         return self.tags[self.boxes[block]]
@@ -125,6 +128,7 @@ class _Reader:
         layout.boxes, layout.texts, cuts = _columns(self._blocks, 3)
         layout.nodes, layout.marks, layout.sizes = _columns(self._pieces, 3)
         layout.cuts += cuts
+        layout.landmarks += compress(count(), map(_LANDMARKS.__contains__, layout.tags))
         return layout
 
     def read(self, element: Element, box_tag: str, box: int, marks: int, depth: int) -> None:

@@ -4,7 +4,7 @@ import re
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import filterfalse, repeat
 from typing import cast
 
 import numpy as np
@@ -115,7 +115,7 @@ def count_words(text: str) -> float:
 
 def _word_counts(texts: list[str]) -> Floats:
     """Gives `count_words` of each. On most pages that is only a count of the spaces."""
-    if has_script(_UNSPACED, "".join(texts)):
+    if has_script(_UNSPACED, "".join(filterfalse(str.isascii, texts))):
         return np.fromiter(map(count_words, texts), float, len(texts))
     words: Floats = np.fromiter(map(str.count, texts, repeat(" ")), float, len(texts)) + 1
     for at in [at for at, text in enumerate(texts) if "\n" in text]:
