@@ -8,8 +8,9 @@ from turbohtml import Element
 from netres.extract.article.author import find_author
 from netres.extract.article.byline import Byline
 from netres.extract.article.declared import read_declared
-from netres.extract.article.headline import Headline, find_headline, headline_evidence, own_headline
+from netres.extract.article.headline import Headline, find_headline
 from netres.extract.article.layout import Layout, read_layout
+from netres.extract.article.own_headline import headline_evidence, own_headline
 from netres.extract.article.parsing import Visitor, parse
 from netres.extract.article.pruning import prune
 from netres.extract.article.published import find_published
@@ -71,10 +72,9 @@ def read_article(
     if layout.texts and (shared := frozenset(template).intersection(fingerprints)):
         kept = without_template(layout, selection, lines, shared)
         selection = selection_of(layout, kept, selection.tables)
-        sites = headline.blocks  # unless they prove to be the page's own heading
-        headline = own_headline(layout, selection, declared, declared.url or url, headline, shared)
-        kept = [one and (at not in sites or at in headline.blocks) for at, one in enumerate(kept)]
-        selection = selection_of(layout, kept, selection.tables) if any(kept) else selection
+        headline, selection = own_headline(
+            layout, selection, declared, declared.url or url, headline, shared
+        )
     byline = Byline(layout, headline.blocks, selection.start, selection.end)
     author = find_author(tree, source, declared, byline)
     published = find_published(html, tree, source, declared, byline, url)

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
-from turbohtml import Element, Text
+from turbohtml import Element
 
 from netres.extract.article.declared import Declared, plain
 from netres.extract.article.layout import LINK, Layout
 from netres.extract.article.outline import count_words
-from netres.extract.article.selection import Selection
 from netres.extract.article.template import fingerprint
 from netres.html.dom import collapse_whitespace
 
-_SEPARATOR = re.compile(
+SEPARATOR = re.compile(
     r"\s+(?:[-–—·•»«>/~]|::|--)\s+|\s*[|｜]\s*|(?<=[^\0-\u2e7f])\s*[-_—]+|[-_—]+\s*(?=[^\0-\u2e7f])"
 )
 _HOST = re.compile(r"(?:\w+:)?//(?:[^/?#]*@)?([^/?#:]*)")
@@ -29,7 +28,6 @@ _TRAIL = re.compile(
 )
 _BYLINE = re.compile(r"20\d\d ?[-/.年] ?\d\d? ?[-/.月] ?\d|(?:时间|日期|作者|来源|发布人) ?[:：]")
 _NUMBERED = re.compile(r"[^\W\d]{0,12} ?#?\d+[^\W\d]?")
-_AROUND_PARTS = " -–—·•»«>/~|｜_:"
 _RANKS = {"h1": 2.0, "h2": 0.8, "h3": 0.6, "h4": 0.4, "h5": 0.3, "h6": 0.2}
 _MAX_CHARS = 250
 _NEAR = 12  # blocks between a headline and the text under it: a byline, buttons, a caption
@@ -56,13 +54,13 @@ def find_headline(
     bare = [shortened[title] for title in titles]
     # What follows the page's own name in its title is the site's name, or a section's.
     tail = (
-        {_key(part) for part in _SEPARATOR.split(declared.title.partition(bare[-1])[2])}
+        {_key(part) for part in SEPARATOR.split(declared.title.partition(bare[-1])[2])}
         if bare
         else set()
     )
-    bare = [title for title in bare if not _is_shared(title, template)]
+    bare = [title for title in bare if not is_shared(title, template)]
     whole = {_key(title) for title in {*titles, *bare}} - {""}
-    parts = {_key(part) for title in shortened for part in _SEPARATOR.split(title)} - {""}
+    parts = {_key(part) for title in shortened for part in SEPARATOR.split(title)} - {""}
 
     best, found = 1.55, None
     for text, blocks, element in _candidates(layout, start):
@@ -71,7 +69,7 @@ def find_headline(
         if score < best - 3.5:  # it can gain no more than that
             continue
         key, is_heading = _key(text), tag in _RANKS
-        if not key or not (is_near or is_heading or key in whole) or _is_shared(text, template):
+        if not key or not (is_near or is_heading or key in whole) or is_shared(text, template):
             continue
         if key in whole:
             score += 2
@@ -107,78 +105,7 @@ def find_headline(
     return found._replace(text=_without_labels(layout, found.blocks, whole) or found.text)
 
 
-def headline_evidence(layout: Layout, headline: Headline) -> Iterator[int]:
-    """Yields the fingerprint of the headline, and then those of its ends."""
-    if headline.text:
-        ends = _ends(layout, headline)
-        yield from (fingerprint(one, is_headline=True) for one in (headline.text, *ends))
-
-
-def own_headline(
-    layout: Layout,
-    selection: Selection,
-    declared: Declared,
-    url: str,
-    found: Headline,
-    template: Set[int],
-) -> Headline:
-    """Returns the headline less what many of the site's headlines share.
-
-    Those words are also taken out of the page's heading.
-    """
-    if found.text and _is_shared(found.text, template):
-        other = find_headline(layout, selection.start, declared, url, template)
-        return other if other.text else found
-    text, shown = found.text or "", found.shown
-    nodes = [node for at in found.blocks for node in layout.nodes_of(at)]
-    for end in (one for one in _ends(layout, found) if _is_shared(one, template)):
-        text, rest = _without(text, end), _without(shown, end)
-        _cut(nodes, _size(shown) - _size(rest), from_end=shown.endswith(end))
-        shown = rest
-    return Headline(text or None, found.blocks, shown)
-
-
-def _without(text: str, end: str) -> str:
-    """Takes off a first or last part with its separator, unless no word would be left."""
-    if text.endswith(end):
-        rest = text.removesuffix(end).rstrip(_AROUND_PARTS)
-    else:
-        rest = text.removeprefix(end).lstrip(_AROUND_PARTS) if text.startswith(end) else text
-    return rest if any(map(str.isalpha, rest)) else text
-
-
-def _cut(nodes: list[Text], size: int, from_end: bool) -> None:
-    """Takes so many characters, spaces aside, off one end of a heading in the tree."""
-    step = -1 if from_end else 1
-    for node in nodes[::step]:
-        data = node.data[::step]
-        while size and (data := data.lstrip()):
-            data, size = data[1:], size - 1
-        node.data = data[::step] or " "
-
-
-def _size(text: str) -> int:
-    return sum(map(len, text.split()))
-
-
-def _ends(layout: Layout, headline: Headline) -> list[str]:
-    """Returns a headline's first and last parts, which a separator or an element sets off."""
-    text, ends = headline.text or "", []
-    for form in dict.fromkeys((text, headline.shown)):
-        parts = [part.strip() for part in _SEPARATOR.split(form)]
-        ends += [parts[0], parts[-1]] if len(parts) > 1 else []
-    blocks = [at for at in headline.blocks if layout.nodes_of(at)]
-    if blocks:
-        first = layout.nodes_of(blocks[0])[0].data.strip()
-        last = layout.nodes_of(blocks[-1])[-1].data.strip()
-        is_link = layout.marks_of(blocks[-1])[-1] & LINK and text.endswith(last) and text != last
-        ends += [first] * text.startswith(f"{first} ") + [last] * bool(
-            is_link or text.endswith(f" {last}")
-        )
-    return [end for end in dict.fromkeys(ends) if end]
-
-
-def _is_shared(text: str, template: Set[int]) -> bool:
+def is_shared(text: str, template: Set[int]) -> bool:
     return bool(template) and fingerprint(text, is_headline=True) in template
 
 
@@ -204,7 +131,7 @@ def _is_over_a_byline(layout: Layout, text: str, blocks: range) -> bool:
 
 def _is_signed(heading: str, sites: set[str]) -> bool:
     """A heading may repeat the whole title, with the site's name at its end."""
-    *own, last = _SEPARATOR.split(heading)
+    *own, last = SEPARATOR.split(heading)
     return bool(own) and _key(last) in sites
 
 
@@ -254,7 +181,7 @@ def _site_names(declared: Declared, url: str) -> set[str]:
 
 
 def _without_site(title: str, sites: set[str]) -> str:
-    parts = [part for part in _SEPARATOR.split(title) if part.strip()]
+    parts = [part for part in SEPARATOR.split(title) if part.strip()]
     if len(parts) < 2:
         return title
     if _key(parts[0]) in sites:

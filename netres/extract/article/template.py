@@ -49,6 +49,8 @@ def lines_of(layout: Layout, selection: Selection, headline: range) -> list[Line
             owner[start : layout.ends[at]] = [start] * (layout.ends[at] - start)
     lines: list[Line] = []
     texts, tags, boxes = layout.texts, layout.tags, layout.boxes
+    # A page's only <h1> names the page or its site, and no section.
+    labels = _HEADINGS if len(layout.boxes_of("h1")) > 1 else _HEADINGS[1:]
     kept = [at for at in compress(range(len(owner)), selection.kept) if at not in headline]
     for _, (*blocks,) in groupby(kept, owner.__getitem__):
         first = blocks[0]
@@ -61,7 +63,7 @@ def lines_of(layout: Layout, selection: Selection, headline: range) -> list[Line
         elif "\n" in text and tag not in _HEADINGS:
             lines += _parts(layout, first)
         else:
-            lines.append(Line(blocks, fingerprint(text), tag in _HEADINGS or text[-1] in _COLONS))
+            lines.append(Line(blocks, fingerprint(text), tag in labels or text[-1] in _COLONS))
     # A label leaves only with the lines under it, so it is marked by a negative fingerprint.
     for line in lines[:-1]:
         if line.is_label:

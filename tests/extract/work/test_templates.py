@@ -105,6 +105,12 @@ def test_a_page_that_was_read_while_the_template_was_found_is_read_again(builder
         ("<h1>Trees, part {} | Example Press</h1>", "Example", "Trees, part {}"),
         ("<h1>Part {} | <i>Example Press</i></h1>", "Part {} | Example Press", "Part {}"),
         ("<h1>Example Press | Part {} of trees</h1>", "Example", "Part {} of trees"),
+        (
+            "<h1>Year {} at Example | Example</h1>",
+            "Year {} at Example | Example",
+            "Year {} at Example",
+        ),
+        ("<h1>Home - School news</h1>", "Prize number {} - School news", "Prize number {}"),
         ("<h1>School news</h1><h2>Prize number {}</h2>", "School news", "Prize number {}"),
         ("<h1>School news</h1>", "Prize number {} | School news", "Prize number {}"),
         ("<h1>第<b>{}</b>讲 排序</h1>", "示例大学", "第{}讲 排序"),
