@@ -1,6 +1,7 @@
 """Pages per CPU-second on Debian's documentation sites, beside the peers."""
 
 import argparse
+import compileall
 import os
 import statistics
 import sys
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 import psycopg2
 
-from benchmarks.rig import Nginx, Process, Rig, cpu_of, netres
+from benchmarks.rig import ROOT, Nginx, Process, Rig, cpu_of, netres
 from netres.catalog import open_catalog
 from netres.config import Config
 
@@ -30,10 +31,14 @@ class Run(NamedTuple):
     servers_cpu: float
 
 
+def crawl_of(nginx):
+    arguments = (f"seeds={' '.join(nginx.seeds)}", "offsite=none", f"keywords={KEYWORDS}")
+    return ["crawl", "webpage", *(f"-a{one}" for one in arguments)]
+
+
 def run_netres(rig, nginx, cluster, **settings):
     settings = rig.collection(cluster) | PACE | settings
-    arguments = (f"seeds={' '.join(nginx.seeds)}", "offsite=none", f"keywords={KEYWORDS}")
-    usage = netres(settings, "crawl", "webpage", *(f"-a{one}" for one in arguments)).wait()
+    usage = netres(settings, *crawl_of(nginx)).wait()
     with open_catalog(Config.read(settings)) as catalog:
         return usage, catalog.value("SELECT count(*) FROM fileinfo")
 
@@ -65,6 +70,22 @@ CRAWLERS = {
 }
 
 
+def compare(rig, nginx, other, rounds):
+    """Both crawl at once on one core, so that a change in its speed is the same for both."""
+    ratios, checkouts = [], (ROOT, other)
+    for checkout in checkouts:  # or the one with no bytecode would compile its modules each time
+        for package in ("netres", "pipelines", "spiders"):
+            compileall.compile_dir(checkout / package, quiet=1)
+    core = min(os.sched_getaffinity(0))
+    command = ["taskset", "-c", core, sys.executable, "-m", "netres", *crawl_of(nginx)]
+    for _ in range(QUICK_RUNS * rounds):
+        crawls = [Process(command, rig.collection(False) | PACE, one) for one in checkouts]
+        ours, theirs = (crawl.wait().cpu for crawl in crawls)
+        ratios.append(ours / theirs)
+    spread = f"{min(ratios):.2f}-{max(ratios):.2f}"
+    print(f"{statistics.fmean(ratios):.2f} times the CPU of {other} ({spread})")
+
+
 def schedule(names, rounds):
     """In turns, so that a slow spell of the machine does not fall on one crawler alone.
 
@@ -83,9 +104,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("crawlers", nargs="*", help=f"default: {', '.join(CRAWLERS)}")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--against", type=Path, help="only compare with this checkout of netres")
     args = parser.parse_args()
     runs = {name: [] for name in args.crawlers or CRAWLERS}
     with Rig() as rig, Nginx() as nginx:
+        if args.against:
+            compare(rig, nginx, args.against.resolve(), args.rounds)
+            return
         servers = rig.postgres, rig.redis, nginx
         for name in schedule(runs, args.rounds):
             os.sync()
