@@ -115,7 +115,7 @@ def main() -> None:
     print(f"{f'{len(pages)} pages, CPU in ms':32}{'mean':>8}{'median':>8}")
     for name, times in seconds.items():
         times = times[-len(pages) :]
-        print(f"{name:32}{1000 * mean(times):8.1f}{1000 * median(times):8.1f}")
+        print(f"{name:32}{1000 * mean(times):8.2f}{1000 * median(times):8.2f}")
 
 
 if __name__ == "__main__":
