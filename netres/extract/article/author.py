@@ -41,7 +41,7 @@ _END = re.compile(
     r"\s*[|·•(（—–]\s|\s*[|•（\n]|\s[-/]\s|,?\s++(?:on|in|at|from|for)\s"
     r"|,?\s*+(?i:(?:last )?updated|published|posted|reviewed|edited)\b|\s++[-+]?\d"
     rf"|,?\s++{MONTH}\.? \d|\s»"
-    rf"|[,.;]?\s*+(?:(?i:\b(?:{_PICTURE})\w*(?: credits?)?(?: ?:| by\b))|{_TAKEN}[:：/／])"
+    rf"|[,.;]?\s*+(?:(?i:\b(?:{_PICTURE})\w*(?: credits?)?(?: ?:| by\b))|\b{_TAKEN}[:：/／])"
     r"|\s*+(?:来源|时间|日期|发布|浏览|点击|编辑|审核|摄影|报道)"
 )
 _NOBODY = re.compile(
@@ -62,6 +62,7 @@ _NAMED = (
 _POST = "[data-author]:not(body, html), [data-author-username]"
 _LINKED = "[rel~=author]"
 _ANYWHERE = f"{_LINKED}, [class*=author i]:is([class*=author-name i], [class*=author__name i])"
+# The search for signs reports "data-author-name" as "data-author" alone.
 _SIGNS_OF_NAMES = ("author-name", "author__name", "data-author")
 _NAME_INSIDE = "[itemprop=name], [class*=name i], a"
 _MAX_CHARS = 80

@@ -116,6 +116,7 @@ GRAPH = [{"@type": "Article", "author": {"@id": "#a"}}, {"@id": "#a", "name": "A
         ({"byline": "<p>记者 李明/摄 文/王芳</p>"}, "王芳"),
         ({"byline": "<p>文/王芳 图/李明</p>"}, "王芳"),
         ({"byline": "<p>记者 王芳/文 李明/摄</p>"}, "王芳"),
+        ({"head": meta("author", "赵宏图/王芳")}, "赵宏图/王芳"),
         ({"byline": "<p>作者：图雅</p>"}, "图雅"),
         ({"byline": '<p class="byline">Photo by Ann Lee</p>'}, None),
         ({"byline": '<p class="byline">Photograph: Ann Lee/Agency</p>'}, None),
