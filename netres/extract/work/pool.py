@@ -14,14 +14,7 @@ from netres.catalog.texts import load_texts
 from netres.config import Config, usable_cores
 from netres.extract.processes import Processes, Unreadable
 from netres.extract.work.changes import compare
-from netres.extract.work.extractor import (
-    PROBLEMS,
-    VERSION,
-    Job,
-    extract_file,
-    extract_files,
-    link_context,
-)
+from netres.extract.work.extractor import VERSION, Job, extract_file, extract_files, link_context
 from netres.model.outcomes import DOCUMENT_TYPES, HTML_TYPES, MEDIA_TYPES
 from netres.store import FileStore
 
@@ -83,7 +76,7 @@ class Pool:
                 linking = None if source.context else linking_page(catalog, source)
             item = _Item(job, linking, stored.get(source.id))
             # A page that has defeated its reader before would hold up a whole group.
-            is_easy = source.pagetype in HTML_TYPES and source.flag not in PROBLEMS
+            is_easy = source.pagetype in HTML_TYPES and not (item.old and item.old.extract.problem)
             (pages if is_easy and not item.is_current else others).append(item)
         size = min(_PAGES_A_CALL, len(pages) // self.size) or 1
         groups = [pages[start : start + size] for start in range(0, len(pages), size)]
