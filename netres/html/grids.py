@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from turbohtml import Element
 
+from netres.html.unseen import NOT_DISPLAYED
+
 __all__ = ["CELLS", "grid", "is_grid", "number_in"]
 
 CELLS = ("td", "th")
@@ -12,7 +14,6 @@ _MAX_COLUMNS = 100  # a merged cell reaches no further
 _ALL_ROWS = 1 << 30
 _NUMBER = re.compile(r"\s*\+?([0-9]{1,8})(?![0-9])")
 _MAY_TAKE_NO_ROOM = ":is(td, th):is([hidden], [style*=none i])"
-_NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
 def is_grid(table: Element) -> bool:
@@ -56,7 +57,7 @@ def _stray_cells(table: Element) -> set[Element]:
     hidden = {
         cell
         for cell in table.select(_MAY_TAKE_NO_ROOM)
-        if "hidden" in cell.attrs or _NOT_DISPLAYED.search(cell.attr("style") or "")
+        if "hidden" in cell.attrs or NOT_DISPLAYED.search(cell.attr("style") or "")
     }
     rows = table.iter_elements("tr") if hidden else ()
     patterns = {tuple(cell in hidden for cell in row.iter_elements(CELLS)) for row in rows}

@@ -10,6 +10,7 @@ from itertools import islice
 from turbohtml import Element, Node, Text
 
 from netres.html.formulas import FORMULAS, spell_formula
+from netres.html.grids import CELLS
 from netres.html.repair import BLOCKS
 from netres.html.unseen import MAY_BE_HIDDEN, is_gutter, is_hidden_in_a_line, line_numbers
 
@@ -39,7 +40,7 @@ _CHEMICAL_SYMBOL = re.compile(r"[A-Z][a-z]?\)?$")
 _MAX_SHIFTED_CHARS = 40
 _NOT_IN_SHIFTED = ("p", "div", "br", "li", "pre", "math", "script")
 _MAX_SHIFTED_NODES = 50
-_CODE_LINES = BLOCKS - {"td", "th"}
+_CODE_LINES = BLOCKS.difference(CELLS)
 
 
 def spellings(root: Node) -> tuple[dict[Node, str], list[Element]]:
@@ -56,10 +57,13 @@ def spellings(root: Node) -> tuple[dict[Node, str], list[Element]]:
             spelled[element] = ""
         elif tag == "a" and not element.attr("style") and "hidden" not in element.attrs:
             pass
-        elif tag in ("pre", "td"):
+        elif tag == "pre":
             spelled.update(dict.fromkeys(line_numbers(element), ""))
-            if tag == "td" and element.matches(":nth-last-child(2)") and is_gutter(element):
-                tables[element.closest("table")] = None
+        elif tag == "td":
+            if is_gutter(element):
+                spelled.update(dict.fromkeys(element, ""))
+                if element.matches(":nth-last-child(2)"):  # a row of data has more cells
+                    tables[element.closest("table")] = None
         elif element.matches(FORMULAS):
             if (formula := spell_formula(element)) is not None:
                 spelled[element] = formula

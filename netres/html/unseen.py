@@ -14,7 +14,8 @@ MAY_BE_HIDDEN = (
     "[style]:is([style*=none i], [style*=hidden i], [style*='size:0' i], [style*='size: 0' i], "
     "[style*=opacity], [style*='-999'], [style*='-1000'])"
 )
-HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+HIDING_STYLE = re.compile(rf"{NOT_DISPLAYED.pattern}|visibility\s*:\s*hidden", re.IGNORECASE)
 _NO_SIZE = re.compile(r"font-size\s*:\s*0(?:p[xt]|r?em)?\s*(?:[;!]|$)", re.IGNORECASE)
 _OUT_OF_SIGHT = re.compile(
     r"(?<![\w-])(?:opacity\s*:\s*0(?:\.0*)?\s*(?:[;!]|$)|(?:left|top|text-indent)\s*:\s*-(?:999|1000))"
@@ -73,12 +74,10 @@ def _has_words_beside(element: Element, side: str) -> bool:
 
 
 def line_numbers(code: Element) -> Iterator[Node]:
-    """Yields the nodes with which a highlighter numbers the lines of a <pre>, or of a table."""
+    """Yields the nodes with which a highlighter numbers the lines of a <pre>."""
     if code.matches("pre pre pre"):  # left open. Reading each would take quadratic time
         return
-    if code.tag == "td":
-        yield from code if is_gutter(code) else ()
-    elif _STARTS_WITH_NUMBER.match(text := code.text) or code.select_one("ul"):
+    if _STARTS_WITH_NUMBER.match(text := code.text) or code.select_one("ul"):
         numbers = [one for one in code.iter_elements() if _NUMBERS.fullmatch(one.text)]
         yield from [one for one in numbers if _is_named_a_gutter(one)] or _counting(text, numbers)
 

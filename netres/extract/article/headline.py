@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Set
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from turbohtml import Element
 
@@ -15,7 +16,6 @@ from netres.html.dom import collapse_whitespace
 SEPARATOR = re.compile(
     r"\s+(?:[-–—·•»«>/~]|::|--)\s+|\s*[|｜]\s*|(?<=[^\0-\u2e7f])\s*[-_—]+|[-_—]+\s*(?=[^\0-\u2e7f])"
 )
-_HOST = re.compile(r"(?:\w+:)?//(?:[^/?#]*@)?([^/?#:]*)")
 _NOT_WORD = re.compile(r"[\W_]+")
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _TITLE_NAME = re.compile(r"tit|headline|subject|biaoti|(?<![a-z])bt(?![a-z])", re.IGNORECASE)
@@ -174,8 +174,10 @@ def _candidates(layout: Layout, start: int) -> Iterator[tuple[str, range, Elemen
 def _site_names(declared: Declared, url: str) -> set[str]:
     names = [*declared.meta("og:site_name application-name sitename")]
     names += [plain(t.get("name")) for t in declared.things if t.get("@type") == "WebSite"]
-    host = found[1] if (found := _HOST.match(url)) else ""
-    labels = host.lower().removeprefix("www.").split(".")
+    try:
+        labels = (urlsplit(url).hostname or "").removeprefix("www.").split(".")
+    except ValueError:
+        labels = []
     names += ["".join(labels), "".join(labels[-2:]), *labels[-2:-1]]
     return {_key(name) for name in names} - {""}
 

@@ -86,7 +86,7 @@ def names_of(layout: Layout, more: Sequence[Element] = (), wanted: Ints | None =
     # A page has few different names, and each is read once.
     distinct, place = numbered(zip(tags, all_classes, descriptions, strict=True))
     place = place if wanted is None else place[wanted]
-    texts = [f"tag{tag} {classes[:_MAX_CHARS]} {more}" for tag, classes, more in distinct]
+    texts = [f"tag{tag} {classes[:_MAX_CHARS]} {rest}" for tag, classes, rest in distinct]
     # Numbers do not count: "row1" and "row2" look alike.
     looks = [
         tag + classes[:_MAX_CHARS].lstrip().partition(" ")[0].rstrip("0123456789")

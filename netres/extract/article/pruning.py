@@ -60,7 +60,7 @@ def prune(layout: Layout, kept: list[bool], tables: set[int]) -> Element:
         if first <= block <= last:
             _empty(element)
     holder = layout.elements[root].remove(_UNWANTED).strip_tags(_UNWRAPPED)
-    holder.normalize()  # so that "1" and "." in two spans are escaped as one
+    holder.normalize()  # words that only a span had parted are then written in one step
     return holder
 
 

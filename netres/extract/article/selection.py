@@ -15,6 +15,7 @@ from netres.extract.article.names import AROUND, GROUPS
 from netres.extract.article.outline import Outline, count_words, outline_of
 from netres.extract.article.plain import is_plain, plain_content
 from netres.extract.article.wording import Floats
+from netres.html.grids import CELLS
 
 Mask = NDArray[np.bool_]
 
@@ -161,7 +162,7 @@ def data_tables(layout: Layout) -> set[int]:
             tag, start = tags[at], starts[at]
             if start >= ends[table]:
                 break
-            is_cell = tag in ("td", "th")
+            is_cell = tag in CELLS
             if tag in _NOT_IN_DATA or (is_cell and ends[at] - start > _MAX_CELL_BLOCKS + 2 * rows):
                 rows = 0
                 break
