@@ -156,3 +156,5 @@ def test_a_page_about_a_file_is_kept_and_a_notice_in_its_place_is_not(local, sit
     local.crawl("combined", seeds=site.url("/"))
     assert local.stored() == set(map(site.url, ["/", about, file, "/errata"]))
     assert local.outcome(site.url(notice)) == "wrong_type"
+    local.crawl("webpage", seeds=site.url(notice))
+    assert site.url(notice) in local.stored("webpage")
