@@ -18,7 +18,7 @@ __all__ = ["FORMULA", "HIDDEN", "SHIFTED", "code_text", "shift_signs", "spell_ou
 
 HIDDEN = frozenset({"script", "style", "template", "svg", "button", "noscript"})
 _EDIT_LINKS = "span:is(.mw-editsection, .editsection)"
-_IN_HEADING = ":is(h1, h2, h3, h4) a:last-child, :is(h1, h2, h3, h4) button"
+_IN_HEADING = "a:last-child:is(h1 *, h2 *, h3 *, h4 *), button:is(h1 *, h2 *, h3 *, h4 *)"
 _CONTROL = re.compile(
     r"\W*(?:edit(?: (?:this(?: page)?|source))?|permalink|(?:copy|anchor)(?: link| \w+ path)?"
     r"|source|编辑|編輯|修改|复制链接)\W*",

@@ -11,8 +11,8 @@ from netres.html.repair import BLOCKS, UNSEEN
 # Discuz! scatters junk through its posts, in a class that its style sheet hides.
 MAY_BE_HIDDEN = (
     "[hidden], font.jammer, "
-    "[style]:is([style*=none i], [style*=hidden i], [style*='size:0' i], [style*='size: 0' i], "
-    "[style*=opacity], [style*='-999'], [style*='-1000'])"
+    "[style]:not(:empty):is([style*=none i], [style*=hidden i], [style*='size:0' i], "
+    "[style*='size: 0' i], [style*=opacity], [style*='-999'], [style*='-1000'])"
 )
 NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 HIDING_STYLE = re.compile(rf"{NOT_DISPLAYED.pattern}|visibility\s*:\s*hidden", re.IGNORECASE)

@@ -51,7 +51,8 @@ _DOUBTFUL = re.compile(
     _FLAGS,
 )
 _URL_IN_TEXT = re.compile(r"(?:https?|ftp)://[!#-;=?-Z^-~]++", _FLAGS)
-_AFTER_SCHEME = re.compile(r"://[!#-;=?-Z^-~]++")  # a text is searched for this far more quickly
+# A text is searched for this far more quickly. A URL with a secret has one of the signs @%=( in it.
+_MAY_BE_SECRET = re.compile(r"://[!#$&')-;?A-Z^-~]*+[@%=(][!#-;=?-Z^-~]*+")
 _LINK = re.compile(r"""(?:href ?= ?["']?|\]\(|<(?=\w{3,5}://))([^\s"'<>]++)""", _FLAGS)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", _FLAGS)
 _LONG_WORD = re.compile(r"[a-z0-9]{16,}", _FLAGS)
@@ -73,7 +74,7 @@ def without_secrets_of(source: str, text: str) -> str:
 
     A URL that the page only writes about, such as an example with a password, stays as it is.
     """
-    urls = "".join(f" http{rest}" for rest in _AFTER_SCHEME.findall(text))
+    urls = " http".join(["", *_MAY_BE_SECRET.findall(text)])
     if without_secrets(urls) == urls:
         return text
     # A link may be relative, so a URL is known by its login or by what follows its last slash.

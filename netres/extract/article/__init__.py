@@ -63,7 +63,7 @@ def read_article(
     source = source or Source(html.encode(errors="replace"))
     page, layout = _read(html, source, visit)
     tree, declared = page.document, read_declared(page)
-    visible = collapse_whitespace(" ".join([declared.title, *layout.seen]))
+    visible = " ".join([declared.title, *layout.seen] if declared.title else layout.seen)
     embedded = embedded_article(page, visible)
     selection = select(layout, declared)
     headline = find_headline(layout, selection.start, declared, declared.url or url)

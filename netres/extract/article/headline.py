@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Set
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from turbohtml import Element
 
@@ -21,6 +20,7 @@ _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _TITLE_NAME = re.compile(r"tit|headline|subject|biaoti|(?<![a-z])bt(?![a-z])", re.IGNORECASE)
 _LABEL = re.compile(r"\b(?:label|prefix|badge)\b", re.IGNORECASE)
 _SITE_NAME = re.compile(r"logo|brand|site-?_?(?:title|name)", re.IGNORECASE)
+_HOST = re.compile(r"(?:\w+:)?//(?:[^/?#]*@)?(?:www\.)?([^/?#:]+)", re.IGNORECASE)
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?(?:\.*/)*(?:index\.\w+)?")
 _UNTITLED = re.compile(r"untitled(?:document|page)?|document|无标题(?:文档|页)?|新建网页\d*")
 _TRAIL = re.compile(
@@ -50,7 +50,8 @@ def find_headline(
         if t
     ]
     sites = _site_names(declared, url)
-    shortened = {title: _without_site(title, sites) for title in set(titles)}  # most are the same
+    parts_of = {title: SEPARATOR.split(title) for title in set(titles)}  # most are the same
+    shortened = {title: _without_site(title, its, sites) for title, its in parts_of.items()}
     bare = [shortened[title] for title in titles]
     # What follows the page's own name in its title is the site's name, or a section's.
     tail = (
@@ -60,7 +61,7 @@ def find_headline(
     )
     bare = [title for title in bare if not is_shared(title, template)]
     whole = {_key(title) for title in {*titles, *bare}} - {""}
-    parts = {_key(part) for title in shortened for part in SEPARATOR.split(title)} - {""}
+    parts = {_key(part) for its in parts_of.values() for part in its} - {""}
 
     best, found = 1.55, None
     for text, blocks, element in _candidates(layout, start):
@@ -174,16 +175,13 @@ def _candidates(layout: Layout, start: int) -> Iterator[tuple[str, range, Elemen
 def _site_names(declared: Declared, url: str) -> set[str]:
     names = [*declared.meta("og:site_name application-name sitename")]
     names += [plain(t.get("name")) for t in declared.things if t.get("@type") == "WebSite"]
-    try:
-        labels = (urlsplit(url).hostname or "").removeprefix("www.").split(".")
-    except ValueError:
-        labels = []
+    labels = host[1].split(".") if (host := _HOST.match(url)) else []
     names += ["".join(labels), "".join(labels[-2:]), *labels[-2:-1]]
     return {_key(name) for name in names} - {""}
 
 
-def _without_site(title: str, sites: set[str]) -> str:
-    parts = [part for part in SEPARATOR.split(title) if part.strip()]
+def _without_site(title: str, parts: list[str], sites: set[str]) -> str:
+    parts = [part for part in parts if part.strip()]
     if len(parts) < 2:
         return title
     if _key(parts[0]) in sites:

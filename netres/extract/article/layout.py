@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import compress, count
 from typing import Any
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Text
 
 from netres.html.dom import collapse_whitespace
 from netres.html.notation import code_text
@@ -80,7 +80,8 @@ class Layout:
     images: list[int] = field(default_factory=list)  # for each, the block that it is in or before
     # Menus, and the outermost boxes with no text, each with the block that it is before.
     unread: list[tuple[int, Element]] = field(default_factory=list)
-    seen: list[str] = field(default_factory=list)  # the blocks, and menus and controls between them
+    # The blocks, and the menus and controls between them, each on one line and none of them empty.
+    seen: list[str] = field(default_factory=list)
     landmarks: list[int] = field(default_factory=list)  # the boxes of headings, lists and tables
     flattened: list[Element] = field(default_factory=list)  # too deep to tell their boxes apart
 
@@ -133,15 +134,17 @@ class _Reader:
 
     def read(self, element: Element, box_tag: str, box: int, marks: int, depth: int) -> None:
         """Reads an element within `box`. With a `box_tag` it is a box itself, and else inline."""
-        parts, layout = self._parts, self._layout
+        parts, pieces, layout = self._parts, self._pieces, self._layout
         if box_tag:
-            row, start, unread = len(self._boxes), self._count, len(layout.unread)
-            self._boxes += element, box_tag, box, start, 0
+            boxes, start, unread = self._boxes, self._count, len(layout.unread)
+            row = len(boxes)
+            boxes += element, box_tag, box, start, 0
             box = row // 5
-        children: Iterable[Node] = element
+        children = element.children
         if box_tag == "pre":
             children = ()
             if code := code_text(element, {}):
+                self._parts.append(code)
                 self._end_block(box, code)
         elif depth > _MAX_DEPTH:
             children = ()
@@ -151,7 +154,7 @@ class _Reader:
                 data = node.data
                 if words := data.strip():
                     parts.append(data)
-                    self._pieces += node, marks, len(words)
+                    pieces += node, marks, len(words)
                 elif parts and parts[-1] != _NEWLINE:
                     parts.append(" ")
             elif type(node) is Element:
@@ -164,14 +167,12 @@ class _Reader:
                         self._end_block(box)
                     if not len(node):
                         continue
-                    if tag in _MENU_TAGS and node.matches(_MAY_BE_MENU) and self._is_menu(node):
-                        layout.unread.append((self._count, node))
-                        layout.seen += node.stripped_strings
-                    else:
+                    if not (tag in _MENU_TAGS and node.matches(_MAY_BE_MENU) and self._skip(node)):
                         self.read(node, tag, box, marks & _OUTLASTING, depth + 1)
                 elif kind >= 0:
-                    kind = _link_marks(node) if kind == LINK else kind
-                    self.read(node, "", box, marks | kind | INLINE, depth + 1)
+                    if len(node):
+                        kind = _link_marks(node) if kind == LINK else kind
+                        self.read(node, "", box, marks | kind | INLINE, depth + 1)
                 elif kind == _IMAGE:
                     layout.images.append(self._count)
                 elif kind == _BREAK and parts:
@@ -181,19 +182,23 @@ class _Reader:
                         parts.append(_NEWLINE)
                 elif tag in _SEEN and node.text:
                     labels = node.iter_elements(_LABELS, include_self=True)
-                    layout.seen += [label.text for label in labels]
+                    if words := _line([label.text for label in labels]):
+                        layout.seen.append(words)
         if box_tag:
             if parts:
                 self._end_block(box)
             if self._count > start:
-                self._boxes[row + 4] = self._count
+                boxes[row + 4] = self._count
             else:
-                del self._boxes[row:]
+                del boxes[row:]
                 if box_tag not in _KEEP_THEIR_PLACE:
                     layout.unread[unread:] = [(start, element)]
 
-    def _is_menu(self, menu: Element) -> bool:
-        """Menus are half of all blocks, so they are not read. But a <nav> may be unclosed."""
+    def _skip(self, menu: Element) -> bool:
+        """Passes over a menu, since they are half of all blocks. Returns False if it is none.
+
+        A <nav> may have been left open, and hold the whole page.
+        """
         if self._menus_read >= _MAX_MENUS_READ:
             return False
         links, is_nav = list(menu.iter_elements("a")), menu.tag == "nav"
@@ -201,9 +206,11 @@ class _Reader:
             return False
         if not next(menu.iter_elements(("main", "article", "h1", "pre")), None):
             menu.remove("script, style, svg, iframe")
-            linked = len(collapse_whitespace(" ".join([link.text for link in links[:2000]])))
+            linked = len(_line([link.text for link in links[:2000]]))
             share = linked / (len(collapse_whitespace(menu.text)) + 1)
             if share > 0.5 if is_nav else share > 0.8 and not menu.select_one(_DOCUMENT_LINK):
+                self._layout.unread.append((self._count, menu))
+                self._layout.seen.append(_line(menu.stripped_strings))
                 return True
         self._menus_read += 1
         return False
@@ -219,13 +226,18 @@ class _Reader:
                 self._pieces += node, INLINE, len(node.data)
 
     def _end_block(self, box: int, code: str = "") -> None:
-        text = code or collapse_whitespace("".join(self._parts))
+        text = line = collapse_whitespace("".join(self._parts))
         if _NEWLINE in text:
             text = "\n".join(filter(None, map(str.strip, text.split(_NEWLINE))))
-        self._blocks += box, text, len(self._pieces) // 3
+            line = text.replace("\n", " ")
+        self._blocks += box, code or text, len(self._pieces) // 3
         self._count += 1
-        self._layout.seen.append(text)
+        self._layout.seen.append(line)
         self._parts.clear()
+
+
+def _line(texts: Iterable[str]) -> str:
+    return collapse_whitespace(" ".join(texts))
 
 
 def _columns(table: list[Any], width: int) -> list[list[Any]]:

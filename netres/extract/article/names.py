@@ -78,7 +78,7 @@ def names_of(layout: Layout, more: Sequence[Element] = (), wanted: Ints | None =
     The body gets no name, since its classes tell of the whole page, as "has-sidebar" does.
     """
     elements, tags = [*layout.elements, *more], [*layout.tags, *[one.tag for one in more]]
-    all_classes = [one.attr("class") or "" for one in elements]
+    all_classes = list(map(Element.attr, elements, repeat("class")))
     descriptions = [""] * len(elements)
     for at in compress(count(), map(Element.matches, elements, repeat(_DESCRIBED))):
         descriptions[at] = _description(elements[at])
@@ -86,12 +86,12 @@ def names_of(layout: Layout, more: Sequence[Element] = (), wanted: Ints | None =
     # A page has few different names, and each is read once.
     distinct, place = numbered(zip(tags, all_classes, descriptions, strict=True))
     place = place if wanted is None else place[wanted]
-    texts = [f"tag{tag} {classes[:_MAX_CHARS]} {rest}" for tag, classes, rest in distinct]
-    # Numbers do not count: "row1" and "row2" look alike.
-    looks = [
-        tag + classes[:_MAX_CHARS].lstrip().partition(" ")[0].rstrip("0123456789")
-        for tag, classes, _ in distinct
-    ]
+    texts, looks = [], []
+    for tag, whole, rest in distinct:
+        classes = whole[:_MAX_CHARS] if whole else ""
+        texts.append(f"tag{tag} {classes} {rest}")
+        # Numbers do not count: "row1" and "row2" look alike.
+        looks.append(tag + classes.lstrip().partition(" ")[0].rstrip("0123456789"))
     (hashes, counts), (_, look) = _words(texts), numbered(looks)
     known, bits = _known_words()
     slot, first = hashes % len(known), counts.cumsum() - counts

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from turbohtml import Document, Element
 
@@ -123,7 +123,7 @@ def _labelled(lines: list[str], label: re.Pattern[str]) -> Iterator[str]:
 
 def _own_times(tree: Document) -> Iterator[Element]:
     """Yields the <time>s in the header and footer of the page's one <article>."""
-    if len(articles := list(islice(tree.iter_elements("article"), 2))) == 1:
+    if len(articles := tree.select("article")) == 1:
         times = articles[0].select("header time, footer time")[:5]
         yield from (time for time in times if not _is_other_event(time))
 

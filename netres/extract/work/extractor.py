@@ -168,7 +168,8 @@ def _question(job: Job, question: Question) -> Extract:
     parts = [f"# {question.title}", question.text]
     for answer in question.answers:
         parts += ["## Accepted answer" if answer.accepted else "## Answer", answer.text]
-    return _extract(fields, text, "\n\n".join(filter(None, parts)), problem=job.problem)
+    markdown = "\n\n".join(filter(None, parts))
+    return _extract(fields, _storable(text), _storable(markdown), problem=job.problem)
 
 
 def _document(job: Job) -> Extract:
@@ -198,7 +199,7 @@ def _document(job: Job) -> Extract:
         flag=found.flag if whole or problem else "broken",
         problems=found.problems,
     )
-    extract = _extract(fields, found.text, found.markdown, problem=problem)
+    extract = _extract(fields, _storable(found.text), _storable(found.markdown), problem=problem)
     signature = extract.signature if is_telling(found.text) else None
     return extract._replace(signature=signature, scans=found.scans)
 
@@ -222,14 +223,13 @@ def _extract(
     visible: str = "",
     problem: str | None = None,
 ) -> Extract:
-    text, markdown, visible = (_storable(one or text) for one in (text, markdown, visible))
     words = minhash.words_of(text)
     fields = fields | {"words": len(words)}
-    return Extract(fields, text, markdown, visible, minhash.signature(words), problem)
+    return Extract(fields, text, markdown or text, visible or text, minhash.signature(words), problem)
 
 
 def _storable(text: str) -> str:
-    """No database takes a NUL, or half a surrogate pair."""
+    """No database takes a NUL, or half a surrogate pair. A parsed page has neither."""
     try:
         text.encode()
     except UnicodeEncodeError:
