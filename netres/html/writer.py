@@ -32,6 +32,7 @@ _STRUCK = ("del", "s", "strike")
 _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 _MARKED = _CODE.union(_STRUCK, _EMPHASIS, _HEADINGS, ("a", "li", "blockquote"))
 _SPECIAL = HIDDEN.union(CELLS, ("br", "img", "span", "a", "iframe", "pre", "table"))
+_SPECIAL_IN_ARTICLES = _SPECIAL - {"a"}
 _PLAIN_BLOCKS = BLOCKS - _SPECIAL - _MARKED - {"ul", "ol"}
 _HTML_SPACES = re.compile(r"[ \t\n\r\f]+")
 _MAX_INDENTS = 10  # lists and quotations that lie deeper get no marks
@@ -101,6 +102,7 @@ class _Writer:
     def write(self, root: Element) -> Written:
         stack, spelled, structure = self._stack, self._options.spelled, self._options.structure
         has_exceptions = bool(spelled or self._options.drop or self._options.code)
+        special = _SPECIAL_IN_ARTICLES if structure else _SPECIAL
         # Some forums put every post in one of these, which is then no quotation and no item.
         stack += list(root)[::-1] if root.tag in ("blockquote", "li") else [root]
         while stack:
@@ -117,7 +119,7 @@ class _Writer:
                     self._breaks = node
             elif type(node) is Element:
                 tag = node.tag
-                if has_exceptions or tag in _SPECIAL:
+                if has_exceptions or tag in special:
                     self._element(node, tag)
                     continue
                 if structure and tag in _PLAIN_BLOCKS:  # most elements: as `_block`, but quicker

@@ -9,7 +9,7 @@ import numpy as np
 from turbohtml import Element
 
 from netres.extract.article.layout import Layout
-from netres.extract.article.wording import Ints, numbered, word_hashes
+from netres.extract.article.wording import Ints, numbered, ranks, word_hashes
 from netres.html.unseen import HIDING_STYLE
 
 # Each group is one feature of the model, so any change here needs a new training.
@@ -77,29 +77,37 @@ def names_of(layout: Layout, more: Sequence[Element] = (), wanted: Ints | None =
 
     The body gets no name, since its classes tell of the whole page, as "has-sidebar" does.
     """
-    elements, tags = [*layout.elements, *more], [*layout.tags, *[one.tag for one in more]]
-    all_classes = list(map(Element.attr, elements, repeat("class")))
-    descriptions = [""] * len(elements)
-    for at in compress(count(), map(Element.matches, elements, repeat(_DESCRIBED))):
-        descriptions[at] = _description(elements[at])
-    all_classes[0] = descriptions[0] = ""
-    # A page has few different names, and each is read once.
-    distinct, place = numbered(zip(tags, all_classes, descriptions, strict=True))
-    place = place if wanted is None else place[wanted]
-    texts, looks = [], []
-    for tag, whole, rest in distinct:
-        classes = whole[:_MAX_CHARS] if whole else ""
-        texts.append(f"tag{tag} {classes} {rest}")
-        # Numbers do not count: "row1" and "row2" look alike.
-        looks.append(tag + classes.lstrip().partition(" ")[0].rstrip("0123456789"))
-    (hashes, counts), (_, look) = _words(texts), numbered(looks)
+    elements = [*layout.elements[1:], *more]
+    # A page has few different tags and classes, and each is read once.
+    tags, tag = numbered([*layout.tags, *[one.tag for one in more]])
+    written, own_classes = numbered([None, *map(Element.attr, elements, repeat("class"))])
+    classes = [one[:_MAX_CHARS] if one else "" for one in written]
+    described = list(compress(count(), map(Element.matches, elements, repeat(_DESCRIBED))))
+    texts = classes + [f"tag{one}" for one in tags]
+    texts += [_description(elements[at]) for at in described]
+    # An element's name is three of the texts. Text 0 is empty, and stands for no description.
+    names = np.zeros((len(tag), 3), np.int64)
+    names[:, 0], names[:, 1] = tag + len(classes), own_classes
+    names[1:, 2][described] = np.arange(len(texts) - len(described), len(texts))
+    # Numbers do not count: "row1" and "row2" look alike.
+    firsts = [one.lstrip().partition(" ")[0].rstrip("0123456789") for one in classes]
+    look = ranks(numbered(firsts)[1][own_classes] * len(tags) + tag)
+    if wanted is not None:
+        names, look = names.take(wanted, axis=0), look[wanted]
+    return _read(texts, names.ravel(), look)
+
+
+def _read(texts: list[str], parts: Ints, look: Ints) -> Names:
+    """`parts` has three places in `texts` for each element."""
+    hashes, counts = _words(texts)
     known, bits = _known_words()
-    slot, first = hashes % len(known), counts.cumsum() - counts
-    groups = np.bitwise_or.reduceat(bits.take(slot) * (known.take(slot) == hashes), first)
-    sizes = counts[place]
-    owner = np.arange(len(place)).repeat(sizes)
-    word = (first[place] - sizes.cumsum() + sizes)[owner] + np.arange(len(owner))
-    return Names(groups[place], look[place], hashes[word], owner)
+    slot = hashes % len(known)
+    groups = bits.take(slot) * (known.take(slot) == hashes)
+    # Each part's words are picked out of those of all the texts.
+    sizes = counts.take(parts)
+    part, starts = np.arange(len(parts)).repeat(sizes), sizes.cumsum() - sizes
+    word = ((counts.cumsum() - counts).take(parts) - starts)[part] + np.arange(len(part))
+    return Names(np.bitwise_or.reduceat(groups[word], starts[::3]), look, hashes[word], part // 3)
 
 
 def _description(element: Element) -> str:

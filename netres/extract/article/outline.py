@@ -12,7 +12,7 @@ from turbohtml import Element
 
 from netres.extract.article.layout import INLINE, MARKS, Layout
 from netres.extract.article.names import Names, names_of
-from netres.extract.article.wording import Floats, Ints, Wording, numbered, read_wording
+from netres.extract.article.wording import Floats, Ints, Wording, numbered, ranks, read_wording
 from netres.html.keywords import has_script
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
@@ -93,7 +93,7 @@ def outline_of(layout: Layout, title: str, description: str) -> Outline:
         marked=_marked(marks, sizes, owner, len(box)),
         copies=_copies(texts),
         echoes=_echoes(wording, path),
-        path=_ranks(path),
+        path=ranks(path),
         around=np.array(around),
         parent=parents,
         start=start,
@@ -136,8 +136,8 @@ def _array(numbers: list[int]) -> Ints:
 
 def _longest(sizes: Ints, cuts: Ints) -> Ints:
     """Returns the first of each block's longest pieces, or -1 if it has none."""
-    ranks = np.concatenate(((sizes + 1 << 32) - np.arange(1, len(sizes) + 1), [0]))
-    best = np.maximum.reduceat(ranks, cuts[:-1]) * (cuts[1:] > cuts[:-1])
+    keys = np.concatenate(((sizes + 1 << 32) - np.arange(1, len(sizes) + 1), [0]))
+    best = np.maximum.reduceat(keys, cuts[:-1]) * (cuts[1:] > cuts[:-1])
     longest: Ints = (-best & 0xFFFFFFFF) - 1
     return longest
 
@@ -177,13 +177,5 @@ def _echoes(wording: Wording, path: Ints) -> Floats:
 
 def times_found(values: Ints) -> Ints:
     """Returns, for each value, how many have it."""
-    kind = _ranks(values)
+    kind = ranks(values)
     return np.bincount(kind)[kind]
-
-
-def _ranks(values: Ints) -> Ints:
-    """Numbers the distinct values from 0."""
-    order, ranks = values.argsort(), np.zeros(len(values), np.int64)
-    ordered = values[order]
-    ranks[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
-    return ranks

@@ -82,6 +82,14 @@ def numbered(values: Iterable[_Value]) -> tuple[list[_Value], Ints]:
     return list(numbers), place
 
 
+def ranks(values: Ints) -> Ints:
+    """Numbers the distinct values from 0."""
+    order, numbers = values.argsort(), np.zeros(len(values), np.int64)
+    ordered = values[order]
+    numbers[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
+    return numbers
+
+
 @cache
 def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint16]]:
     """Returns two tables by character: its kind, and its lower case, which is 0 outside a word.

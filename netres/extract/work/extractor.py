@@ -225,7 +225,9 @@ def _extract(
 ) -> Extract:
     words = minhash.words_of(text)
     fields = fields | {"words": len(words)}
-    return Extract(fields, text, markdown or text, visible or text, minhash.signature(words), problem)
+    return Extract(
+        fields, text, markdown or text, visible or text, minhash.signature(words), problem
+    )
 
 
 def _storable(text: str) -> str:

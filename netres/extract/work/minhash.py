@@ -53,7 +53,8 @@ def words_of(text: str) -> NDArray[np.uint64]:
     is_first[1:] &= (kinds[:-1] != _LETTER) | (kinds[1:] == _WHOLE_WORD)
     starts = is_first.nonzero()[0]
     terms = _PLACES.take(places(len(codes), starts) & _HASHES - 1)
-    terms *= (codes * is_word).view(np.uint64)
+    codes *= is_word
+    terms *= codes.view(np.uint64)
     sums = np.add.reduceat(terms, starts)
     hashes: NDArray[np.uint64] = sums ^ sums >> 29
     return hashes
