@@ -102,9 +102,9 @@ def main() -> None:
         # The allocator's settings are this version's own, so the other readers run without them.
         plain = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         readers = {"netres": start("netres", here, child_environment())}
-        readers |= {name: start(name, here, plain) for name in ("Resiliparse", "trafilatura")}
-        if other := args.against:
+        if other := args.against:  # next in turn: the speed drifts within one of trafilatura's
             readers[f"netres in {other.name}"] = start("netres", other.resolve(), plain)
+        readers |= {name: start(name, here, plain) for name in ("Resiliparse", "trafilatura")}
         seconds = {name: [] for name in readers}
         for reader in readers.values():
             stack.enter_context(reader)
