@@ -9,6 +9,7 @@ A page that was read is left out only if kept items hold all its content.
     holding         the rule: which pieces do better pages hold?
     review          the same again, for pages that were stored before their text's owner came
     templates       what a URL shows by itself
-    budgets         which of a site's endless URLs are requested at all
+    doubts          which links may be among a site's endless URLs
+    budgets         which of those are requested at all
     options         which links only set an option of the whole site
 """

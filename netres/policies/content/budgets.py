@@ -11,29 +11,22 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from xxhash import xxh3_64_intdigest
-
 from netres.catalog.base import Catalog
 from netres.catalog.kept_out import release
 from netres.frontier.base import MAX_PRIORITY, Entry
-from netres.links.suffixes import promises
 from netres.messages import say
 from netres.model.outcomes import ClosedBy, Outcome
 from netres.model.task_data import Slot, TaskData
-from netres.model.tasks import Link, PageResult, Role
+from netres.model.tasks import Link, PageResult
 from netres.model.urls import parse
 from netres.policies.base import Context
 from netres.policies.content.calendars import is_dated
+from netres.policies.content.doubts import Doubt, doubts_in, is_id, is_ordinary, is_view, mark_of
 from netres.policies.content.options import option_links
 from netres.policies.content.templates import (
-    HASH,
     SPECIAL,
     Address,
     address_of,
-    is_kind,
-    is_static,
-    named_tool,
-    tool_of,
 )
 
 # Of a sample: its budget's name, and the tool that it is or "".
@@ -46,7 +39,6 @@ MOST_FOR_A_TOOLS_FIND = 2
 SPOT_CHECKS_FROM = 16  # URLs met; one more sample each time that their number grows fourfold
 _SETBACK = 50  # of priority: once the pages are known, a sample's links are seldom new
 _KEPT_SAMPLES = 4
-_DOWNLOAD = re.compile(r"down|attach|getfile|fulltext|下载|下載|附件")
 
 
 class Standing(NamedTuple):
@@ -66,20 +58,6 @@ class Yield(NamedTuple):
     pays_its_way: bool = False  # it is no find, but has a line that is worth its request
     data: Collection[str] = ()  # its table rows, pictures or words. They earn once for each site
     needs_new_data: bool = False  # to be a find
-
-
-class _Doubt(NamedTuple):
-    """A link that may belong to a template that multiplies."""
-
-    address: Address
-    tool: str
-    values: dict[int, str]  # by the marks under which they are remembered
-    is_no_view: bool = False  # of the item that it stands on
-
-    @property
-    def budget(self) -> str:
-        address = self.address
-        return f"{address.authority} {self.tool}" if self.tool else address.template
 
 
 def budget_of(data: TaskData) -> str:
@@ -172,39 +150,16 @@ class Budgets:
             entries += new + checked
         return entries
 
-    def _doubts(self, result: PageResult, brought: Yield) -> dict[bytes, _Doubt]:
-        on, doubts, nofollow = address_of(result.url), {}, brought.nofollow
+    def _doubts(self, result: PageResult, brought: Yield) -> dict[bytes, Doubt]:
         options = option_links(result, brought.is_held, self._rows)
         on_a_tool = bool(tool_sampled(result.task.data))
-        for link in result.links:
-            url, data = link.url, link.data
-            if not _is_ordinary(link) or is_static(url):
-                continue
-            address = address_of(url)
-            is_download = _says_download(address, on, link.anchor)
-            # The history of a wiki's File:Notes.pdf is no file.
-            has_kind = any(is_kind(name) for name, _ in address.parameters)
-            if is_download or (not has_kind and promises(url, link.anchor, self._file_types)):
-                tool = named_tool(address)
-            else:
-                tool = tool_of(address, on, link.anchor, url.key in nofollow, on_a_tool)
-            if tool == "raw" and promises(url, "", self._file_types):
-                tool = ""  # the raw form of notes.pdf is the file itself
-            is_guess = data.guessed and bool(address.parameters)
-            if url.key in options:
-                doubts[url.key] = _Doubt(address, tool, {}, is_no_view=True)
-            elif tool or not (is_download or (address.is_plain and not is_guess)):
-                # A form's options, and a date picker, lead back to the page that they stand on.
-                is_option = is_guess and address.segments == on.segments
-                values = {} if tool or is_option else _values(address, on)
-                doubts[url.key] = _Doubt(address, tool, values)
-        return doubts
+        return doubts_in(result, options, brought.nofollow, on_a_tool, self._file_types)
 
     def _screened(
         self,
         result: PageResult,
         brought: Yield,
-        doubts: Mapping[bytes, _Doubt],
+        doubts: Mapping[bytes, Doubt],
         rows: dict[bytes, tuple[bool, int]],
         fresh: set[int],
     ) -> PageResult:
@@ -218,7 +173,7 @@ class Budgets:
             link.url.key not in rows
             and not (sample and _is_of_revision(address_of(link.url), on))
             and not _carries_options(address_of(link.url), on)
-            and (link.url.key not in doubts or any(map(_is_id, firsts[link.url.key])))
+            and (link.url.key not in doubts or any(map(is_id, firsts[link.url.key])))
             for link in _onward(result)
         )
         data = _data_marks(result, brought)
@@ -238,11 +193,10 @@ class Budgets:
         for link in result.links:
             key, doubt = link.url.key, doubts.get(link.url.key)
             is_waiting, depth = rows.get(key, (False, None))
-            if doubt is None or not _is_ordinary(link) or (key in rows and not is_waiting):
+            if doubt is None or not is_ordinary(link) or (key in rows and not is_waiting):
                 links.append(link)
             elif firsts[key] or (
-                (is_item or (has_tabs and doubt.address.is_tab_of(on)))
-                and _is_view(link, doubt, on)
+                (is_item or (has_tabs and doubt.address.is_tab_of(on))) and is_view(link, doubt, on)
             ):
                 links.append(link)
                 rows[key] = False, link.depth
@@ -251,7 +205,7 @@ class Budgets:
                 rows[key] = True, link.depth
         return result._replace(links=links)
 
-    def _held(self, link: Link, doubt: _Doubt, is_new: bool) -> Link:
+    def _held(self, link: Link, doubt: Doubt, is_new: bool) -> Link:
         name = doubt.budget
         self._met[name] += is_new
         self._first[name] = FIRST_OF_A_TOOL if doubt.tool else FIRST_OF_OTHERS
@@ -313,23 +267,9 @@ class Budgets:
         return {mark for (mark,) in rows}
 
 
-def _is_ordinary(link: Link) -> bool:
-    """A rule's verdict stands, and a sitemap's or a user's own link is always fetched."""
-    is_open = link.outcome is Outcome.QUEUED and link.role is Role.LINK
-    return is_open and not (link.only_raises or link.data.requested or link.data.captures)
-
-
-def _says_download(link: Address, on: Address, label: str) -> bool:
-    """What a link shares with its own page says nothing: /downloads?os=mac is a list too."""
-    pairs, path = set(link.parameters), link.path
-    if link.segments == on.segments:
-        pairs, path = {pair for pair in pairs.difference(on.parameters) if pair[0] != "sort"}, ""
-    return bool(_DOWNLOAD.search(" ".join([path, *map("=".join, pairs), label.lower()])))
-
-
 def _onward(result: PageResult) -> list[Link]:
     target = result.decision.target
-    return [target] if target else [link for link in result.links if _is_ordinary(link)]
+    return [target] if target else [link for link in result.links if is_ordinary(link)]
 
 
 def _is_on_trial(result: PageResult) -> bool:
@@ -345,28 +285,10 @@ def _multiplying_parent(result: PageResult) -> Address | None:
     return parent if parent.template != address_of(result.url).template else None
 
 
-def _values(address: Address, on: Address) -> dict[int, str]:
-    """A value is remembered for its template, and a hash for the whole site."""
-    template = address.template
-    values = set(address.values).difference(on.values)  # a link carries its page's options along
-    if template == on.template and not on.is_plain:  # a new word is then only another option
-        values = set(filter(_is_id, values))
-    named = {f"{template} {one}": one for one in values}
-    # A file has a path in each of a repository's views, and a hash in each of its revisions.
-    path = re.sub(HASH, "", " ".join(address.segments[-1:] if address.hashes else address.segments))
-    named[f"{address.authority} {path}"] = ""
-    named |= {f"{address.authority} {one}": "" for one in address.hashes}
-    return {_mark(name): value for name, value in named.items()}
-
-
 def _data_marks(result: PageResult, brought: Yield) -> set[int]:
     if not (brought.data and _is_on_trial(result)):
         return set()
-    return {_mark(f"{result.url.authority} | {one}") for one in brought.data}
-
-
-def _mark(name: str) -> int:
-    return xxh3_64_intdigest(name.encode(errors="ignore")) >> 1
+    return {mark_of(f"{result.url.authority} | {one}") for one in brought.data}
 
 
 def _carries_options(link: Address, on: Address) -> bool:
@@ -376,25 +298,6 @@ def _carries_options(link: Address, on: Address) -> bool:
 def _is_of_revision(link: Address, on: Address) -> bool:
     """Each view of a revision offers it for download. That link earns only by what it gives."""
     return bool(link.hashes) and link.hashes <= on.hashes
-
-
-def _is_id(value: str) -> bool:
-    return value.partition("=")[2].isdigit()
-
-
-def _is_view(link: Link, doubt: _Doubt, on: Address) -> bool:
-    address = doubt.address
-    is_other_revision = not address.hashes <= on.hashes or address.has_time
-    if doubt.tool or doubt.is_no_view or link.data.guessed or is_other_revision:
-        return False
-    if on.hashes:  # each revision in a repository has a dozen views, in as many templates
-        return len(on.parameters) <= 2 and address.extends(on)
-    if on.is_plain or address.template != on.template:
-        return True
-    # It turns a page, or adds a tab. To go on swapping and adding options would never end.
-    changed = set(on.parameters).symmetric_difference(address.parameters)
-    adds_a_tab = len(on.parameters) <= 2 and address.extends(on)
-    return adds_a_tab or all(value.isdigit() for _, value in changed)
 
 
 def _spot_checks(met: int) -> int:
