@@ -7,7 +7,8 @@ from turbohtml import Element
 
 from netres.html import directives, gates
 from netres.html.directives import Refresh, Robots, has_rel, meta_refresh
-from netres.html.dom import parse_html, text_of
+from netres.html.dom import parse_body, parse_html, text_of
+from netres.html.embedded import embedded_article
 from netres.html.encodings import decode
 from netres.html.hints import CAUTION_HINTS, Hint, find_hints, folded
 from netres.links.cautions import Caution, Cautions
@@ -99,6 +100,12 @@ class Page:
         # An icon has a title too.
         titles = (node for node in self._parsed.elements["title"] if not node.closest("svg"))
         return next(map(text_of, titles), "")
+
+    @property
+    def embedded_text(self) -> str:
+        """Returns the words of an article that is only in the page's JSON, or ""."""
+        markup = embedded_article(self._parsed, self.text)
+        return text_of(parse_body(markup)) if markup else ""
 
     @cached_property
     def links(self) -> list[Url]:

@@ -190,6 +190,36 @@ def test_a_page_whose_article_is_in_its_json_is_refreshed_when_that_changes(loca
     assert len(local.why(site.url("/"))["versions"]) == 1
 
 
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<img src="/timetable-{}.png">',
+        '<iframe src="/plan/{}"></iframe>',
+        '<a href="/{}.pdf">课表</a>',
+    ],
+)
+def test_a_page_is_refreshed_when_only_its_picture_or_attachment_is_another(local, site, markup):
+    def publish(term, visit):
+        noise = (
+            f'<img src="/captcha.jsp?r={visit}"><img src="http://ads.test/{visit}.gif">'
+            f'<a href="/"><img src="/{visit}.jpg"></a><footer><img src="/{visit}.png"></footer>'
+        )
+        site.add(
+            "/notice", f"<title>课表</title><p>本学期课表如下。</p>{markup.format(term)}{noise}"
+        )
+
+    publish("spring", 1)
+    local.crawl("webpage", seeds=site.url("/notice"), depth=0, offsite="none")
+    rows = local.sql(ROWS)
+    publish("spring", 2)
+    local.crawl("webpage", refresh="all")
+    assert local.sql(ROWS) == rows
+    publish("autumn", 3)
+    local.crawl("webpage", refresh="all")
+    assert b"autumn" in local.content(site.url("/notice"))
+    assert len(local.why(site.url("/notice"))["versions"]) == 1
+
+
 def test_the_wayback_machines_newer_capture_does_not_replace_a_better_one(local, site):
     archive, home = Wayback(site), "http://db.test/"
     urls = [home + topic for topic in TOPICS]

@@ -81,6 +81,13 @@ def read_lines(page: Page, media: list[str], is_sample: bool) -> Iterator[Line]:
                 stack.append((iter(node), starts_block, inner))
 
 
+def media_of(page: Page) -> list[str]:
+    """Returns where its pictures and frames are. Menus and links' thumbnails do not count."""
+    media: list[str] = []
+    list(read_lines(page, media, is_sample=False))
+    return media
+
+
 def _is_thumbnail(target: Url | None, page: Url) -> bool:
     """A page's own picture may lead nowhere, to its file, or to the next page of its gallery."""
     if target is None or target.suffix:

@@ -7,17 +7,14 @@ from typing import NamedTuple
 from netres.catalog.base import Catalog
 from netres.catalog.fileinfo import Existing
 from netres.catalog.texts import load_texts
-from netres.html.dom import parse_body, parse_html, text_of
-from netres.html.embedded import embedded_article
-from netres.html.encodings import decode
-from netres.html.hints import Hint, find_hints, folded
-from netres.html.page import read_page
+from netres.html.page import Page, read_page
+from netres.links.suffixes import type_by_suffix
 from netres.messages import say
-from netres.model.outcomes import HTML_TYPES, SHELL, STILL_SHELL, Outcome
+from netres.model.outcomes import DOCUMENT_TYPES, HTML_TYPES, SHELL, STILL_SHELL, Outcome
 from netres.model.tasks import PageResult, Record, Role
 from netres.policies.base import ReadFile
+from netres.policies.content.lines import media_of
 from netres.policies.updates.likeness import Copy, Likeness, likeness_of, plainly_worse
-from netres.rights.statements import NOTHING, Stated
 
 _AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _MOST_LINKS = 200  # of a page are looked at for witnesses
@@ -78,36 +75,33 @@ def own_record(result: PageResult) -> Record | None:
 
 
 def is_rewritten(old: Existing, record: Record, read_file: ReadFile) -> bool:
-    """Whether an article that is only in the page's JSON has changed. A content key misses that."""
+    """Whether a page has changed in what its content key misses, since that is of its visible text.
 
-    def article(path: str, encoding: str | None) -> str | None:
-        body = read_file(path)
-        if b"<script" not in body and b"<SCRIPT" not in body:
-            return None
-        page = parse_html(decode(body, f"text/html; charset={encoding}")[0])
-        markup = embedded_article(page, page.text)
-        return markup and text_of(parse_body(markup))
-
-    if record.pagetype != "webpage" or old.pagetype != "webpage" or old.sha256 == record.sha256:
-        return False
-    new = article(record.path, record.encoding)
-    return bool(new) and new != article(old.path, old.encoding)
-
-
-def has_other_rights(old: Existing, record: Record, read_file: ReadFile) -> bool:
-    """Whether the page states another licence or opt-out. A content key misses that."""
-
-    def stated(path: str, encoding: str | None) -> Stated:
-        body = read_file(path)
-        if Hint.RIGHTS not in find_hints(folded(body)) and not (encoding or "").startswith(
-            "utf-16"
-        ):
-            return NOTHING
-        return read_page(body, record.url, f"text/html; charset={encoding}").rights
-
+    That is its licence or opt-out, an article that is only in its JSON, its pictures and its
+    attachments.
+    """
     if old.pagetype not in HTML_TYPES or old.sha256 == record.sha256:
         return False
-    return stated(record.path, record.encoding) != stated(old.path, old.encoding)
+    before, now = (
+        read_page(read_file(one.path), record.url, f"text/html; charset={one.encoding}")
+        for one in (old, record)
+    )
+    if now.rights != before.rights:
+        return True
+    if record.pagetype != "webpage" or old.pagetype != "webpage":
+        return False
+    article = now.embedded_text
+    return bool(article and article != before.embedded_text) or not _files(now) <= _files(before)
+
+
+def _files(page: Page) -> set[str]:
+    """Returns the site's own pictures, frames and documents that it shows or links to.
+
+    A picture's query is left out, since that is mostly a captcha's or a cache's random number.
+    """
+    shown = (one.partition("?")[0] for one in media_of(page))
+    linked = (one.href for one in page.links if type_by_suffix(one) in DOCUMENT_TYPES)
+    return {one for one in (*shown, *linked) if one.startswith(f"{page.url.origin}/")}
 
 
 def says(result: PageResult) -> PageText | ItemText | None:

@@ -5,7 +5,6 @@ and netres.policies.updates.settling takes it unless the host gives it for many 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from typing import ClassVar
 
 from netres.catalog import fileinfo
@@ -28,7 +27,6 @@ from netres.policies.updates.comparing import (
     PageText,
     compare,
     copy_in,
-    has_other_rights,
     is_rewritten,
     own_record,
     reply_text,
@@ -75,10 +73,8 @@ class Updates(Policy):
             if old and self._may_differ(result, old):
                 change = compare(self.catalog, result, old, read_file)
                 self._changes |= {result.task.id: change} if change else {}
-            elif old and (record := own_record(result)):
-                read = cache(read_file)
-                if is_rewritten(old, record, read) or has_other_rights(old, record, read):
-                    self._rewritten.add(record.path)
+            elif old and (record := own_record(result)) and is_rewritten(old, record, read_file):
+                self._rewritten.add(record.path)
         if is_update:
             self._note_other_pages(results)
 
