@@ -51,7 +51,8 @@ _MOUNTS = (
     "router-view,router-outlet"
 )
 _TEMPLATES = "[v-for],[v-cloak],[v-html],[ng-repeat],[ng-bind-html],[x-for]"
-_SHOWN = ("frame", "iframe", "embed", "object", "video", "audio", "img", "canvas", "input")
+_PICTURES = ("frame", "iframe", "embed", "object", "video", "audio", "img", "canvas")
+_SHOWN = (*_PICTURES, "input")
 _LOADING = re.compile(
     r"\W*(?:.{0,30}\bloading\b|please wait|.{0,8}(?:加载|載入|加載|请稍[候后等])).{0,30}", re.I
 )
@@ -76,8 +77,9 @@ _LOGIN_DEMAND = re.compile(
 )
 # What else a login wall says, in the clauses around its demand.
 _OF_A_WALL = re.compile(
-    r"sorry|access|permi|rights|member|account|regist|password|user ?name|log ?(?:in|ged)|sign"
-    r"|session|this (?:page|content|area|forum)|抱歉|对不起|[权權]限|[访訪][问問]|[无無]法|游客"
+    r"\b(?:sorry|access|permi|rights|(?:re)?member|account|regist|password|user ?name"
+    r"|log ?(?:in|ged)|sign(?:ed|in|up)?\b|session|this (?:page|content|area|forum))"
+    r"|抱歉|对不起|[权權]限|[访訪][问問]|[无無]法|游客"
     r"|[会會][员員]|注册|註冊|密[码碼]|用[户戶]|[账帐帳][号號户]|(?:未|[没沒]有)登"
     r"|登[录陆錄入](?:$|[后後以才并再状超]|查看|本)",
     re.IGNORECASE,
@@ -163,8 +165,7 @@ def is_login_form(page: Parsed, url: Url, title: str) -> bool:
     content = _Content(page, fields)
     size = _size(content.prose)
     # 请登录教务网查看成绩 is a notice: it sends its reader elsewhere.
-    others = (one.strip() for one in _CLAUSE_END.split(content.prose))
-    says_more = sum(_size(one) for one in others if not _OF_A_WALL.search(one)) >= _A_CLAUSE
+    says_more = _says_more(content.prose)
     demands = bool(_LOGIN_DEMAND.search(content.prose)) and not says_more
     if all(field.closest(_HIDDEN) or _in_margin(field) for field in fields[:9]):
         alone = content.links <= _FEW_LINKS and size <= _A_NOTICE and not says_more
@@ -173,9 +174,25 @@ def is_login_form(page: Parsed, url: Url, title: str) -> bool:
         return size <= _A_PAGE_OF_HELP and content.links <= 3 * _FEW_LINKS
     if content.links > _FEW_LINKS or content.has_files:
         return False
-    if demands or _LOGIN.search(content.heading):
+    if content.has_own_section and (content.login_box or not demands):
+        return False
+    if demands:
+        return size <= 2 * _A_NOTICE
+    if content.login_box and not _says_more(
+        _Content(page, fields, without=content.login_box).prose
+    ):
         return size <= 2 * _A_NOTICE
     return size <= _A_FEW_WORDS // 2 and content.links <= 3
+
+
+def _says_more(prose: str) -> bool:
+    """Says whether it has a clause that a login wall would not have."""
+    return _size(_other_clauses(prose)) >= _A_CLAUSE
+
+
+def _other_clauses(prose: str) -> str:
+    clauses = (one.strip() for one in _CLAUSE_END.split(prose))
+    return "".join(one for one in clauses if not _OF_A_WALL.search(one))
 
 
 def is_captcha_gate(page: Parsed) -> bool:
@@ -239,19 +256,25 @@ class _Content:
     """What a page says outside its margins (menus, header, footer) and the form of `fields`."""
 
     def __init__(
-        self, page: Parsed, fields: list[Element] | None = None, enough: int = _MOST_CHARS
+        self,
+        page: Parsed,
+        fields: list[Element] | None = None,
+        enough: int = _MOST_CHARS,
+        without: Element | None = None,
     ) -> None:
         """It stops reading once it has more than `enough` characters of prose."""
         forms = {field.closest("form") for field in (fields or [])[:9]}
         # ASP.NET puts the whole page in one form.
-        self._forms = {form for form in forms if form and _is_small(form)}
+        self._skipped = {without, *(form for form in forms if form and _is_small(form))}
         self._fields = {node for field in (fields or [])[:9] for node in field.ancestors}
         self.links = 0
         self.has_files = False
+        self.login_box: Element | None = None  # holds the fields, and a heading such as "Log in"
+        self.has_own_section = False  # another heading has words, a link or a picture under it
+        self._is_in_own_section = False
         self._headings: list[str] = []
         # Prose is what is neither a heading nor a link.
         self.prose = " ".join(self._read(page.document, enough).split())
-        self.heading = next(filter(None, self._headings), "")
         self.all = " ".join([*self._headings, self.prose]).strip()
 
     def _read(self, root: Node, enough: int) -> str:
@@ -265,6 +288,7 @@ class _Content:
                 stack.pop()
             elif isinstance(node, Text):
                 parts.append(node.data)
+                self._note(node.data)
                 enough -= len("".join(node.data.split()))
             elif isinstance(node, Element):
                 gap = [_SPACE] if node.tag in BLOCKS else []
@@ -275,20 +299,36 @@ class _Content:
 
     def _enters(self, node: Element) -> bool:
         tag = node.tag
-        if tag in _NOT_CONTENT or node in self._forms:
+        if tag in _NOT_CONTENT or node in self._skipped:
             return False
         if tag == "noscript" and _size(text_of(node)) <= _A_NOTICE:  # a long one is the page itself
             return False
         if node not in self._fields and _is_margin(node):
             return False
         if tag in _HEADINGS:
-            self._headings.append(text_of(node))
+            self._read_heading(node)
         elif tag == "a" and (href := node.attr("href")):
             self.links += 1
+            self._note(node.text)
             self.has_files |= href.lower().endswith((".pdf", ".doc", ".docx", ".ppt", ".pptx"))
         else:
+            self.has_own_section |= self._is_in_own_section and tag in _PICTURES
             return True
         return False
+
+    def _read_heading(self, heading: Element) -> None:
+        self._headings.append(text := text_of(heading))
+        if not (self._fields and text):
+            return
+        is_login = bool(_LOGIN.search(text))
+        self._is_in_own_section = not (is_login or _OF_A_WALL.search(text))
+        if is_login and self.login_box is None:
+            around = (one for one in heading.ancestors if one in self._fields)
+            self.login_box = next((one for one in around if isinstance(one, Element)), None)
+
+    def _note(self, text: str) -> None:
+        if self._is_in_own_section and _other_clauses(text):
+            self.has_own_section = True
 
 
 def _is_small(form: Element) -> bool:
