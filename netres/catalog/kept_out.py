@@ -15,6 +15,7 @@ from netres.model.task_data import TaskData
 
 # A rejected row is no link of the crawl's yet. As one, the rules judge it again when it is leased.
 READMIT = f"{REOPEN}, detail = NULL, role = CASE role WHEN 'rejected' THEN 'link' ELSE role END"
+_GOLDEN_RATIO = 0.618034  # its multiples, less their whole part, lie as evenly as any can
 _ALL = 2**62
 
 _SIZE_LIMITS = (
@@ -44,6 +45,31 @@ def release(
         [crawl_id, str(closed_by), most],
     )
     return [Entry(*row) for row in rows]
+
+
+def release_spread(
+    catalog: Catalog, crawl_id: int, closed_by: str, most: int, earlier: int
+) -> list[Entry]:
+    """Queues rows from all over those with this `closed_by`, starting with the oldest.
+
+    `earlier` is how many have been released before.
+    """
+    waiting, entries = "FROM visited WHERE crawl_id = ? AND closed_by = ?", list[Entry]()
+    for turn in range(earlier, earlier + most):
+        first, last = (
+            catalog.value(f"SELECT {end}(id) {waiting}", [crawl_id, str(closed_by)])
+            for end in ("min", "max")
+        )
+        if first is None:
+            break
+        start = first + int((last - first) * (turn * _GOLDEN_RATIO % 1))
+        rows = catalog.rows(
+            f"UPDATE visited SET {READMIT} WHERE id = (SELECT min(id) {waiting} AND id >= ?) "
+            "RETURNING id, host, priority",
+            [crawl_id, str(closed_by), start],
+        )
+        entries += [Entry(*row) for row in rows]
+    return entries
 
 
 def readmit(catalog: Catalog, crawl_id: int, outcome: Outcome) -> int:

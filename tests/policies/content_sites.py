@@ -264,6 +264,48 @@ def quoted_entry(n):
     return f"<table>{comment}{log_entry(n)}</table>"
 
 
+def under_their_titles(path):
+    """Only its title tells each notice from the others, and a list links to it by that title."""
+    titles = {path.format(n): f"No water in hall {n + 1}" for n in range(5, 10)}
+    pages = {one: page(title, f"<p>{prose(1, 2)}</p>") for one, title in titles.items()}
+    return {"/": page("Home", "".join(map(link, titles, titles.values())))} | pages
+
+
+def staff_with_only_figures(path):
+    pages = {
+        path.format(name=name, n=n): page(name, f"<p>Lecturer<p>Room {200 + n}")
+        for n, name in enumerate(NAMES[:24])
+    }
+    listed = "".join(map(link, pages, NAMES))
+    return with_home({"/staff.php?dept=maths&page=1": page("Staff", prose(1) + listed)}) | pages
+
+
+def an_id_that_is_its_categorys_too():
+    pages = under_their_titles("/i.php?a=show&catid=7&id={}")
+    listing = pages.pop("/") + f"<p>{prose(2)}"
+    return with_home({"/i.php?a=lists&catid=7": listing}) | pages
+
+
+def weeks_behind_a_menu():
+    paths = [f"/homework.php?id={n}" for n in range(1, 21)]
+    options = "".join(f'<option value="{one}">Week' for one in paths)
+    menu = f'<select onchange="location=this.value">{options}</select>'
+    pages = {
+        one: page("Homework", f"{menu}<p>Do exercise {n} by Monday.") for n, one in enumerate(paths)
+    }
+    return with_home({"/homework.php": page("Homework", prose(1) + menu)}) | pages
+
+
+def a_section_named_like_a_tool():
+    titles = {f"/i.php?a=share&id={n}": f"How {NAMES[n]} passed the exam" for n in range(1, 9)}
+    pages = {one: page("Advice", f"<img src=/{one[-1]}.jpg>") for one in titles}
+    return {"/": page("Home", "".join(map(link, titles, titles.values())))} | pages
+
+
+def notices_with_other_attachments():
+    return siblings(f"<p>{prose(1)}</p>{link(f'/{one}.mp4', 'Watch')}" for one in "ab")
+
+
 # Every page of these sites has content of its own.
 LIKE_MACHINERY = [
     *(histories, schedules, biographies, marks_of_linked_students, staff, pictures),
@@ -273,7 +315,8 @@ LIKE_MACHINERY = [
     *(notices_that_are_only_a_heading, pictures_that_lead_to_the_next),
     *(tables_of_marks, scanned_timetables),
     *(courses_whose_codes_look_like_hashes, ranges_of_figures, builds),
-    results_of_linked_students,
+    *(results_of_linked_students, an_id_that_is_its_categorys_too, weeks_behind_a_menu),
+    *(a_section_named_like_a_tool, notices_with_other_attachments),
 ]
 
 

@@ -1,6 +1,7 @@
 """A page is left out only if kept items hold its content, and requests go where content is."""
 
 from hashlib import sha256
+from itertools import product
 from random import Random
 from urllib.parse import quote
 
@@ -20,6 +21,8 @@ from tests.policies.content_sites import (
     repository,
     revision,
     siblings,
+    staff_with_only_figures,
+    under_their_titles,
     with_home,
     with_views,
 )
@@ -43,6 +46,41 @@ def test_real_pages_that_look_like_machinery_are_kept(desk, site):
     pages = site()
     crawl(desk, pages)
     assert kept(desk) == set(pages)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("/2024/0305/c123a450{}/page.htm", "/news/45{}/detail", "/archives/45{}"),
+        *("/index.php?m=content&a=show&catid=60&id={}", "/index.php?cat=3&id={}"),
+    ],
+)
+def test_notices_that_differ_only_in_their_titles_are_kept(desk, path):
+    crawl(desk, pages := under_their_titles(path))
+    assert kept(desk) == set(pages)
+
+
+@pytest.mark.parametrize("query", ["dept=maths&name={name}", "name={name}&lang=en"])
+def test_a_short_page_earns_a_request_by_a_figure_of_its_own(desk, query):
+    crawl(desk, pages := staff_with_only_figures(f"/staff.php?{query}"))
+    assert kept(desk) == set(pages)
+
+
+@pytest.mark.parametrize("years", [range(2018, 2025), range(2015, 2021), range(2017, 2023)])
+def test_samples_come_from_all_over_a_form_whose_first_or_last_choices_are_empty(desk, years):
+    menus = {"year": range(2015, 2025), "course": NAMES[:5]}
+    form = "".join(
+        f"<select name={name}>{''.join(f'<option>{one}' for one in values)}</select>"
+        for name, values in menus.items()
+    )
+    form = f"<form action=/papers>{form}<input type=submit></form>"
+    pages, papers = with_home({"/papers": page("Papers", form)}), set()
+    for year, course in product(*menus.values()):
+        paper = f"/files/{course}{year}.pdf" * (year in years)
+        papers.add(paper)
+        shown = link(paper, "Paper") if paper else "<p>None"
+        pages[f"/papers?year={year}&course={course}"] = page("Papers", form + shown)
+    assert papers - set(crawl(desk, pages)) == {""}
 
 
 def test_pages_with_one_text_are_copies_only_if_they_show_the_same_pictures(desk):

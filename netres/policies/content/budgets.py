@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from netres.catalog.base import Catalog
-from netres.catalog.kept_out import release
+from netres.catalog.kept_out import release, release_spread
 from netres.frontier.base import MAX_PRIORITY, Entry
 from netres.messages import say
 from netres.model.outcomes import ClosedBy, Outcome
@@ -137,7 +137,7 @@ class Budgets:
         ):
             closed_by, credit = ClosedBy.SHAPE.of(name), self._credit[name]
             room = allowed + credit - released
-            new = release(catalog, crawl_id, closed_by, room) if room > 0 else []
+            new = release_spread(catalog, crawl_id, closed_by, room, released)
             # The newest rows too, in case that the first pages are unlike the later ones.
             checks = _spot_checks(total) - _spot_checks(total - self._met[name])
             checked = release(catalog, crawl_id, closed_by, checks, newest=True) if checks else []

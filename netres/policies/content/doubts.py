@@ -9,6 +9,7 @@ from xxhash import xxh3_64_intdigest
 from netres.links.suffixes import promises
 from netres.model.outcomes import Outcome
 from netres.model.tasks import Link, PageResult, Role
+from netres.policies.content.reading import BUTTON_WORDS, count_words
 from netres.policies.content.templates import (
     HASH,
     Address,
@@ -57,6 +58,8 @@ def doubts_in(
             tool = named_tool(address)
         else:
             tool = tool_of(address, on, link.anchor, url.key in nofollow, on_a_tool)
+        if tool and _is_listed_item(address, on, link.anchor):
+            tool = ""
         if tool == "raw" and promises(url, "", file_types):
             tool = ""  # the raw form of notes.pdf is the file itself
         is_guess = data.guessed and bool(address.parameters)
@@ -65,7 +68,9 @@ def doubts_in(
         elif tool or not (is_download or (address.is_plain and not is_guess)):
             # A form's options, and a date picker, lead back to the page that they stand on.
             is_option = is_guess and address.segments == on.segments
-            values = {} if tool or is_option else _values(address, on)
+            values = {} if tool or (is_option and not address.is_plain) else _values(address, on)
+            if is_option:  # a menu of ?id=1, ?id=2 is followed once for each value
+                values = {mark: value for mark, value in values.items() if is_id(value)}
             doubts[url.key] = Doubt(address, tool, values)
     return doubts
 
@@ -74,6 +79,13 @@ def is_ordinary(link: Link) -> bool:
     """A rule's verdict stands, and a sitemap's or a user's own link is always fetched."""
     is_open = link.outcome is Outcome.QUEUED and link.role is Role.LINK
     return is_open and not (link.only_raises or link.data.requested or link.data.captures)
+
+
+def _is_listed_item(link: Address, on: Address, label: str) -> bool:
+    """A list links to ?a=share&id=7 by a whole title. A page links to its own tools by a word."""
+    ids = {value for name, value in link.parameters if name.endswith("id") and value.isdigit()}
+    is_named_by_a_verb = any(is_kind(name) for name, _ in link.parameters)
+    return bool(ids - on.subjects) and is_named_by_a_verb and count_words(label) > BUTTON_WORDS
 
 
 def _says_download(link: Address, on: Address, label: str) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from netres.policies.content.reading import Kind, Piece, Reading, count_words, tokens_in
-from netres.policies.content.templates import address_of, is_kind
+from netres.policies.content.templates import Address, address_of, is_kind, is_static
 
 LEAST_LISTED = 3  # links to kept items that make a page a list. An article has "next" and "back"
 LEAST_LINE_WORDS = 8  # a shorter line with no full stop may be an entry in a log
@@ -27,7 +27,9 @@ class Verdict(NamedTuple):
     is_list: bool  # it shows what other pages have
     new_words: int  # of prose that none of the kept pages has, lists aside
     has_new_line: bool  # a short one, with a word that none of them has
-    data: set[str]  # its own table rows and pictures, less what a calendar or a counter varies
+    data: set[
+        str
+    ]  # its own table rows, figures and pictures, less what a calendar or a counter varies
     adds_lines: bool  # it repeats an item, with lines that only the same view of other items has
 
 
@@ -102,7 +104,7 @@ def judge(
     quotes = any(one not in shares.left for one in prose)
     files = [one for one in page.files if one.key in items]
     bases = [*(one.address for one in kept), *map(address_of, files)]
-    bases = list(filter(address.is_view_beside, bases))
+    bases = _viewed(page, bases)
     has_titles = any(not page.titled <= one.titled for one in kept)  # beyond those of the menu
     is_selection = has_titles and any(map(address.narrows, bases))  # as a filtered list is
     shows_others = quotes or is_selection or bool(linked & page.teasers)
@@ -143,6 +145,23 @@ def judge(
     return Verdict(
         shares.left, holders, linked, is_list, new_words, has_new_line, data, bool(added)
     )
+
+
+def _viewed(page: Reading, others: Sequence[Address]) -> list[Address]:
+    """Returns the addresses beside which the page is a view.
+
+    Articles may all end in one name, as /4501/page.htm and /4502/detail do. So a name in common
+    counts only if it is a file's, or if the item that the page is a view of is kept.
+    """
+    address = page.address
+    if is_static(page.url):
+        return []
+    has_item = any(one.segments == address.segments[:-1] for one in others if one.segments)
+    return [
+        one
+        for one in filter(address.is_view_beside, others)
+        if has_item or not address.only_ends_like(one)
+    ]
 
 
 def _added_lines(page: Reading, kept: Sequence[Reading]) -> list[Piece]:
@@ -264,18 +283,22 @@ def _new_words(page: Reading, own: list[Piece], kept: Sequence[Reading]) -> int:
 def _data(page: Reading, own: list[Piece], kept: Sequence[Reading]) -> set[str]:
     """Only a number's last two digits count, so that a counter of visits cannot be new for ever.
 
-    A row whose words are on a page of another template is such a counter. A picture with a query
+    A line whose words are on a page of another template is such a counter. A picture with a query
     may be a captcha.
     """
-    rows = [one for one in own if one.is_row and not one.has_stamp]
-    if len(rows) >= _LEAST_ROWS:
+    said = [one for one in own if one.kind in (Kind.LINE, Kind.PROSE) and not one.has_stamp]
+    if said:
         others = (by for by in kept if by.address.template != page.address.template)
-        frame = {tuple(one.words) for by in others for one in by.pieces if one.is_row}
-        rows = [one for one in rows if not one.words or tuple(one.words) not in frame]
+        frame = {
+            tuple(one.words) for by in others for one in by.pieces if one.numbers or one.is_row
+        }
+        said = [one for one in said if not one.words or tuple(one.words) not in frame]
+    is_table = sum(one.is_row for one in said) >= _LEAST_ROWS
     data = {one.text for one in own if one.is_picture and "?" not in one.text}
-    for row in rows if len(rows) >= _LEAST_ROWS else ():
-        figures = [one[-2:] for one in row.numbers if not _OF_A_CALENDAR.fullmatch(one)]
-        data.add(" ".join(row.words + figures))
+    for line in said:
+        figures = [one[-2:] for one in line.numbers if not _OF_A_CALENDAR.fullmatch(one)]
+        if (is_table and line.is_row) or (line.words and figures):
+            data.add(" ".join(line.words + figures))
     return data
 
 

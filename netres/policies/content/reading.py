@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from netres.html.dom import text_of
 from netres.html.page import Page
+from netres.links.suffixes import type_by_suffix
 from netres.model.urls import Url
 from netres.policies.content.calendars import undated
 from netres.policies.content.lines import LINK, MASK, Line, masked, read_lines
@@ -15,7 +16,7 @@ from netres.policies.content.marks import LEAST_PROSE
 from netres.policies.content.templates import HASH, Address, address_of
 
 _LONGEST_NAME = 30
-_BUTTON_WORDS = 3
+BUTTON_WORDS = 3
 _SHORT_HASH = 8  # characters, by which a hash is known however a site cuts it
 _LONG_HASH = 16  # characters. A shorter one in a URL may be a name, such as a course's code
 
@@ -155,7 +156,7 @@ def read_closely(page: Page, anchor: str = "", is_sample: bool = False) -> Readi
         frozenset(tokens_in(" ".join([page.title, *(line.text for line in lines)]))),
         frozenset(url.key for url in page.links),
         frozenset(url.key for one in lines if one.is_teaser for _, url in one.links if url),
-        frozenset(url.key for text, url in links if url and count_words(text) > _BUTTON_WORDS),
+        frozenset(url.key for text, url in links if url and count_words(text) > BUTTON_WORDS),
         list(dict.fromkeys(logged)),
         [url for text, url in links if url and text.lower() in own_files],
         page.canonical.key if page.canonical else None,
@@ -179,7 +180,8 @@ def count_words(text: str) -> int:
 def _details(page: Page, lines: Sequence[Line]) -> Iterator[str]:
     """Yields what may be all that tells a page from its sibling, and is in none of its sentences.
 
-    That is its code's indentation, its buttons' text, and where its links to other sites lead.
+    That is its code's indentation, its buttons' text, its attachments' names, and where its links
+    to other sites lead.
     """
     for node in page.document.select("pre:not(pre pre),button"):
         if node.tag == "pre":
@@ -192,6 +194,8 @@ def _details(page: Page, lines: Sequence[Line]) -> Iterator[str]:
         # A link that shares or translates a page has that page's URL in its own.
         if url and url.authority != page.url.authority and name not in url.query:
             yield url.href
+        elif url and type_by_suffix(url) and not url.query:
+            yield url.path.rpartition("/")[2]  # a folder that was copied has the same names
 
 
 def _names(url: Url, anchor: str) -> list[str]:
@@ -261,9 +265,7 @@ def _label(text: str, target: Url | None, page: Url) -> Piece:
     is_spelled = all(one in spelled for one in label.words)
     # A word or two on a link to a tool or to a variant is a button's.
     address = address_of(target)
-    is_button = count_words(text) <= _BUTTON_WORDS and (
-        address.rank.is_tool or not address.is_plain
-    )
+    is_button = count_words(text) <= BUTTON_WORDS and (address.rank.is_tool or not address.is_plain)
     return label._replace(forms=frozenset()) if is_spelled or is_button else label
 
 

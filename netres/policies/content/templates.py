@@ -23,8 +23,9 @@ _WORD = re.compile(r"(?:[^\W\d]|[-:])+")
 _OPTION = re.compile(r"([a-z_]+):(.*)")  # as in /questions/scope:all/sort:age/
 _NO_STEM = re.compile(r"^wp-|\.\w+$|[-_+@]")
 _LIST = re.compile(
-    r"/(?:tags?|categor(?:y|ies)|authors?|labels?|archives?|标签|分类)[/:]|/page/\d+/$"
-    r"|^/(?:index\.\w+/)?(?:$|\?(?:tag|cat|author|m|paged)=)"
+    r"/(?:tags?|categor(?:y|ies)|authors?|labels?|标签|分类)[/:]|/page/\d+/$"
+    r"|/archives?[/:](?!(?!(?:19|20)\d\d/)\d+(?:\.html?)?/$)"  # /archives/45 is a blog's post
+    r"|^/(?:index\.\w+/)?(?:$|\?(?:(?:tag|cat|author|paged)=|m=\d))"
 )
 _KINDS = VERB_PARAMETERS | {"view", "mod", "type", "tab", "format", "output", "template", "layout"}
 _PAGE_NUMBERS = frozenset({"page", "paged", "pg", "pn", "pageno", "pagenum", "start", "offset"})
@@ -90,6 +91,8 @@ class Address(NamedTuple):
     @property
     def is_list(self) -> bool:
         """It looks like a front page, a tag or an archive."""
+        if any(name.endswith("id") for name, _ in self.parameters[1:]):  # ?cat=3&id=7
+            return False
         query = "".join(f"?{name}={value}" for name, value in self.parameters[:1])
         return bool(_LIST.search("/" + "".join(f"{one}/" for one in self.segments) + query))
 
@@ -142,7 +145,9 @@ class Address(NamedTuple):
         """?dept=maths&name=ann names more than ?dept=maths does. ?dept=maths&wide=1 does not."""
         flags = {v for n, v in self.parameters if v in ("0", "1") and not n.endswith("id")}
         is_apart = self.template != other.template and not self._shares_a_file(other)
-        return is_apart and bool(self.subjects - other.subjects - flags)
+        ids = [len([n for n, _ in one.parameters if n.endswith("id")]) for one in (self, other)]
+        has_another_id = ids[0] > ids[1] > 0  # whose value may be the same: ?catid=7&id=7
+        return is_apart and (has_another_id or bool(self.subjects - other.subjects - flags))
 
     def is_view_beside(self, other: "Address") -> bool:
         """/log/intro.md is a view beside /tree/intro.md, and /issues/7/log beside /issues/8/log."""
@@ -153,6 +158,11 @@ class Address(NamedTuple):
             return all(pair in self.parameters for pair in theirs if pair[0] in names)
         is_related = self.template != other.template or self._shares_a_file(other)
         return is_related and other.rank <= self.rank and bool(self.subjects & other.subjects)
+
+    def only_ends_like(self, other: "Address") -> bool:
+        """Their paths differ, but for a last name that is no file's: /7/log and /8/log."""
+        is_alike = self.template == other.template and self.segments[-1:] == other.segments[-1:]
+        return is_alike and self.segments != other.segments and not self._shares_a_file(other)
 
     def _shares_a_file(self, other: "Address") -> bool:
         """?name=intro.md&rev=tip is about the file that ?name=intro.md is about."""
