@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Iterator
 
 import webencodings
@@ -40,7 +41,7 @@ _ASCII = bytes(range(128))
 # GB 2312's punctuation, numerals, full-width forms and 3,755 commonest characters.
 _EVERYDAY_GBK = re.compile(rb"(?:[\x00-\x7f]|[\xa1-\xa3\xb0-\xd7][\xa1-\xfe])*+")
 _RARE_LETTER = re.compile(
-    "[\u01e0-\u0217\u0220-\u0258\u025a-\u02ba\u02bd-\u02ff\u0330-\u0385\u03cf-\u03ff"
+    "[\u013f\u0140\u01e0-\u0217\u0220-\u0258\u025a-\u02ba\u02bd-\u02ff\u0330-\u0385\u03cf-\u03ff"
     "\u0460-\u048f\u04fa-\u0530]"
 )
 
@@ -68,9 +69,18 @@ def _is_everyday_gbk(raw: bytes) -> bool:
 
 
 def _utf8_by_accident(raw: bytes) -> bool:
-    """A word or two of GBK can be valid UTF-8, of letters that nobody uses: 学习 reads ѧϰ."""
+    """A word or two of GBK can be valid UTF-8, of letters that nobody uses: 学习 reads ѧϰ.
+
+    Or they are of two alphabets, as 专业 is half Hebrew and half Cyrillic.
+    """
     high = raw.translate(None, _ASCII).decode("utf-8", "replace")
-    return max(high, default="") < "\u0800" and _RARE_LETTER.search(high) is not None
+    if max(high, default="") >= "\u0800":
+        return False
+    scripts = {unicodedata.name(one).split()[0] for one in set(high) if one.isalpha()}
+    return (
+        len(scripts & {"GREEK", "CYRILLIC", "ARMENIAN", "HEBREW"}) > 1
+        or _RARE_LETTER.search(high) is not None
+    )
 
 
 def _decode(body: bytes, content_type: str) -> tuple[str, str]:
