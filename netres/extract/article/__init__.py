@@ -78,7 +78,8 @@ def read_article(
     byline = Byline(layout, headline.blocks, selection.start, selection.end)
     author = find_author(tree, source, declared, byline)
     published = find_published(html, tree, source, declared, byline, url)
-    base = urls.parse(tree.base_url(url) if page.elements["base"] else url) or urls.parse(url)
+    stated = urls.parse(tree.base_url(url)) if page.elements["base"] else None
+    base = stated or urls.parse_stored(url)
     heading = _missing_heading(selection, headline)
     text, markdown = _write(layout, selection, base)
     if embedded and len((hidden := _write_markup(embedded, base)).text) > len(text) / 2:
