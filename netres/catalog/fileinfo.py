@@ -11,7 +11,7 @@ from netres.catalog.base import Catalog
 from netres.catalog.crawls import Crawl
 from netres.catalog.texts import save_texts
 from netres.catalog.versions import Version
-from netres.extract.documents.document import UNREAD
+from netres.extract.documents.document import UNREAD, UNREADABLE
 from netres.model.fields import COLUMNS, FROM_FILE
 from netres.model.outcomes import HTML_TYPES
 from netres.model.tasks import Record
@@ -32,6 +32,11 @@ class Linked(Protocol):
 
     @property
     def anchor(self) -> str: ...
+
+
+def is_unusable(flag: str | None, size: int | None) -> bool:
+    """Says whether any readable copy of its URL is better, however old."""
+    return flag in UNREADABLE or size == 0
 
 
 class Existing(NamedTuple):
@@ -55,7 +60,7 @@ class Existing(NamedTuple):
     sent_rights: str | None
 
     def is_newer_than(self, record: Record) -> bool:
-        """An archive's copy never replaces a later one, unless that one's file is damaged.
+        """An archive's copy never replaces a later one, unless that one is damaged or unusable.
 
         Nor does it bring back a row that has gone since the copy was taken.
         """
@@ -63,6 +68,8 @@ class Existing(NamedTuple):
             return not self.damaged
         if (self.archived_at, self.sha256) == (record.archived_at, record.sha256):
             return False  # the same copy, read with its further pages or under other keywords
+        if is_unusable(self.flag, self.size) and not is_unusable(record.flag, record.size):
+            return False
         taken = self.archived_at or self.fetched_at
         return bool(record.archived_at and record.archived_at <= taken and not self.damaged)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from netres.catalog import workers
 from netres.catalog.base import Catalog
+from netres.catalog.fileinfo import is_unusable
 from netres.catalog.queue import read_tasks
 from netres.messages import to_columns
 from netres.model.outcomes import READ, Outcome
@@ -26,9 +27,25 @@ _OVERRULED = TaskData(overruled=True).dump()
 _HELD_BY = "being read by the worker "
 
 
+class StoredCopy(NamedTuple):
+    context: str | None
+    sha256: str
+
+
 class Opened(NamedTuple):
     tasks: dict[bytes, Task]  # by key, for the copies that are to be read
     busy: set[bytes]  # the keys of those that must wait for another worker's copy
+
+
+class _Known(NamedTuple):
+    """A URL's row, and its item if it has one."""
+
+    outcome: str
+    last: float | None  # the date of the last copy that was read
+    forgotten: bool  # it is unread under the present rules
+    pagetype: str | None
+    flag: str | None
+    size: int | None
 
 
 def open_rows(
@@ -45,11 +62,12 @@ def open_rows(
     """
     with catalog.transaction():
         found = catalog.among(
-            "SELECT key, crawl_id, detail, data, outcome, lastmod, memory IS NULL FROM visited "
-            "WHERE key IN ({each})",
+            "SELECT v.key, v.crawl_id, v.detail, v.data, v.outcome, v.lastmod, v.memory IS NULL, "
+            "f.pagetype, f.flag, f.size FROM visited v LEFT JOIN fileinfo f ON f.key = v.key "
+            "WHERE v.key IN ({each})",
             [url.key for url, _ in copies],
         )
-        known = {row[0]: row[4:] for row in found if row[1] == crawl_id}
+        known = {row[0]: _Known(*row[4:]) for row in found if row[1] == crawl_id}
         still_open = [row for row in found if row[1] == crawl_id and row[4] == Outcome.QUEUED]
         busy = _held_by_others(catalog, token, {row[0]: row[2] for row in still_open})
         # A question that awaits its further pages gives way to no older copy.
@@ -64,7 +82,7 @@ def open_rows(
             and (url.key not in begun or taken.timestamp() >= begun[url.key])
             and (
                 url.key not in known
-                or _is_news(taken.timestamp(), url.key in files, *known[url.key])
+                or _is_news(taken.timestamp(), url.key in files, known[url.key])
             )
         ]
         _leave_out(catalog, crawl_id, left_out)
@@ -99,6 +117,11 @@ def take_up(
         catalog.among(sql, list(dates), [_HELD_BY + token])
         tasks = _tasks(catalog, crawl_id, [row[:2] for row in rows])
     return [(task, dates[task.id]) for task in tasks]
+
+
+def stored_copy(catalog: Catalog, key: bytes) -> StoredCopy | None:
+    row = catalog.one("SELECT context, sha256 FROM fileinfo WHERE key = ?", [key])
+    return StoredCopy(*row) if row else None
 
 
 def let_go(catalog: Catalog, crawl_id: int, token: str) -> None:
@@ -145,16 +168,19 @@ def _held_by_others(catalog: Catalog, token: str, details: Mapping[T, str | None
     return {row for row, detail in details.items() if detail in others}
 
 
-def _is_news(
-    taken: float, is_file: bool, outcome: str, last: float | None, forgotten: bool
-) -> bool:
-    """Whether a copy is worth reading. A row is `forgotten` if unread under the present rules."""
+def _is_news(taken: float, is_file: bool, known: _Known) -> bool:
+    """Whether a copy is worth reading."""
+    outcome, last = known.outcome, known.last
     if outcome == Outcome.IMPORTED:
         return False
-    if is_file and taken != last:
+    # An older capture may be the document, where the newest is broken or is a page in its place.
+    is_poor = (
+        is_unusable(known.flag, known.size) if known.pagetype else outcome == Outcome.WRONG_TYPE
+    )
+    if (is_file or is_poor) and taken != last:
         return True
     # After a captcha, or a copy past a limit, any other copy is worth a try.
-    return forgotten or last is None or taken > last or outcome not in (*READ, Outcome.GONE)
+    return known.forgotten or last is None or taken > last or outcome not in (*READ, Outcome.GONE)
 
 
 def _leave_out(catalog: Catalog, crawl_id: int, left_out: Sequence[tuple[Url, Decision]]) -> None:

@@ -23,8 +23,8 @@ CREATE TABLE IF NOT EXISTS users (id INTEGER PRIMARY KEY, name);
 """
 _WARC = """
 CREATE TABLE captures (key, taken, digest, name, file, start, skip);
-CREATE TABLE revisits (url, key, taken, digest, name);
-CREATE TABLE repeats (file, start, skip, url, taken);
+CREATE TABLE revisits (url, key, taken, digest, name, head);
+CREATE TABLE repeats (file, start, skip, url, taken, head);
 """
 _NEWEST_FIRST = "taken DESC, file, start, skip"
 
@@ -137,28 +137,31 @@ class WarcIndex:
         with _refusing("in the temporary folder"):
             self._db.executemany("INSERT INTO captures VALUES (?,?,?,?,?,?,?)", captures)
 
-    def add_revisit(self, url: str, key: str, taken: float, digest: str, name: str) -> None:
+    def add_revisit(
+        self, url: str, key: str, taken: float, digest: str, name: str, head: bytes
+    ) -> None:
         """`digest` and `name` are the payload's digest and the record's id that it refers to."""
-        self._run("INSERT INTO revisits VALUES (?, ?, ?, ?, ?)", url, key, taken, digest, name)
+        self._run("INSERT INTO revisits VALUES (?,?,?,?,?,?)", url, key, taken, digest, name, head)
 
     def has_revisits(self) -> bool:
         return self._run("SELECT 1 FROM revisits").fetchone() is not None
 
-    def take_revisits(self) -> Iterator[tuple[str, float, Place | None]]:
-        """Yields each revisit's URL and date, and the place of the capture that it repeats.
+    def take_revisits(self) -> Iterator[tuple[str, float, bytes, Place | None]]:
+        """Yields each revisit's URL, date and head, and the place of the capture that it repeats.
 
         They come in the order of those places.
         """
-        for url, key, taken, digest, name in self._run("SELECT * FROM revisits"):
+        for url, key, taken, digest, name, head in self._run("SELECT * FROM revisits"):
             place = self._first("name", "name = ? AND name <> ''", name)
             if place is None and digest:
                 place = self._first("digest", "digest = ?", digest)
             elif place is None:  # the server said "not modified"
                 place = self._first("key", "key = ? AND taken <= ?", key, taken)
-            self._run("INSERT INTO repeats VALUES (?,?,?,?,?)", *place or [None] * 3, url, taken)
+            row = *(place or [None] * 3), url, taken, head
+            self._run("INSERT INTO repeats VALUES (?,?,?,?,?,?)", *row)
         sql = "SELECT * FROM repeats ORDER BY file, start, skip, taken DESC"
-        for file, start, skip, url, taken in self._run(sql):
-            yield url, taken, None if file is None else (file, start, skip)
+        for file, start, skip, url, taken, head in self._run(sql):
+            yield url, taken, head, None if file is None else (file, start, skip)
         self._run("DELETE FROM revisits")
         self._run("DELETE FROM repeats")
 

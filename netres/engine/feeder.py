@@ -126,7 +126,10 @@ class Feeder:
         worker = self._worker
         if worker.is_stopping:
             return
-        copy = await self._thread.run(read_file, task, file.path, self.maker.make, worker.config)
+        stored = None
+        if task.previous:
+            stored = await worker.patiently(imports.stored_copy, task.url.key)
+        copy = await self._thread.run(read_file, task, file, stored, self.maker.make, worker.config)
         if isinstance(copy.content, Decision):
             worker.hold(task, 0, None)
             worker.finish(PageResult(task, copy.content))

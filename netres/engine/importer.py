@@ -120,7 +120,7 @@ class ImportProgress(Progress):
         if known:
             lines.append(f"Imported before, or older than what was: {known:,} copies")
         if rounds and worker.run.ended == "finished":
-            name_leftovers(catalog, parts.joined.crawl, rounds.inputs.folders, reading)
+            name_leftovers(catalog, parts.joined.crawl, rounds.inputs, reading)
         lines += [*summary(catalog, parts.joined.crawl, stored), *_not_read(reading)]
         failure = str(worker.run.failure or "") or None
         if reading.faults:

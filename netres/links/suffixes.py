@@ -40,6 +40,10 @@ def type_by_suffix(url: Url) -> str | None:
     return _TYPE.get(url.suffix)
 
 
+def type_by_name(name: str) -> str | None:
+    return _TYPE.get(name.rpartition(".")[2].lower())
+
+
 def type_in_url(url: Url) -> str | None:
     """Tells the type by the URL's suffix, or by a document's suffix elsewhere in it."""
     if kind := type_by_suffix(url):

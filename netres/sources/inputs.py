@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from netres.errors import NetresError
+from netres.links.suffixes import type_by_name
+from netres.model.outcomes import DOCUMENT_TYPES
 from netres.model.url_secrets import without_secrets
 from netres.model.urls import parse
 from netres.sources.dumps.dump import Dump
 from netres.sources.dumps.finding import SEVEN_ZIP, DumpFile, dump_file, find_dumps
 from netres.sources.folders.files import OTHER_FILE, Folder, shown, why_no_document
 from netres.sources.folders.walk import LEADS_OUT, files_in
-from netres.sources.warc.files import ZIP_ERRORS, salvaged, warc_at, warcs_in_zip
+from netres.sources.warc.files import PLAIN_STARTS, ZIP_ERRORS, salvaged, warc_at, warcs_in_zip
 from netres.sources.warc.records import WarcFile
 from netres.store.containers import ZIP_MAGIC, zip_names
 from netres.store.filetypes import PACKS, guess_kind
@@ -125,7 +127,8 @@ class _Sorter:
         if head.startswith(ZIP_MAGIC):
             is_office = "zip" not in guess_kind(head) and not _ARCHIVE_NAME.search(path.name)
             return not is_office and self._add_zip(path)
-        if signature(head) not in ("", "other", "sevenzip"):
+        # A PDF may start anywhere in a file's head, as it does in a WARC's first record.
+        if signature(head) not in ("", "other", "sevenzip") and not head.startswith(PLAIN_STARTS):
             return False
         if not head.startswith(SEVEN_ZIP) and (warc := warc_at(path)):
             self.inputs.warcs.append(warc)
@@ -137,7 +140,9 @@ class _Sorter:
                 return False  # its unpacking says that it is locked
             self.inputs.faults.append(f"{_no_members(path)}, so none can be read")
             return True
-        if found:
+        if found and found.has_several_sites:
+            self.inputs.faults.append(f"{shown(path)} has several Posts.xml, so unpack it first")
+        elif found:
             self.dump_files[path] = found
         return bool(found and not found.has_others)
 
@@ -152,7 +157,12 @@ class _Sorter:
         with path.open("rb") as file:
             names = zip_names(file) or []
         members = [name for name in names if not name.endswith(b"/")]
-        return bool(warcs) and (b"datapackage.json" in names or len(members) <= len(warcs))
+        is_wacz = b"datapackage.json" in names and not any(map(_is_document, members))
+        return bool(warcs) and (is_wacz or len(members) <= len(warcs))
+
+
+def _is_document(name: bytes) -> bool:
+    return type_by_name(name.decode("latin-1")) in DOCUMENT_TYPES
 
 
 def _distinct(names: Sequence[str]) -> list[Path]:

@@ -136,8 +136,8 @@ def test_the_site_comes_from_the_argument_the_name_or_the_posts_own_links(tmp_pa
     linking = unpacked(tmp_path, table("posts", [*ROWS, answer(20, 1, Body=links)]), "a")
     assert "https://serverfault.com/questions/2/question-2" in read(tmp_path, linking)[0]
     silent = unpacked(tmp_path, table("posts", ROWS), "b")
-    with pytest.raises(NetresError, match="-a sites="):
-        read(tmp_path, silent)
+    found, (fault,), _ = read(tmp_path, silent)
+    assert not found and "-a sites=" in fault
     for site, host in [
         ("math", "math.stackexchange.com"),
         ("superuser", "superuser.com"),

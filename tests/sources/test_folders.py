@@ -9,6 +9,7 @@ import pytest
 from netres.demo.documents import make_docx, make_pdf, make_png
 from netres.errors import NetresError
 from netres.model.urls import parse, parse_stored, resolve
+from netres.sources.folders.files import shown
 from netres.sources.inputs import identify
 from tests.support import zips
 from tests.support.crawls import Netres
@@ -151,6 +152,70 @@ def test_a_base_and_a_folder_that_holds_the_collection(local, site):
     ran = local.run("import", folder, "-a", f"base={site.url('/db')}")
     assert local.stored() == {live, site.url("/db/week%20(1)/b.pdf")}
     assert local.content(live) == pdf("today") and "a netres collection" in ran.out
+
+
+def test_under_a_base_only_a_files_own_change_outdoes_a_newer_copy(netres, tmp_path):
+    def take(name, text, time):
+        path = fill(tmp_path / name, {"a.pdf": pdf(text)}) / "a.pdf"
+        os.utime(path, (time, time))
+        netres.run("import", path.parent, "-a", f"base={BASE}")
+        return netres.content(f"{BASE}a.pdf")
+
+    assert take("new", "new", 1.7e9) == pdf("new")
+    assert take("old", "old", 1e9) == pdf("new")
+    assert take("old", "still old", 1e9) == pdf("new")
+    assert take("new", "restored", 1.5e9) == pdf("restored")
+
+
+@pytest.mark.parametrize("name", ["学习", "目录", "专业", "图片"])
+def test_a_name_in_gbk_is_decoded_though_it_is_valid_utf8(name):
+    assert shown(os.fsdecode(f"{name}/a.pdf".encode("gbk"))) == f"{name}/a.pdf"
+
+
+@pytest.mark.parametrize("name", ["Лекции", "Übung", "Σημειώσεις", "讲义"])
+def test_a_name_in_utf8_stays(name):
+    assert shown(name) == name
+
+
+def test_one_emptied_file_does_not_fail_the_next_import(local, tmp_path):
+    folder = fill(tmp_path / "notes", {"a.pdf": pdf("a"), "b.pdf": pdf("b")})
+    local.run("import", folder)
+    ran = local.run("import", fill(folder, {"b.pdf": b""}))
+    assert "kept as it was" in ran.out and local.content((folder / "b.pdf").as_uri()) == pdf("b")
+
+
+def test_a_pages_links_are_in_its_markdown_with_no_base(local, tmp_path):
+    body = "<p>Read <a href=a.pdf>the notes</a> and <a href=http://a.test/x>this</a> before class."
+    local.run("import", fill(tmp_path / "notes", {"index.html": body}))
+    local.run("export", "--markdown", "-o", out := tmp_path / "out.jsonl")
+    markdown = json.loads(out.read_text())["markdown"]
+    assert f"({tmp_path.as_uri()}/notes/a.pdf)" in markdown and "(http://a.test/x)" in markdown
+
+
+def test_archives_that_cannot_be_read_where_they_lie_are_named_and_stop_nothing(local, tmp_path):
+    warcs = [
+        zipped([record(f"http://a.test/{n}", reply(html_page(f"Page {n}")))]) for n in range(4)
+    ]
+    posts = table("posts", [question(1, 2), answer(2, 1)])
+    files = {
+        "a.pdf": pdf("a"),
+        "lab/Posts.xml": posts,
+        "bad.wacz": zips.zipped(
+            {"1.warc.gz": bytes(16) + warcs[0] + warcs[1], "2.warc.gz": warcs[2]}
+        ),
+        "data.zip": zips.zipped(
+            {"datapackage.json": b"{}", "c.warc.gz": warcs[3], "r.pdf": pdf("r")}
+        ),
+    }
+    folder = fill(tmp_path / "notes", files)
+    seven_zip(folder / "crawl.7z", {"in.warc.gz": warcs[0]})
+    seven_zip(folder / "two.7z", {"superuser.com/Posts.xml": posts, "meta/Posts.xml": posts})
+    faults = local.run("import", folder, ok=False).out.partition("Could not be read:")[2]
+    for named in ("lab/Posts.xml", "1.warc.gz", "crawl.7z!/in.warc.gz", "two.7z"):
+        assert named in faults
+    assert "c.warc.gz" not in faults
+    documents = {f"{folder.as_uri()}/{one}" for one in ("a.pdf", "data.zip!/r.pdf")}
+    assert local.stored() == documents | {f"http://a.test/{n}" for n in range(4)}
 
 
 def test_what_is_named_gets_its_url(tmp_path):

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 import brotli
 import pytest
+from backports import zstd
 
 from netres.catalog.base import NoCollection
 from netres.demo.documents import make_pdf, make_png
@@ -215,3 +216,46 @@ def test_not_found_pages_that_differ_only_in_their_own_url_are_duplicates(netres
     own_text = {SITE + path for path in texts if path not in missing}
     assert own_text <= items
     assert len(items - own_text) == 1
+
+
+def test_an_older_capture_takes_the_place_of_a_newer_one_that_is_of_no_use(netres, tmp_path):
+    poor = {"/cut.pdf": PDF[:300], "/empty": b"", "/wall.pdf": html_page("Members only")}
+    good = {"/cut.pdf": PDF, "/empty": html_page("Notes").encode(), "/wall.pdf": PDF + b"\n"}
+    for year, bodies in ((2023, poor), (2021, good)):
+        records = (record(SITE + path, reply(body), year=year) for path, body in bodies.items())
+        (path := tmp_path / f"{year}.warc").write_bytes(b"".join(records))
+        netres.run("import", path)
+    assert {path: netres.content(SITE + path) for path in good} == good
+
+
+def test_a_capture_from_the_future_keeps_no_other_out(local, tmp_path):
+    (path := tmp_path / "a.warc").write_bytes(
+        page("/", "Bad clock", year=2999) + page("/", "Right")
+    )
+    local.run("import", path)
+    assert b"Right" in local.content(f"{SITE}/")
+
+
+@pytest.mark.parametrize("status", [200, 304])
+def test_a_revisit_has_its_own_headers_and_the_originals_body(local, tmp_path, status):
+    body = gzip.compress(html_page("Notes").encode())
+    same = {"WARC_Payload_Digest": "sha1:A"}
+    first = record(f"{SITE}/", reply(body, "Content-Encoding: gzip"), **same)
+    again = reply("", "X-Robots-Tag: noai", status=status)
+    (path := tmp_path / "a.warc").write_bytes(
+        first + record(f"{SITE}/", again, "revisit", 2024, **same)
+    )
+    local.run("import", path)
+    assert b"Notes" in local.content(f"{SITE}/")
+    local.run("extract")
+    assert json.loads(local.sql("SELECT opt_out FROM fileinfo")[0][0]) == ["noai"]
+
+
+def test_zstd_with_skippable_frames_is_read_and_a_long_window_is_named(local, tmp_path):
+    skippable = b"\x50\x2a\x4d\x18\x04\0\0\0size"
+    (path := tmp_path / "a.warc.zst").write_bytes(skippable + zstd.compress(page("/", "Notes")))
+    local.run("import", path)
+    assert local.stored() == {f"{SITE}/"}
+    long = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 30})
+    path.write_bytes(long.compress(page("/b", "More")) + long.flush())
+    assert "--long=31" in local.run("import", path, ok=False).refusal()

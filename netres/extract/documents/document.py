@@ -15,6 +15,7 @@ from netres.store.signatures import HEAD_BYTES, signature
 
 # The flags of a reading that failed, which another try, or one with higher limits, may cure.
 UNREAD = ("timeout", "broken", "too_large")
+UNREADABLE = ("broken", "locked", "empty")  # flags of a file that no reader could use
 # With these, the words that a document shows are not known.
 UNKNOWN_WORDS = (*UNREAD, "locked", "scanned", "garbled")
 

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from xxhash import xxh3_64_hexdigest
 
+from netres.extract.documents.document import UNREADABLE
 from netres.messages import say
 from netres.model.outcomes import DOCUMENT_TYPES
 from netres.model.urls import Url
@@ -22,7 +23,6 @@ MANY = 3  # URLs of one host that differed, and now say the same
 _WORD = re.compile(r"[0-9A-Za-z]++(?:[-:.][0-9A-Za-z]++)*+|[^\W_]")
 _NUMBER = re.compile(r"\d+")
 _MOST_CHARS = 200_000  # of a text are compared; no notice is so long
-_UNREADABLE = ("broken", "locked", "empty")
 
 
 class Copy(NamedTuple):
@@ -49,7 +49,7 @@ class Likeness(NamedTuple):
 
 def plainly_worse(old: Copy, new: Copy) -> str | None:
     """Says how the new copy is worse, if that shows with no other reply to compare it with."""
-    if new.flag in _UNREADABLE and old.flag not in _UNREADABLE:
+    if new.flag in UNREADABLE and old.flag not in UNREADABLE:
         return say("new_file_flagged", "the new file is {flag}", flag=new.flag)
     if new.pagetype != old.pagetype and not _is_promotion(old, new):
         return say("reply_other_type", "the reply is no {pagetype}", pagetype=old.pagetype)

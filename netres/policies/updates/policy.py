@@ -146,13 +146,16 @@ class Updates(Policy):
         sql = f"SELECT count(*), min(url) {this_run} AND closed_by = ?"
         worse, example = catalog.rows(sql, values)[0]
         fetched = worse and catalog.value(f"SELECT count(*) {this_run}", values[:2])
+        if worse and crawl.spider == "import":  # it reads only what has changed
+            sql = "SELECT count(*) FROM visited WHERE crawl_id = ? AND outcome = 'stored'"
+            fetched = max(fetched, catalog.value(sql, [crawl.id]))
         if 2 * worse <= fetched:
             return None
         return say(
             "most_replies_worse",
             "most replies were worse than the stored copies, which are kept ({worse:,} of "
-            "{fetched:,}; see `netres why {example}`): run the same command when the site is back, "
-            "or first `netres accept` to take them as they are",
+            "{fetched:,}; see `netres why {example}`): run the same command once their source is "
+            "mended, or first `netres accept` to take them as they are",
             worse=worse,
             fetched=fetched,
             example=example,

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 
 from netres.catalog.staging import StagedDump, StagedQuestion, staging_turn
 from netres.config import Config
-from netres.errors import NetresError, StoreError
+from netres.errors import StoreError
 from netres.extract.qa.stackexchange_sites import ANSWER_BOT, SITE, todays_host
 from netres.messages import say
 from netres.model.outcomes import Outcome
@@ -31,6 +31,7 @@ from netres.store import archives
 
 _OWN_LINK = re.compile(rf"//({SITE.pattern})/questions/(\d{{1,18}})/([\w%-]+)")
 _PLANTED = ("1000000001", "1000000010")  # invented posts, in the dump of June 2025
+_NAME_ITS_SITE = "import it alone with its host, as in -a sites=superuser.com"
 _SAVE_BYTES = 64 << 20
 _SEARCHED_POSTS = 50_000
 
@@ -69,7 +70,11 @@ def read_dump(
         total = staged.count()
         if not total:
             return
-        site = todays_host(dump.site or _site_by_links(staged, dump))
+        if not (site := dump.site or _site_by_links(staged)):
+            if reading.share.has(0, 1):
+                reading.fault(f"nothing says which site {dump.posts} is from, so {_NAME_ITS_SITE}")
+            return
+        site = todays_host(site)
         # A dump is as new as its latest post. One that lacks something counts as a moment older,
         # so that the whole one replaces its rows, and never the other way.
         lacks = bool(state["faults"]) + (not state["users"])
@@ -119,7 +124,7 @@ def _unless_wanted(
     return None
 
 
-def _site_by_links(staged: StagedDump, dump: Dump) -> str:
+def _site_by_links(staged: StagedDump) -> str | None:
     """Finds the site's host.
 
     A dump does not name its site, but its posts link to its own questions.
@@ -130,12 +135,7 @@ def _site_by_links(staged: StagedDump, dump: Dump) -> str:
         for host, number, words in _OWN_LINK.findall(row.decode("latin-1"))
         if slug(staged.title(int(number)) or "") == unquote(words)
     )
-    if not votes:
-        raise NetresError(
-            f"nothing says which site {dump.posts} is from: "
-            "add its host, as in -a sites=superuser.com"
-        )
-    return str(votes.most_common(1)[0][0])
+    return str(votes.most_common(1)[0][0]) if votes else None
 
 
 class _Stager:

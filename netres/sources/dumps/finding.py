@@ -24,6 +24,7 @@ class DumpFile(NamedTuple):
     tables: set[str]
     inner: list[str]  # the 7z files in it that may hold posts or users
     has_others: bool = False  # it is a 7z with members that no dump has
+    has_several_sites: bool = False  # as tables, whose posts would be mixed up
 
 
 def dump_file(path: Path, is_a_sites: bool = False) -> DumpFile | None:
@@ -48,7 +49,7 @@ def dump_file(path: Path, is_a_sites: bool = False) -> DumpFile | None:
         and _table_in(name) in (None, "posts", "users")
     ]
     if "posts" in tables or inner or (tables and not has_others):
-        return DumpFile(tables, inner, has_others)
+        return DumpFile(tables, inner, has_others, list(map(table_of, names)).count("posts") > 1)
     return None
 
 

@@ -1,5 +1,6 @@
 """A folder's files as copies: each has a URL, and is read only once it is known to have changed."""
 
+import hashlib
 import os
 import re
 from bisect import bisect
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
+from netres.catalog.imports import StoredCopy
 from netres.config import Config
 from netres.html.encodings import guess_text
 from netres.messages import say
@@ -110,9 +112,11 @@ def read_folder(
         reading.add_troubles(walked.troubles())
 
 
-def read_file(task: Task, path: Path, respond: Respond, config: Config) -> ArchivedCopy:
+def read_file(
+    task: Task, local: LocalFile, stored: StoredCopy | None, respond: Respond, config: Config
+) -> ArchivedCopy:
     """Returns the file as a response, or the Decision that leaves it out."""
-    url, now = task.url, datetime.now(UTC)
+    url, path, now = task.url, local.path, datetime.now(UTC)
     try:
         with path.open("rb") as file:
             status, head = os.fstat(file.fileno()), file.read(HEAD_BYTES)
@@ -127,8 +131,13 @@ def read_file(task: Task, path: Path, respond: Respond, config: Config) -> Archi
                 (b"Content-Length", b"%d" % status.st_size),
                 (b"Last-Modified", format_datetime(modified, usegmt=True).encode()),
             ]
+            # Under its own URL a file is the truth of today. Under a site's it may be an old
+            # mirror, so it is as old as it says, until it is seen to change.
+            taken = now if url.is_local else modified
+            if task.previous and not url.is_local and _has_changed(local, stored):
+                taken = datetime.fromtimestamp(status.st_ctime, UTC)
             pieces = chain([head], iter(partial(file.read, _PIECE), b""))
-            return respond(url, _taken(task, modified, status, now), headers, pieces)
+            return respond(url, taken.replace(microsecond=0), headers, pieces)
     except OSError as error:
         return ArchivedCopy(url, now, Decision(Outcome.FAILED, str(error.strerror)))
 
@@ -147,7 +156,7 @@ def why_no_document(path: Path, head: bytes) -> str | None:
 def shown(name: Path | str) -> str:
     """Returns a name as text. A zip from a Chinese Windows often leaves names in GBK."""
     parts = os.fsdecode(name).split("/")
-    return "/".join(part if part.isprintable() else guess_text(os.fsencode(part)) for part in parts)
+    return "/".join(part if part.isascii() else guess_text(os.fsencode(part)) for part in parts)
 
 
 def _is_page(path: Path, head: bytes) -> bool:
@@ -157,14 +166,12 @@ def _is_page(path: Path, head: bytes) -> bool:
     return bool(_WHOLE_PAGE.match(head))
 
 
-def _taken(task: Task, modified: datetime, status: os.stat_result, now: datetime) -> datetime:
-    """Dates the copy, which decides whether it replaces a row.
+def _has_changed(local: LocalFile, stored: StoredCopy | None) -> bool:
+    """An item from a crawl or from another folder is no earlier state of this file.
 
-    Under its own URL a file is the truth of today. Under a site's it may be an old mirror, so it is
-    as old as it says, until it is seen to change.
+    A pack has no item of its own.
     """
-    if task.url.is_local:
-        taken = now
-    else:
-        taken = datetime.fromtimestamp(status.st_ctime, UTC) if task.previous else modified
-    return taken.replace(microsecond=0)
+    if stored is None or stored.context != local.context:
+        return stored is None
+    with local.path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() != stored.sha256

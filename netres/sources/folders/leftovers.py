@@ -1,7 +1,7 @@
 """Names the files of a folder that gave no item, by the outcomes that their rows have."""
 
 import os
-from collections.abc import Sequence
+import re
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
@@ -11,24 +11,31 @@ from netres.catalog.crawls import Crawl
 from netres.model.outcomes import Outcome
 from netres.sources.copies import ReadProgress
 from netres.sources.folders.files import Folder, shown
+from netres.sources.inputs import Inputs
 from netres.store.filetypes import PACKS
 
+_WEB_ARCHIVE = re.compile(r"(?:\.warc(?:\.gz|\.zst)?|\.wacz|/Posts\.xml)$")
 
-def name_leftovers(
-    catalog: Catalog, crawl: Crawl, folders: Sequence[Folder], reading: ReadProgress
-) -> None:
+
+def name_leftovers(catalog: Catalog, crawl: Crawl, inputs: Inputs, reading: ReadProgress) -> None:
     """A file or a pack that could not be read is a fault, and any other file gets a note.
 
     The rows also tell of files that this run did not read again, since they have not changed.
     """
+    folders = inputs.folders
     roots = {folder.path for folder in folders}
+    dumps = {dump.posts for dump in inputs.dumps}
     for href, outcome, detail in imports.without_items(catalog, crawl.id) if folders else ():
         if not (found := _file_at(href, folders[0], roots)):
             continue
         path, member = found
         name = shown(f"{path}{member}")
         is_pack = bool(crawl.rules.unpack) and name.rpartition(".")[2].lower() in PACKS
-        if is_pack or (member and outcome == Outcome.FAILED) or not os.access(path, os.R_OK):
+        if member and not is_pack and _WEB_ARCHIVE.search(member):
+            in_zip = f"{path}, {member[2:]}"
+            if path not in dumps and not any(one.name.startswith(in_zip) for one in inputs.warcs):
+                reading.fault(f"{name}: netres reads no such file in this pack, so unpack it")
+        elif is_pack or (member and outcome == Outcome.FAILED) or not os.access(path, os.R_OK):
             reading.fault(f"{name}: {detail}")
         else:
             reading.note(name, detail or outcome)

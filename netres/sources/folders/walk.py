@@ -49,6 +49,8 @@ def _why_not(entry: "os.DirEntry[str]", path: Path, root: Path, home: Path | Non
         target = Path(os.path.realpath(path))
         if not (target.is_relative_to(root) and target.exists()):
             return LEADS_OUT
+        if entry.is_dir() and any(one[0] == "." for one in target.relative_to(root).parts):
+            return say("hidden_file", "it is hidden")
         if entry.is_dir():
             return say(
                 "link_to_folder", "it is a link to a folder, which is read under its own name"

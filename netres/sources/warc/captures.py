@@ -1,12 +1,13 @@
 """The captures in WARC files: for each URL a response, or the reason why there is none."""
 
 import json
+import marshal
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from urllib.parse import quote_from_bytes
 
@@ -17,6 +18,7 @@ from netres.crawl.decisions import describe
 from netres.messages import say
 from netres.model.outcomes import Outcome
 from netres.model.tasks import Decision, Link
+from netres.model.url_secrets import without_secrets
 from netres.model.urls import Url, parse, parse_stored, resolve
 from netres.sources.copies import ArchivedCopy, ReadProgress
 from netres.sources.warc.methods import Mark, Requests
@@ -33,6 +35,7 @@ from netres.sources.warc.rereading import Rereader
 
 # Makes a URL's copy from its date, its headers and its body as sent, or says why it is left out.
 Respond = Callable[[Url, datetime, Fields, Iterable[bytes]], ArchivedCopy]
+Head = tuple[int | None, Fields]  # a reply's status and headers
 
 _STATUS = re.compile(rb"HTTP/[\d.]+ +(\d{3})\b")
 _CHUNK = re.compile(rb"([0-9A-Fa-f]{1,15})[ \t]*(?:;.*)?\r?\n")
@@ -49,6 +52,7 @@ _NO_PAGES = (
     "download the WARC file that it was made from"
 )
 _REPLIES = ("response", "resource", "revisit")
+_OF_THE_BODY = (b"content-encoding", b"content-length", b"transfer-encoding")
 _UNPACKED_PER_BYTE = 8  # at most, as a rule. It places a record in a file that is one gzip member
 _MOST_HELD, _MOST_HELD_BYTES = 8, 8 << 20
 # Until August 2019 Common Crawl cut a body at this size, and did not always say so.
@@ -66,6 +70,7 @@ class _Capture:
     is_ours: bool = True  # another worker's is held only for the request that it names
     place: Place | None = None  # of a whole reply
     repeats: str = ""  # the name of the record that a revisit refers to
+    head: Head = (None, [])  # a revisit's own
 
 
 class Captures:
@@ -89,7 +94,8 @@ class Captures:
             if capture.place:
                 self._found.append((key, seconds, digest, mark.name, number, *capture.place))
             if copy.content is None:
-                self._index.add_revisit(copy.url.href, key, seconds, digest, capture.repeats)
+                head = marshal.dumps(capture.head)
+                self._index.add_revisit(copy.url.href, key, seconds, digest, capture.repeats, head)
             else:
                 yield copy
 
@@ -108,16 +114,18 @@ class Captures:
         return self._index.has_revisits()
 
     def revisits(self) -> Iterator[ArchivedCopy]:
-        for href, seconds, original in self._index.take_revisits():
+        for href, seconds, head, original in self._index.take_revisits():
             if url := parse(href):
                 taken = datetime.fromtimestamp(seconds, UTC)
                 lacking = ArchivedCopy(url, taken, Decision(Outcome.FAILED, _NO_ORIGINAL))
-                yield (original and self._read_again(url, taken, *original)) or lacking
+                yield (
+                    original and self._read_again(url, taken, original, marshal.loads(head))
+                ) or lacking
 
     def newest(self, url: Url, taken: datetime) -> ArchivedCopy | None:
         """Returns a URL's newest capture, such as a question's further page."""
         found = self._index.newest(url.key.hex())
-        return self._read_again(url, taken, *found) if found else None
+        return self._read_again(url, taken, found) if found else None
 
     def in_order(self, keys: Mapping[int, bytes]) -> list[int]:
         """Sorts ids by where their URL's newest capture lies, which is the cheapest order."""
@@ -128,12 +136,13 @@ class Captures:
         self._rereader.close()
 
     def _read_again(
-        self, url: Url, taken: datetime, number: int, *place: int
+        self, url: Url, taken: datetime, where: Sequence[int], revisit: Head = (None, [])
     ) -> ArchivedCopy | None:
+        number, *place = where
         with suppress(Damage):  # the file has changed since its first reading
             record = self._rereader.record_at(self._files[number], Place(*place))
             headers = _read_head(record)[1]
-            return self._respond(url, taken, headers, _body(record, headers))
+            return self._respond(url, taken, _renewed(headers, *revisit), _body(record, headers))
         return None
 
 
@@ -199,9 +208,14 @@ class _FileReading:
         target = _ascii(record.fields.get("warc-target-uri", b"").strip(b"<>"))
         url = parse_stored(target) if self._file.is_export else parse(target)
         if url is None:
+            if is_ours and kind in _REPLIES and target.lower().startswith("ftp:"):
+                self._reading.note(without_secrets(target), "it is a capture of FTP")
             return
         self._kinds.add(kind)
-        mark = Mark.of(record, position, url.key, read_date(record.get("warc-date")) or _UNDATED)
+        taken = read_date(record.get("warc-date"))
+        # A date in the future is corrupt, and would keep every later capture out.
+        is_dated = taken and taken < datetime.now(UTC) + timedelta(days=1)
+        mark = Mark.of(record, position, url.key, taken if taken and is_dated else _UNDATED)
         if kind == "request":
             self._requests.add(mark, record)
         elif kind in _REPLIES:
@@ -217,7 +231,13 @@ class _FileReading:
         status, headers = _read_head(record)
         if kind == "revisit" and status in (None, 200, 304):
             repeats = record.get("warc-refers-to")
-            return _Capture(mark, ArchivedCopy(url, taken, None), digest, repeats=repeats)
+            return _Capture(
+                mark,
+                ArchivedCopy(url, taken, None),
+                digest,
+                repeats=repeats,
+                head=(status, headers),
+            )
         was_cut = kind == "response" and _is_cut_unmarked(
             record.left, taken, headers, self._by_common_crawl
         )
@@ -264,7 +284,7 @@ def read_date(text: object) -> datetime | None:
         return None
 
 
-def _read_head(record: WarcRecord) -> tuple[int | None, Fields]:
+def _read_head(record: WarcRecord) -> Head:
     """Returns the HTTP status and headers. A resource has only its type."""
     if record.get("warc-type").lower() == "resource":
         label = record.fields.get("content-type", b"")
@@ -276,6 +296,19 @@ def _read_head(record: WarcRecord) -> tuple[int | None, Fields]:
         if int(found[1]) >= 200:  # "100 Continue" comes before the real reply
             return int(found[1]), headers or []
     return None, []
+
+
+def _renewed(original: Fields, status: int | None, own: Fields) -> Fields:
+    """Returns a revisit's headers, with those of the original that say how its body is stored.
+
+    A 304 only names what has changed, and some archivers keep no header of a revisit.
+    """
+    own = [field for field in own if field[0].lower() not in _OF_THE_BODY]
+    names = {name.lower() for name, _ in own}
+    earlier = [field for field in original if field[0].lower() not in names]
+    if status == 200 and own:
+        earlier = [one for one in earlier if one[0].lower() in (*_OF_THE_BODY, b"content-type")]
+    return earlier + own
 
 
 def _unless_whole(

@@ -1,6 +1,7 @@
 """Finds the WARC and ARC files in a download: the file itself, or the members of a zip."""
 
 import io
+import re
 import struct
 import zipfile
 import zlib
@@ -8,15 +9,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NoReturn
 
-from netres.sources.warc.packing import CORRUPT, DICTIONARY_FRAME, GZIP, ZSTD, read_packing
+from netres.sources.warc.packing import CORRUPT, GZIP, ZSTD, ZSTD_STARTS, read_packing
 from netres.sources.warc.records import ARC_HEAD, VERSION, Opener, WarcFile, first_bytes
 
+PLAIN_STARTS = (b"WARC/", ARC_HEAD)
 ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, RuntimeError, EOFError, zlib.error)
 
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
-_STARTS = (b"WARC/", ARC_HEAD, GZIP.magic, ZSTD.magic, DICTIONARY_FRAME)
+_STARTS = (*PLAIN_STARTS, GZIP.magic, *ZSTD_STARTS)
+_WARC_NAME = re.compile(r"[^.].*\.warc(?:\.(gz|zst))?", re.IGNORECASE)
 
 
 def warc_at(path: Path) -> WarcFile | None:
@@ -53,9 +56,12 @@ def _as_warc(name: str, size: int, opener: Opener) -> WarcFile | None:
 def _members(name: str, opener: Opener, may_nest: bool) -> Iterator[WarcFile]:
     with opener(0) as raw, zipfile.ZipFile(raw) as archive:
         for info in archive.infolist():
-            if info.flag_bits & 1 or info.compress_type not in _METHODS:
-                continue  # it is locked, or packed as only libarchive can read it
             own_name, own_opener = f"{name}, {info.filename}", partial(_open_member, opener, info)
+            named = _WARC_NAME.fullmatch(info.filename.rpartition("/")[2])
+            if info.flag_bits & 1 or info.compress_type not in _METHODS:
+                if named:
+                    yield WarcFile(own_name, info.file_size, _refuse, None)
+                continue
             is_deflated = info.compress_type != zipfile.ZIP_STORED
             if info.filename.lower().endswith(".wacz") and may_nest:
                 for one in _members(own_name, own_opener, may_nest=False):
@@ -67,6 +73,15 @@ def _members(name: str, opener: Opener, may_nest: bool) -> Iterator[WarcFile]:
                 file := _as_warc(own_name, info.file_size, own_opener)
             ):
                 yield file._replace(is_deflated=is_deflated)
+            elif named:  # the reading names the damage, and goes past it
+                packing = {"gz": GZIP, "zst": ZSTD}.get((named[1] or "").lower())
+                yield WarcFile(
+                    own_name, info.file_size, own_opener, packing, is_deflated=is_deflated
+                )
+
+
+def _refuse(offset: int) -> NoReturn:
+    raise OSError("it is locked, or packed in a way that netres cannot read: unpack the zip")
 
 
 class _Part:

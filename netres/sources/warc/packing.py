@@ -10,7 +10,7 @@ from zlib_ng import zlib_ng  # twice as fast as zlib
 CORRUPT = (cast(type[Exception], zlib_ng.error), zstd.ZstdError)  # its stubs call it an instance
 
 # A .warc.zst may begin with a skippable frame that holds the dictionary of all its other frames.
-DICTIONARY_FRAME = b"\x5d\x2a\x4d\x18"
+_DICTIONARY_FRAME = b"\x5d\x2a\x4d\x18"
 _MOST_DICTIONARY_BYTES = 32 << 20
 
 
@@ -19,19 +19,29 @@ class Packing(NamedTuple):
     magic: bytes  # how each member or frame begins
     dictionary: bytes = b""
 
+    def cause_of(self, error: Exception) -> str:
+        """Says why one of CORRUPT was raised."""
+        if "too much memory" in str(error):
+            return "its zstd window is over 128 MB, so unpack it with `zstd -d --long=31`"
+        return f"its {self.name} data is corrupt"
+
     def decompressor(self) -> Any:
         """Returns one for a single member or frame, with zlib's interface."""
         return zlib_ng.decompressobj(31) if self == GZIP else _Zstd(self.dictionary)
 
 
 GZIP, ZSTD = Packing("gzip", b"\x1f\x8b\x08"), Packing("zstd", b"\x28\xb5\x2f\xfd")
+# There are 16 kinds of skippable frame, and pzstd writes one before each of the others.
+ZSTD_STARTS = (ZSTD.magic, *(bytes([kind]) + _DICTIONARY_FRAME[1:] for kind in range(0x50, 0x60)))
 
 
 def read_packing(file: BinaryIO) -> Packing | None:
     """Tells from its start how a file is compressed. Raises one of CORRUPT, or EOFError."""
     head = file.read(8)
-    if not head.startswith(DICTIONARY_FRAME):
-        return next((one for one in (GZIP, ZSTD) if head.startswith(one.magic)), None)
+    if not head.startswith(_DICTIONARY_FRAME):
+        return (
+            ZSTD if head.startswith(ZSTD_STARTS) else GZIP if head.startswith(GZIP.magic) else None
+        )
     dictionary = file.read(min(int.from_bytes(head[4:], "little"), _MOST_DICTIONARY_BYTES))
     if dictionary.startswith(ZSTD.magic):
         dictionary = zstd.ZstdFile(io.BytesIO(dictionary)).read(_MOST_DICTIONARY_BYTES)

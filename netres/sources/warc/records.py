@@ -22,7 +22,7 @@ _MOST_HEADER_BYTES = 1 << 18
 _MOST_STARTS = 3  # of a header's lines that end as a record begins; a URL may do so by chance
 # An ARC record's header is one line: its URL, an address, its date, more, and its length.
 _ARC_LINE = re.compile(
-    rb"([a-z]{2,9}:[^\n]{1,4000}?) \S{1,45} (\d{8})(\d{6}) [^\n]{1,999} (\d+)\r?\n"
+    rb"([a-z]{2,9}:[^\n]{1,4000}?) \S{1,45} (\d{8})(\d{4}|\d{6}) [^\n]{1,999} (\d+)\r?\n"
 )
 _LONGEST_ARC_LINE = 5100
 _BLANKS = re.compile(rb"[\r\n]*")
@@ -258,8 +258,8 @@ class _Stream:
             packed = self._packed or self._more()
             try:
                 self._buffer = self._codec.decompress(packed, _PIECE)
-            except CORRUPT:
-                raise Damage(f"its {self.packing.name} data is corrupt") from None
+            except CORRUPT as error:
+                raise Damage(self.packing.cause_of(error)) from None
             self._packed = self._codec.unused_data or self._codec.unconsumed_tail
             if not (packed or self._buffer or self._codec.eof):
                 raise Damage(_CUT)
