@@ -83,6 +83,13 @@ def test_samples_come_from_all_over_a_form_whose_first_or_last_choices_are_empty
     assert papers - set(crawl(desk, pages)) == {""}
 
 
+@pytest.mark.parametrize("label", ["Reply", "Reply to the comment above"])
+def test_a_tool_stays_one_under_a_long_label_that_names_it(desk, label):
+    tools = "".join(link(f"/i.php?a=reply&id={n}", label) for n in range(12))
+    asked = crawl(desk, lambda href: page("Reply", "<p>Write") if "?" in href else page("A", tools))
+    assert len(asked) < 6
+
+
 def test_pages_with_one_text_are_copies_only_if_they_show_the_same_pictures(desk):
     pages = {f"/info/{n}.htm": page("校历", f"<img src=/{n}.png>") for n in range(3)}
     pages["/info/3.htm"] = pages["/info/2.htm"]

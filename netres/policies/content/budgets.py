@@ -21,7 +21,15 @@ from netres.model.tasks import Link, PageResult
 from netres.model.urls import parse
 from netres.policies.base import Context
 from netres.policies.content.calendars import is_dated
-from netres.policies.content.doubts import Doubt, doubts_in, is_id, is_ordinary, is_view, mark_of
+from netres.policies.content.doubts import (
+    Doubt,
+    doubts_in,
+    is_id,
+    is_of_a_tool,
+    is_ordinary,
+    is_view,
+    mark_of,
+)
 from netres.policies.content.options import option_links
 from netres.policies.content.templates import (
     SPECIAL,
@@ -137,7 +145,10 @@ class Budgets:
         ):
             closed_by, credit = ClosedBy.SHAPE.of(name), self._credit[name]
             room = allowed + credit - released
-            new = release_spread(catalog, crawl_id, closed_by, room, released)
+            if is_of_a_tool(name):
+                new = release(catalog, crawl_id, closed_by, room) if room > 0 else []
+            else:  # the first choices of a form may all be empty
+                new = release_spread(catalog, crawl_id, closed_by, room, released)
             # The newest rows too, in case that the first pages are unlike the later ones.
             checks = _spot_checks(total) - _spot_checks(total - self._met[name])
             checked = release(catalog, crawl_id, closed_by, checks, newest=True) if checks else []

@@ -16,6 +16,7 @@ from netres.policies.content.templates import (
     address_of,
     is_kind,
     is_static,
+    is_tool_word,
     named_tool,
     tool_of,
 )
@@ -35,6 +36,10 @@ class Doubt(NamedTuple):
     def budget(self) -> str:
         address = self.address
         return f"{address.authority} {self.tool}" if self.tool else address.template
+
+
+def is_of_a_tool(budget: str) -> bool:
+    return "/" not in budget
 
 
 def doubts_in(
@@ -58,7 +63,7 @@ def doubts_in(
             tool = named_tool(address)
         else:
             tool = tool_of(address, on, link.anchor, url.key in nofollow, on_a_tool)
-        if tool and _is_listed_item(address, on, link.anchor):
+        if tool and not data.guessed and _is_listed_item(address, on, link.anchor):
             tool = ""
         if tool == "raw" and promises(url, "", file_types):
             tool = ""  # the raw form of notes.pdf is the file itself
@@ -85,7 +90,8 @@ def _is_listed_item(link: Address, on: Address, label: str) -> bool:
     """A list links to ?a=share&id=7 by a whole title. A page links to its own tools by a word."""
     ids = {value for name, value in link.parameters if name.endswith("id") and value.isdigit()}
     is_named_by_a_verb = any(is_kind(name) for name, _ in link.parameters)
-    return bool(ids - on.subjects) and is_named_by_a_verb and count_words(label) > BUTTON_WORDS
+    is_title = count_words(label) > BUTTON_WORDS and not is_tool_word(label.lower().split()[0])
+    return bool(ids - on.subjects) and is_named_by_a_verb and is_title
 
 
 def _says_download(link: Address, on: Address, label: str) -> bool:
