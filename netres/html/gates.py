@@ -84,6 +84,7 @@ _OF_A_WALL = re.compile(
     r"|登[录陆錄入](?:$|[后後以才并再状超]|查看|本)",
     re.IGNORECASE,
 )
+_SENTENCE_END = re.compile(r"[.!?。！？]")
 _CLAUSE_END = re.compile(r"[,.:;!?，。：；！？]")
 
 _CAPTCHA_NAME = re.compile(
@@ -170,19 +171,36 @@ def is_login_form(page: Parsed, url: Url, title: str) -> bool:
     if all(field.closest(_HIDDEN) or _in_margin(field) for field in fields[:9]):
         alone = content.links <= _FEW_LINKS and size <= _A_NOTICE and not says_more
         return alone and (titled or demands)
-    if titled or _LOGIN_PATH.search(f"{url.path}?{url.query}"):
-        return size <= _A_PAGE_OF_HELP and content.links <= 3 * _FEW_LINKS
-    if content.links > _FEW_LINKS or content.has_files:
+    is_short = size <= _A_PAGE_OF_HELP and content.links <= 3 * _FEW_LINKS
+    if _LOGIN_PATH.search(f"{url.path}?{url.query}"):
+        return is_short
+    box = _login_box(fields[0])
+    rest = _Content(page, fields, without=box) if box else content
+    if titled:  # an article may be about logging in
+        return is_short and not (box and rest.heading and _size(rest.prose) > _A_NOTICE)
+    if content.links > _FEW_LINKS or content.has_files or size > 2 * _A_NOTICE:
         return False
-    if content.has_own_section and (content.login_box or not demands):
-        return False
-    if demands:
-        return size <= 2 * _A_NOTICE
-    if content.login_box and not _says_more(
-        _Content(page, fields, without=content.login_box).prose
-    ):
-        return size <= 2 * _A_NOTICE
-    return size <= _A_FEW_WORDS // 2 and content.links <= 3
+    if demands and _LOGIN_DEMAND.search(rest.prose):  # 请登录后选课，3月2日截止 is a notice too
+        sentences = _SENTENCE_END.split(rest.prose) if box else ()
+        return not any(_LOGIN_DEMAND.search(one) and _other_clauses(one) for one in sentences)
+    if box:
+        is_headed = rest.heading and rest.prose and not _LOGIN.search(rest.heading)
+        return not (is_headed or rest.has_own_section or _says_more(rest.prose))
+    is_bare = size <= _A_FEW_WORDS // 2 and content.links <= 3
+    return not content.has_own_section and (is_bare or bool(_LOGIN.search(content.heading)))
+
+
+def _login_box(field: Element) -> Element | None:
+    """Returns the part around the field that is headed "Log in", or only asks for that."""
+    box = None
+    for above in field.ancestors:
+        if not isinstance(above, Element) or above.tag == "body":
+            break
+        if headings := list(islice(above.iter_elements(_HEADINGS), 2)):
+            return above if all(_LOGIN.search(text_of(one)) for one in headings) else box
+        if box is None and _LOGIN_DEMAND.search(text := text_of(above)) and not _says_more(text):
+            box = above
+    return box
 
 
 def _says_more(prose: str) -> bool:
@@ -218,7 +236,9 @@ def is_captcha_gate(page: Parsed) -> bool:
     if content.links > _FEW_LINKS or content.has_files:
         return False
     is_about_it = _CAPTCHA_WORDS.search(content.all.lower()) and signs
-    return _size(content.prose) <= (_A_NOTICE if is_about_it else 3 * _A_FEW_WORDS)
+    if is_about_it:
+        return _size(content.prose) <= _A_NOTICE
+    return _size(content.prose) <= 3 * _A_FEW_WORDS and not content.has_own_section
 
 
 def challenge(page: Parsed, title: str) -> str | None:
@@ -269,12 +289,13 @@ class _Content:
         self._fields = {node for field in (fields or [])[:9] for node in field.ancestors}
         self.links = 0
         self.has_files = False
-        self.login_box: Element | None = None  # holds the fields, and a heading such as "Log in"
-        self.has_own_section = False  # another heading has words, a link or a picture under it
+        # A heading that is no login's has words, a link or a picture under it.
+        self.has_own_section = False
         self._is_in_own_section = False
         self._headings: list[str] = []
         # Prose is what is neither a heading nor a link.
         self.prose = " ".join(self._read(page.document, enough).split())
+        self.heading = next(filter(None, self._headings), "")
         self.all = " ".join([*self._headings, self.prose]).strip()
 
     def _read(self, root: Node, enough: int) -> str:
@@ -306,25 +327,17 @@ class _Content:
         if node not in self._fields and _is_margin(node):
             return False
         if tag in _HEADINGS:
-            self._read_heading(node)
+            self._headings.append(text := text_of(node))
+            self._is_in_own_section = bool(self._fields and text and not _LOGIN.search(text))
         elif tag == "a" and (href := node.attr("href")):
             self.links += 1
             self._note(node.text)
             self.has_files |= href.lower().endswith((".pdf", ".doc", ".docx", ".ppt", ".pptx"))
         else:
-            self.has_own_section |= self._is_in_own_section and tag in _PICTURES
+            if self._is_in_own_section and tag in _PICTURES and not _names_captcha(node):
+                self.has_own_section = True
             return True
         return False
-
-    def _read_heading(self, heading: Element) -> None:
-        self._headings.append(text := text_of(heading))
-        if not (self._fields and text):
-            return
-        is_login = bool(_LOGIN.search(text))
-        self._is_in_own_section = not (is_login or _OF_A_WALL.search(text))
-        if is_login and self.login_box is None:
-            around = (one for one in heading.ancestors if one in self._fields)
-            self.login_box = next((one for one in around if isinstance(one, Element)), None)
 
     def _note(self, text: str) -> None:
         if self._is_in_own_section and _other_clauses(text):
