@@ -306,6 +306,28 @@ def notices_with_other_attachments():
     return siblings(f"<p>{prose(1)}</p>{link(f'/{one}.mp4', 'Watch')}" for one in "ab")
 
 
+def ids_that_start_alike():
+    names = {f"/t.action?id=402881e5{'0a' * 11}{n:02}": NAMES[n] for n in range(12)}
+    pages = {one: page(name, "<p>Lecturer") for one, name in names.items()}
+    return {"/": page("Home", "".join(map(link, names, names.values())))} | pages
+
+
+def items_that_say_where_to_come_back_to():
+    names = {f"/Disp.aspx?ID={n}&Source=/all": NAMES[n] for n in range(1, 13)}
+    pages = {one: page(name, f"<img src=/{name}.jpg>") for one, name in names.items()}
+    return with_home({"/all": page("All", prose(1) + "".join(map(link, names, NAMES[1:])))}) | pages
+
+
+def exercises_with_small_numbers():
+    return by_class_and_week(
+        lambda one: f"<p>Solve {one.randint(9, 31)}x = {one.randint(9, 31)}</p>"
+    )
+
+
+def phrases_of_known_words():
+    return by_class_and_week(lambda one: f"<p>Translate: {' '.join(one.sample(NAMES[:6], 5))}</p>")
+
+
 # Every page of these sites has content of its own.
 LIKE_MACHINERY = [
     *(histories, schedules, biographies, marks_of_linked_students, staff, pictures),
@@ -316,7 +338,8 @@ LIKE_MACHINERY = [
     *(tables_of_marks, scanned_timetables),
     *(courses_whose_codes_look_like_hashes, ranges_of_figures, builds),
     *(results_of_linked_students, an_id_that_is_its_categorys_too, weeks_behind_a_menu),
-    *(a_section_named_like_a_tool, notices_with_other_attachments),
+    *(a_section_named_like_a_tool, notices_with_other_attachments, ids_that_start_alike),
+    *(items_that_say_where_to_come_back_to, exercises_with_small_numbers, phrases_of_known_words),
 ]
 
 

@@ -83,11 +83,22 @@ def test_samples_come_from_all_over_a_form_whose_first_or_last_choices_are_empty
     assert papers - set(crawl(desk, pages)) == {""}
 
 
-@pytest.mark.parametrize("label", ["Reply", "Reply to the comment above"])
-def test_a_tool_stays_one_under_a_long_label_that_names_it(desk, label):
-    tools = "".join(link(f"/i.php?a=reply&id={n}", label) for n in range(12))
+@pytest.mark.parametrize("label", ["Reply", "Reply to comment {} above", "Be the first to comment"])
+def test_a_tool_stays_one_under_a_long_label_that_names_it_or_recurs(desk, label):
+    tools = "".join(link(f"/i.php?a=reply&id={n}", label.format(n)) for n in range(12))
     asked = crawl(desk, lambda href: page("Reply", "<p>Write") if "?" in href else page("A", tools))
     assert len(asked) < 6
+
+
+@pytest.mark.parametrize("name", ["year", "week"])
+def test_a_menu_that_slides_along_with_its_page_gets_a_few_requests(desk, name):
+    def pages(href):
+        own = int(href.partition("=")[2] or 2026)
+        near = "".join(f"<option value=/on?{name}={own + n}>{own + n}" for n in range(-3, 4))
+        menu = f'<select onchange="location=this.value">{near}</select>'
+        return page("Events", f"{menu}<p>None") if href != "/" else page("Home", link("/on"))
+
+    assert len(crawl(desk, pages, most=100)) < 25
 
 
 def test_pages_with_one_text_are_copies_only_if_they_show_the_same_pictures(desk):

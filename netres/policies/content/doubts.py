@@ -9,8 +9,10 @@ from xxhash import xxh3_64_intdigest
 from netres.links.suffixes import promises
 from netres.model.outcomes import Outcome
 from netres.model.tasks import Link, PageResult, Role
+from netres.policies.content.calendars import is_dated
 from netres.policies.content.reading import BUTTON_WORDS, count_words
 from netres.policies.content.templates import (
+    FORM,
     HASH,
     Address,
     address_of,
@@ -63,8 +65,6 @@ def doubts_in(
             tool = named_tool(address)
         else:
             tool = tool_of(address, on, link.anchor, url.key in nofollow, on_a_tool)
-        if tool and not data.guessed and _is_listed_item(address, on, link.anchor):
-            tool = ""
         if tool == "raw" and promises(url, "", file_types):
             tool = ""  # the raw form of notes.pdf is the file itself
         is_guess = data.guessed and bool(address.parameters)
@@ -74,8 +74,11 @@ def doubts_in(
             # A form's options, and a date picker, lead back to the page that they stand on.
             is_option = is_guess and address.segments == on.segments
             values = {} if tool or (is_option and not address.is_plain) else _values(address, on)
-            if is_option:  # a menu of ?id=1, ?id=2 is followed once for each value
-                values = {mark: value for mark, value in values.items() if is_id(value)}
+            if is_option:  # a menu of ?id=1, ?id=2 is followed, unless it may go on for ever
+                is_endless = result.task.data.guessed or is_dated(url)
+                values = {} if is_endless else {n: one for n, one in values.items() if is_id(one)}
+            elif tool and not data.guessed and _may_be_listed(address, on, tool, link.anchor):
+                values = {mark_of(f"{address.authority} {tool} {link.anchor}"): ""}
             doubts[url.key] = Doubt(address, tool, values)
     return doubts
 
@@ -86,12 +89,13 @@ def is_ordinary(link: Link) -> bool:
     return is_open and not (link.only_raises or link.data.requested or link.data.captures)
 
 
-def _is_listed_item(link: Address, on: Address, label: str) -> bool:
-    """A list links to ?a=share&id=7 by a whole title. A page links to its own tools by a word."""
+def _may_be_listed(link: Address, on: Address, tool: str, label: str) -> bool:
+    """A list links to ?a=share&id=7 by a title of its own, while a tool's label recurs."""
     ids = {value for name, value in link.parameters if name.endswith("id") and value.isdigit()}
+    if ids <= on.subjects or not count_words(label) or is_tool_word(label.lower().split()[0]):
+        return False
     is_named_by_a_verb = any(is_kind(name) for name, _ in link.parameters)
-    is_title = count_words(label) > BUTTON_WORDS and not is_tool_word(label.lower().split()[0])
-    return bool(ids - on.subjects) and is_named_by_a_verb and is_title
+    return tool == FORM or (is_named_by_a_verb and count_words(label) > BUTTON_WORDS)
 
 
 def _says_download(link: Address, on: Address, label: str) -> bool:

@@ -7,7 +7,15 @@ from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from netres.policies.content.reading import Kind, Piece, Reading, count_words, tokens_in
+from netres.policies.content.calendars import is_dated
+from netres.policies.content.reading import (
+    BUTTON_WORDS,
+    Kind,
+    Piece,
+    Reading,
+    count_words,
+    tokens_in,
+)
 from netres.policies.content.templates import Address, address_of, is_kind, is_static
 
 LEAST_LISTED = 3  # links to kept items that make a page a list. An article has "next" and "back"
@@ -295,10 +303,19 @@ def _data(page: Reading, own: list[Piece], kept: Sequence[Reading]) -> set[str]:
         said = [one for one in said if not one.words or tuple(one.words) not in frame]
     is_table = sum(one.is_row for one in said) >= _LEAST_ROWS
     data = {one.text for one in own if one.is_picture and "?" not in one.text}
+    has_dates = is_dated(page.url) or page.address.has_time
+    in_url = set(tokens_in(unquote(page.url.query)))
     for line in said:
         figures = [one[-2:] for one in line.numbers if not _OF_A_CALENDAR.fullmatch(one)]
-        if (is_table and line.is_row) or (line.words and figures):
-            data.add(" ".join(line.words + figures))
+        words = line.words
+        if line.is_row or has_dates:
+            is_telling = (is_table and line.is_row) or bool(words and figures)
+        else:  # "Do exercises 6 to 12" tells something, and "Week 6 is empty" at ?week=6 does not
+            figures += [one for one in line.numbers if len(one) <= 2 and one not in in_url]
+            words = [one for one in words if one not in in_url]
+            is_telling = bool(words and figures) or count_words(" ".join(words)) > BUTTON_WORDS
+        if is_telling:
+            data.add(" ".join(words + figures))
     return data
 
 

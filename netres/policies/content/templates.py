@@ -13,6 +13,7 @@ from netres.links.actions import ACTIONS, BY_WORD, VERB_PARAMETERS, Verb
 from netres.model.urls import Url
 
 SPECIAL = "special"  # the tool that all of a wiki's special pages are
+FORM = "form"  # the tool of a link that says where to come back to
 HASH = r"(?<![a-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{8,}(?![a-z\d])"
 _HASH = re.compile(HASH)
 _DATE = re.compile(r"(?:19|20)\d\d[-/.]\d\d?|\d:\d\d")
@@ -33,6 +34,7 @@ _WAYS_BACK = frozenset({"next", "returnto", "returnurl", "return_to", "redirect_
 _LONGEST_TEMPLATE = 300
 _MOST_SEGMENTS = 4
 _HASH_START = 10  # a site may cut one hash to several lengths
+_ID_LENGTHS = (24, 32)  # of MongoDB's and Hibernate's ids, which all start alike and are never cut
 _MAY_SAY_MORE = re.compile(r"[:%]|login|sign|print|/(?:tag|categor|author|label|archive|page/)")
 
 _TOOLS = {word: action for word, action in BY_WORD.items() if action not in ("change", "report")}
@@ -183,7 +185,7 @@ def address_of(url: Url) -> Address:
         segments = [one for one in segments if not _OPTION.match(one)]
         pairs += [(one[1], one[2].lower()) for one in options]
     hashes = _HASH.findall(" ".join([text, *(value for _, value in pairs)]))
-    starts = frozenset(one[:_HASH_START] for one in hashes)
+    starts = frozenset(one if len(one) in _ID_LENGTHS else one[:_HASH_START] for one in hashes)
     return Address(url.authority, text, tuple(segments), tuple(pairs), starts)
 
 
@@ -226,7 +228,7 @@ def tool_of(link: Address, on: Address, label: str, is_nofollow: bool, on_a_tool
     for name, value in link.parameters:
         is_way_back = name in _WAYS_BACK and not value.isdigit() and link.segments != on.segments
         if is_way_back or value.partition("?")[0] == on.path:
-            return "form"  # it comes back here afterwards, as /feedback?next=/this/page does
+            return FORM  # it comes back here afterwards, as /feedback?next=/this/page does
     own = {_as_name(one) for one in (*link.segments[-2:], *(v for _, v in link.parameters))}
     is_view = link.segments == on.segments or not own.isdisjoint(on.subjects)
     if link.authority != on.authority or not (is_view or is_nofollow or on_a_tool or link.hashes):
