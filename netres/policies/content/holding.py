@@ -308,7 +308,9 @@ def _data(page: Reading, own: list[Piece], kept: Sequence[Reading]) -> set[str]:
     for line in said:
         figures = [one[-2:] for one in line.numbers if not _OF_A_CALENDAR.fullmatch(one)]
         words = line.words
-        if line.is_row or has_dates:
+        if page.address.hashes:  # each revision has a line or two about itself
+            is_telling = is_table and line.is_row
+        elif line.is_row or has_dates:
             is_telling = (is_table and line.is_row) or bool(words and figures)
         else:  # "Do exercises 6 to 12" tells something, and "Week 6 is empty" at ?week=6 does not
             figures += [one for one in line.numbers if len(one) <= 2 and one not in in_url]
