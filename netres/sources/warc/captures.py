@@ -9,17 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
-from urllib.parse import quote_from_bytes
 
 from netres.catalog.base import Row
 from netres.catalog.staging import WarcIndex
-from netres.codings import CutBody
-from netres.crawl.decisions import describe
 from netres.messages import say
 from netres.model.outcomes import Outcome
-from netres.model.tasks import Decision, Link
+from netres.model.tasks import Decision
 from netres.model.url_secrets import without_secrets
-from netres.model.urls import Url, parse, parse_stored, resolve
+from netres.model.urls import Url, parse, parse_stored
 from netres.sources.copies import ArchivedCopy, ReadProgress
 from netres.sources.warc.methods import Mark, Requests
 from netres.sources.warc.records import (
@@ -29,19 +26,21 @@ from netres.sources.warc.records import (
     Records,
     WarcFile,
     WarcRecord,
-    read_fields,
+)
+from netres.sources.warc.replies import (
+    Head,
+    ascii_url,
+    body_of,
+    is_cut_unmarked,
+    read_head,
+    renewed,
+    unless_whole,
 )
 from netres.sources.warc.rereading import Rereader
 
 # Makes a URL's copy from its date, its headers and its body as sent, or says why it is left out.
 Respond = Callable[[Url, datetime, Fields, Iterable[bytes]], ArchivedCopy]
-Head = tuple[int | None, Fields]  # a reply's status and headers
 
-_STATUS = re.compile(rb"HTTP/[\d.]+ +(\d{3})\b")
-_CHUNK = re.compile(rb"([0-9A-Fa-f]{1,15})[ \t]*(?:;.*)?\r?\n")
-_RANGE = re.compile(rb"bytes 0-(\d{1,18})/(\d{1,18})")
-_ASCII = bytes(range(0x20, 0x7F))
-_LONGEST_LINE = 8192
 _UNDATED = datetime.fromtimestamp(1, UTC)  # older than any other copy
 _NO_ORIGINAL = say(
     "revisit_without_capture",
@@ -52,11 +51,8 @@ _NO_PAGES = (
     "download the WARC file that it was made from"
 )
 _REPLIES = ("response", "resource", "revisit")
-_OF_THE_BODY = (b"content-encoding", b"content-length", b"transfer-encoding")
 _UNPACKED_PER_BYTE = 8  # at most, as a rule. It places a record in a file that is one gzip member
 _MOST_HELD, _MOST_HELD_BYTES = 8, 8 << 20
-# Until August 2019 Common Crawl cut a body at this size, and did not always say so.
-_COMMON_CRAWL_CUT, _CUTS_MARKED_SINCE = 1 << 20, datetime(2019, 8, 15, tzinfo=UTC)
 _COMMON_CRAWL = re.compile(rb"CC-MAIN|CC-NEWS|common ?crawl", re.IGNORECASE)
 
 
@@ -141,8 +137,8 @@ class Captures:
         number, *place = where
         with suppress(Damage):  # the file has changed since its first reading
             record = self._rereader.record_at(self._files[number], Place(*place))
-            headers = _read_head(record)[1]
-            return self._respond(url, taken, _renewed(headers, *revisit), _body(record, headers))
+            headers = read_head(record)[1]
+            return self._respond(url, taken, renewed(headers, *revisit), body_of(record, headers))
         return None
 
 
@@ -205,7 +201,7 @@ class _FileReading:
             self._by_common_crawl = bool(_COMMON_CRAWL.search(record.read()))
         elif kind == "metadata" and self._held and self._held[-1].is_ours:
             self._read_row(self._held[-1], record)
-        target = _ascii(record.fields.get("warc-target-uri", b"").strip(b"<>"))
+        target = ascii_url(record.fields.get("warc-target-uri", b"").strip(b"<>"))
         url = parse_stored(target) if self._file.is_export else parse(target)
         if url is None:
             if is_ours and kind in _REPLIES and target.lower().startswith("ftp:"):
@@ -228,7 +224,7 @@ class _FileReading:
 
     def _read_reply(self, kind: str, url: Url, mark: Mark, record: WarcRecord) -> _Capture:
         taken, digest = mark.taken, record.get("warc-payload-digest")
-        status, headers = _read_head(record)
+        status, headers = read_head(record)
         if kind == "revisit" and status in (None, 200, 304):
             repeats = record.get("warc-refers-to")
             return _Capture(
@@ -238,12 +234,12 @@ class _FileReading:
                 repeats=repeats,
                 head=(status, headers),
             )
-        was_cut = kind == "response" and _is_cut_unmarked(
+        was_cut = kind == "response" and is_cut_unmarked(
             record.left, taken, headers, self._by_common_crawl
         )
-        if decision := _unless_whole(record, url, status, headers, was_cut):
+        if decision := unless_whole(record, url, status, headers, was_cut):
             return _Capture(mark, ArchivedCopy(url, taken, decision), digest)
-        copy = self._respond(url, taken, headers, _body(record, headers))
+        copy = self._respond(url, taken, headers, body_of(record, headers))
         return _Capture(mark, copy, digest, place=record.place)
 
     def _read_row(self, capture: _Capture, record: WarcRecord) -> None:
@@ -282,105 +278,3 @@ def read_date(text: object) -> datetime | None:
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None
-
-
-def _read_head(record: WarcRecord) -> Head:
-    """Returns the HTTP status and headers. A resource has only its type."""
-    if record.get("warc-type").lower() == "resource":
-        label = record.fields.get("content-type", b"")
-        return 200, [(b"Content-Type", label), (b"Content-Length", b"%d" % record.left)]
-    while found := _STATUS.match(record.read(_LONGEST_LINE, line=True)):
-        headers = read_fields(lambda size: record.read(size, line=True))
-        if headers is None and record.left:
-            break
-        if int(found[1]) >= 200:  # "100 Continue" comes before the real reply
-            return int(found[1]), headers or []
-    return None, []
-
-
-def _renewed(original: Fields, status: int | None, own: Fields) -> Fields:
-    """Returns a revisit's headers, with those of the original that say how its body is stored.
-
-    A 304 only names what has changed, and some archivers keep no header of a revisit.
-    """
-    own = [field for field in own if field[0].lower() not in _OF_THE_BODY]
-    names = {name.lower() for name, _ in own}
-    earlier = [field for field in original if field[0].lower() not in names]
-    if status == 200 and own:
-        earlier = [one for one in earlier if one[0].lower() in (*_OF_THE_BODY, b"content-type")]
-    return earlier + own
-
-
-def _unless_whole(
-    record: WarcRecord, url: Url, status: int | None, headers: Fields, was_cut: bool
-) -> Decision | None:
-    if status is None:
-        return Decision(Outcome.FAILED, say("no_http_reply", "its record holds no HTTP reply"))
-    if 300 <= status < 400 and (location := _header(headers, b"location")):
-        target = resolve(_ascii(location), url)
-        if target:
-            return Decision(
-                Outcome.REDIRECTED, say("leads_to", "to {url}", url=target), target=Link(target)
-            )
-    if not 200 <= status < 300:
-        return Decision(Outcome.HTTP_ERROR, describe(status))
-    part = _RANGE.match(_header(headers, b"content-range"))
-    length = _header(headers, b"content-length")
-    is_short = length.isdigit() and len(length) < 19 and int(length) > record.left
-    if (
-        was_cut
-        or record.get("warc-truncated")
-        or record.get("warc-segment-number")
-        or (status == 206 and not (part and int(part[1]) + 1 == int(part[2])))
-        or (is_short and not _header(headers, b"transfer-encoding"))
-    ):
-        return Decision(
-            Outcome.FAILED, say("partial_capture", "the archive holds only a part of it")
-        )
-    return None
-
-
-def _is_cut_unmarked(size: int, taken: datetime, headers: Fields, by_common_crawl: bool) -> bool:
-    """Common Crawl stores a body decoded, with its own length, and renames the site's headers."""
-    renamed = {name.lower(): value for name, value in headers if name.lower()[:10] == b"x-crawler-"}
-    stated = renamed.get(b"x-crawler-content-length", b"")
-    if stated.isdigit() and len(stated) < 19 and b"x-crawler-content-encoding" not in renamed:
-        return int(stated) > size
-    is_vouched_for = _header(headers, b"content-length") and not (renamed or by_common_crawl)
-    return size == _COMMON_CRAWL_CUT and taken < _CUTS_MARKED_SINCE and not is_vouched_for
-
-
-def _body(record: WarcRecord, headers: Fields) -> Iterator[bytes]:
-    """Yields the body without its chunks' frames.
-
-    Some archivers remove those, and leave the header.
-    """
-    if b"chunked" in _header(headers, b"transfer-encoding").lower():
-        line = record.read(_LONGEST_LINE, line=True)
-        if _CHUNK.fullmatch(line):
-            yield from _chunks(record, line)
-            return
-        yield line
-    yield from iter(record.read, b"")
-
-
-def _chunks(record: WarcRecord, line: bytes) -> Iterator[bytes]:
-    while found := _CHUNK.fullmatch(line):
-        left = int(found[1], 16)
-        if not left:
-            return
-        while left and (piece := record.read(min(left, 1 << 16))):
-            left -= len(piece)
-            yield piece
-        record.read(2, line=True)
-        line = record.read(_LONGEST_LINE, line=True)
-    raise CutBody(say("last_chunk_missing", "its last chunk is missing"))
-
-
-def _header(headers: Fields, name: bytes) -> bytes:
-    return next((value for key, value in headers if key.lower() == name), b"")
-
-
-def _ascii(href: bytes) -> str:
-    """Raw bytes in a URL were sent as they are, whatever their encoding."""
-    return quote_from_bytes(href, _ASCII)
