@@ -11,5 +11,6 @@ A page that was read is left out only if kept items hold all its content.
     templates       what a URL shows by itself
     doubts          which links may be among a site's endless URLs
     budgets         which of those are requested at all
+    earnings        what a sample brings that is worth another request
     options         which links only set an option of the whole site
 """

@@ -1,15 +1,13 @@
 """The rule: which of a page's content do better pages hold, and which is its own?"""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from netres.policies.content.calendars import is_dated
+from netres.policies.content.earnings import data_of
 from netres.policies.content.reading import (
-    BUTTON_WORDS,
     Kind,
     Piece,
     Reading,
@@ -22,9 +20,7 @@ LEAST_LISTED = 3  # links to kept items that make a page a list. An article has 
 LEAST_LINE_WORDS = 8  # a shorter line with no full stop may be an entry in a log
 _SIZE_RATIO = 2  # a page so many times the size of another that it contains is a compilation
 _MOST_OUT_OF_ORDER = 20  # lines that are sought in vain, each through the rest of a page
-_LEAST_ROWS = 3  # of its own, that make a page a table
 _LEAST_QUOTED = 10  # characters. A shorter value, such as "passed", may be in a line by chance
-_OF_A_CALENDAR = re.compile(r"[0-2]?\d|3[01]|(?:19|20)\d\d|\d+(?:[-/:].*|\.\d+\..*)")
 _CAPTIONS = (Kind.HEADING, Kind.BYLINE, Kind.LABEL)
 
 
@@ -149,7 +145,7 @@ def judge(
     words = {word for one in shares.of_kind(Kind.LINE) for word in one.words}
     has_new_line = bool(words.difference(*(one.tokens for one in kept)))
     new_words = _new_words(page, shares.left, kept)
-    data = _data(page, shares.left, kept)
+    data = data_of(page, shares.left, kept)
     return Verdict(
         shares.left, holders, linked, is_list, new_words, has_new_line, data, bool(added)
     )
@@ -286,39 +282,6 @@ def _new_words(page: Reading, own: list[Piece], kept: Sequence[Reading]) -> int:
         if texts and not (_heads_with(by, page) or by.address.is_list):
             texts.difference_update(" ".join(one.words) for one in by.pieces)
     return sum(map(count_words, texts))
-
-
-def _data(page: Reading, own: list[Piece], kept: Sequence[Reading]) -> set[str]:
-    """Only a number's last two digits count, so that a counter of visits cannot be new for ever.
-
-    A line whose words are on a page of another template is such a counter. A picture with a query
-    may be a captcha.
-    """
-    said = [one for one in own if one.kind in (Kind.LINE, Kind.PROSE) and not one.has_stamp]
-    if said:
-        others = (by for by in kept if by.address.template != page.address.template)
-        frame = {
-            tuple(one.words) for by in others for one in by.pieces if one.numbers or one.is_row
-        }
-        said = [one for one in said if not one.words or tuple(one.words) not in frame]
-    is_table = sum(one.is_row for one in said) >= _LEAST_ROWS
-    data = {one.text for one in own if one.is_picture and "?" not in one.text}
-    has_dates = is_dated(page.url) or page.address.has_time
-    in_url = set(tokens_in(unquote(page.url.query)))
-    for line in said:
-        figures = [one[-2:] for one in line.numbers if not _OF_A_CALENDAR.fullmatch(one)]
-        words = line.words
-        if page.address.hashes:  # each revision has a line or two about itself
-            is_telling = is_table and line.is_row
-        elif line.is_row or has_dates:
-            is_telling = (is_table and line.is_row) or bool(words and figures)
-        else:  # "Do exercises 6 to 12" tells something, and "Week 6 is empty" at ?week=6 does not
-            figures += [one for one in line.numbers if len(one) <= 2 and one not in in_url]
-            words = [one for one in words if one not in in_url]
-            is_telling = bool(words and figures) or count_words(" ".join(words)) > BUTTON_WORDS
-        if is_telling:
-            data.add(" ".join(words + figures))
-    return data
 
 
 def may_own(holder: Reading, page: Reading, is_sample: bool = False) -> bool:
