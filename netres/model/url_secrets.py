@@ -39,17 +39,13 @@ _SESSION = re.compile(
     rf"|{_NEXT}{_PARAMETER}",
     _FLAGS,
 )
-# With no other parameter, a sid may be all that names a page: a student's, or a service's.
-_LONE_SID = rf"sid(?={_IS}[0-9a-f]{{16,}}+(?!{_VALUE}|{_NEXT}))"
-_FIRST_SESSION = re.compile(
-    rf"(?P<mark>{_FIRST})(?!{_LONE_SID}){_PARAMETER}(?P<more>{_NEXT})?", _FLAGS
-)
+_FIRST_SESSION = re.compile(rf"(?P<mark>{_FIRST}){_PARAMETER}(?P<more>{_NEXT})?", _FLAGS)
 
 # ?session=<a long random value> may also be a talk at a conference. Its value gives way to a
 # digest, so that two such pages stay two.
 _MASK = "hidden-"
 _DOUBTFUL = re.compile(
-    rf"(?P<name>(?:{_FIRST}|{_NEXT}|{_SEMICOLON})(?:(?P<short>sesskey)|{_LONE_SID}|[\w.-]{{0,30}}"
+    rf"(?P<name>(?:{_FIRST}|{_NEXT}|{_SEMICOLON})(?:(?P<short>sesskey)|[\w.-]{{0,30}}"
     rf"(?:sess(?:ion)?[_-]?(?:id|key|token|hash)?|(?:access|auth)[_-]?token)){_IS})"
     rf"(?!{_MASK})(?P<value>(?:(?!{_END})[\w.+%=:-])++)",
     _FLAGS,

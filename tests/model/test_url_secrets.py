@@ -41,12 +41,6 @@ def test_an_id_that_may_be_real_is_hidden_and_still_tells_pages_apart(name):
     assert one.key != two.key and parse(one.href) == one._replace(secret="")
 
 
-def test_a_sid_that_is_the_only_parameter_may_name_the_page():
-    one, two = (parse(f"{SITE}/teacher.jsp?sid={'a1' * 15}0{n}") for n in (1, 2))
-    assert "a1a1" not in one.href and "?sid=hidden-" in one.href and "a1a1" in one.sent
-    assert one.key != two.key and parse(one.href) == one._replace(secret="")
-
-
 @pytest.mark.parametrize(
     "path",
     [
