@@ -155,16 +155,16 @@ def _viewed(page: Reading, others: Sequence[Address]) -> list[Address]:
     """Returns the addresses beside which the page is a view.
 
     Articles may all end in one name, as /4501/page.htm and /4502/detail do. So a name in common
-    counts only if it is a file's, or if the item that the page is a view of is kept.
+    counts only if it is a file's, or if the page lies under a kept item of its own.
     """
     address = page.address
     if is_static(page.url):
         return []
-    has_item = any(one.segments == address.segments[:-1] for one in others if one.segments)
+    above = [one for one in others if address.is_under(one)]
     return [
         one
         for one in filter(address.is_view_beside, others)
-        if has_item or not address.only_ends_like(one)
+        if not (address.only_ends_like(one) and all(map(one.is_under, above)))
     ]
 
 

@@ -190,11 +190,11 @@ def _details(page: Page, lines: Sequence[Line]) -> Iterator[str]:
         elif text := text_of(node):
             yield text
     name = page.url.host
-    for _, url in (link for one in lines if not one.in_margin for link in one.links):
+    for label, url in (link for one in lines if not one.in_margin for link in one.links):
         # A link that shares or translates a page has that page's URL in its own.
         if url and url.authority != page.url.authority and name not in url.query:
             yield url.href
-        elif url and type_by_suffix(url) and not url.query:
+        elif label and url and type_by_suffix(url) and not url.query:
             yield url.path.rpartition("/")[2]  # a folder that was copied has the same names
 
 

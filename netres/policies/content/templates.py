@@ -161,6 +161,9 @@ class Address(NamedTuple):
         is_related = self.template != other.template or self._shares_a_file(other)
         return is_related and other.rank <= self.rank and bool(self.subjects & other.subjects)
 
+    def is_under(self, other: "Address") -> bool:
+        return self.segments[:-1][: len(other.segments)] == other.segments
+
     def only_ends_like(self, other: "Address") -> bool:
         """Their paths differ, but for a last name that is no file's: /7/log and /8/log."""
         is_alike = self.template == other.template and self.segments[-1:] == other.segments[-1:]
