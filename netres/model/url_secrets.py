@@ -51,8 +51,7 @@ _DOUBTFUL = re.compile(
     _FLAGS,
 )
 _URL_IN_TEXT = re.compile(r"(?:https?|ftp)://[!#-;=?-Z^-~]++", _FLAGS)
-# A text is searched for this far more quickly. A URL with a secret has one of the signs @%=( in it.
-_MAY_BE_SECRET = re.compile(r"://[!#$&')-;?A-Z^-~]*+[@%=(][!#-;=?-Z^-~]*+")
+_AFTER_SCHEME = re.compile(r"://[!#-;=?-Z^-~]++")  # a text is searched for this far more quickly
 _LINK = re.compile(r"""(?:href ?= ?["']?|\]\(|<(?=\w{3,5}://))([^\s"'<>]++)""", _FLAGS)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", _FLAGS)
 _LONG_WORD = re.compile(r"[a-z0-9]{16,}", _FLAGS)
@@ -65,7 +64,7 @@ def without_secrets(text: str) -> str:
     if not (("=" in text or "%3" in text or "(" in text) and _SESSION_HINT.search(text.lower())):
         return text
     text = _SESSION.sub("", text)
-    text = _FIRST_SESSION.sub(lambda found: found["mark"] if found["more"] else "", text)
+    text = _FIRST_SESSION.sub(_next_mark, text)
     return _DOUBTFUL.sub(_masked, text)
 
 
@@ -74,7 +73,7 @@ def without_secrets_of(source: str, text: str) -> str:
 
     A URL that the page only writes about, such as an example with a password, stays as it is.
     """
-    urls = " http".join(["", *_MAY_BE_SECRET.findall(text)])
+    urls = " http".join(["", *_AFTER_SCHEME.findall(text)])
     if without_secrets(urls) == urls:
         return text
     # A link may be relative, so a URL is known by its login or by what follows its last slash.
@@ -90,6 +89,12 @@ def without_secrets_of(source: str, text: str) -> str:
 def _telling_part(url: str) -> str:
     login = url.partition("//")[2].partition("/")[0].rpartition("@")[0]
     return login or url.rstrip(".,:;)").rpartition("/")[2]
+
+
+def _next_mark(found: re.Match[str]) -> str:
+    """The next parameter becomes the first, unless it belongs to the URL around this one."""
+    mark, more = found["mark"], found["more"] or ""
+    return more if not more or (mark[0] == "%" and more[0] == "&") else mark
 
 
 def _masked(found: re.Match[str]) -> str:

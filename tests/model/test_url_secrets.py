@@ -25,6 +25,7 @@ SITE = "http://a.edu"
         (f"/app/(X(1)S({WORD}))/a.aspx", "/app/a.aspx"),
         (f"/login?next=%2Fa%3Bjsessionid%3D{HEX}%3Fid%3D1", "/login?next=%2Fa%3Fid%3D1"),
         ("/go?to=http://me:pw@b.edu/", "/go?to=http://b.edu/"),
+        ("/go?to=%2Fa%3FPHPSESSID%3Dab12&b=1", "/go?to=%2Fa&b=1"),
         ("/go?to=http%3A%2F%2Fme%3Apw%40b.edu", "/go?to=http%3A%2F%2Fb.edu"),
     ],
 )
