@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import unicodedata
 from collections.abc import Iterator
 
 import webencodings
@@ -43,6 +42,7 @@ _EVERYDAY_GBK = re.compile(rb"(?:[\x00-\x7f]|[\xa1-\xa3\xb0-\xd7][\xa1-\xfe])*+"
 _RARE_LETTER = re.compile(
     "[\u013f\u0140\u01e0-\u0217\u0220-\u0258\u025a-\u02ba\u02bd-\u02ff\u0330-\u0385\u03cf-\u03ff"
     "\u0460-\u048f\u04fa-\u0530]"
+    "|[\u05d0-\u05ea][\u0370-\u04ff]|[\u0370-\u04ff][\u05d0-\u05ea]"  # 专业 is half Hebrew
 )
 
 
@@ -69,18 +69,9 @@ def _is_everyday_gbk(raw: bytes) -> bool:
 
 
 def _utf8_by_accident(raw: bytes) -> bool:
-    """A word or two of GBK can be valid UTF-8, of letters that nobody uses: 学习 reads ѧϰ.
-
-    Or they are of two alphabets, as 专业 is half Hebrew and half Cyrillic.
-    """
+    """A word or two of GBK can be valid UTF-8, of letters that nobody uses: 学习 reads ѧϰ."""
     high = raw.translate(None, _ASCII).decode("utf-8", "replace")
-    if max(high, default="") >= "\u0800":
-        return False
-    scripts = {unicodedata.name(one).split()[0] for one in set(high) if one.isalpha()}
-    return (
-        len(scripts & {"GREEK", "CYRILLIC", "ARMENIAN", "HEBREW"}) > 1
-        or _RARE_LETTER.search(high) is not None
-    )
+    return max(high, default="") < "\u0800" and _RARE_LETTER.search(high) is not None
 
 
 def _decode(body: bytes, content_type: str) -> tuple[str, str]:

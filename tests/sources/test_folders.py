@@ -172,7 +172,7 @@ def test_a_name_in_gbk_is_decoded_though_it_is_valid_utf8(name):
     assert shown(os.fsdecode(f"{name}/a.pdf".encode("gbk"))) == f"{name}/a.pdf"
 
 
-@pytest.mark.parametrize("name", ["Лекции", "Übung", "Σημειώσεις", "讲义"])
+@pytest.mark.parametrize("name", ["Лекции", "Übung", "Σημειώσεις", "α и β", "ϵ-net", "讲义"])
 def test_a_name_in_utf8_stays(name):
     assert shown(name) == name
 

@@ -33,6 +33,8 @@ _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 _WHOLE_PAGE = re.compile(
     rb"(?:\xef\xbb\xbf|\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype +)?html", re.I | re.S
 )
+# Bytes that are no UTF-8, or two letters in a row: GBK may be valid UTF-8 by accident.
+_MAY_BE_GBK = re.compile("[\udc80-\udcff]|[\x80-\u07ff]{2}")
 _LFS_POINTER = b"version https://git-lfs."
 _PIECE = 1 << 20
 
@@ -156,7 +158,9 @@ def why_no_document(path: Path, head: bytes) -> str | None:
 def shown(name: Path | str) -> str:
     """Returns a name as text. A zip from a Chinese Windows often leaves names in GBK."""
     parts = os.fsdecode(name).split("/")
-    return "/".join(part if part.isascii() else guess_text(os.fsencode(part)) for part in parts)
+    return "/".join(
+        guess_text(os.fsencode(one)) if _MAY_BE_GBK.search(one) else one for one in parts
+    )
 
 
 def _is_page(path: Path, head: bytes) -> bool:
