@@ -201,6 +201,7 @@ def test_a_page_whose_article_is_in_its_json_is_refreshed_when_that_changes(loca
 def test_a_page_is_refreshed_when_only_its_picture_or_attachment_is_another(local, site, markup):
     def publish(term, visit):
         noise = (
+            f'<a href="/rules.pdf?t={visit}">规定</a>'
             f'<img src="/captcha.jsp?r={visit}"><img src="http://ads.test/{visit}.gif">'
             f'<a href="/"><img src="/{visit}.jpg"></a><footer><img src="/{visit}.png"></footer>'
         )

@@ -80,7 +80,8 @@ def is_rewritten(old: Existing, record: Record, read_file: ReadFile) -> bool:
     That is its licence or opt-out, an article that is only in its JSON, its pictures and its
     attachments.
     """
-    if old.pagetype not in HTML_TYPES or old.sha256 == record.sha256:
+    are_pages = old.pagetype in HTML_TYPES and record.pagetype in HTML_TYPES
+    if not are_pages or old.sha256 == record.sha256 or old.is_newer_than(record):
         return False
     before, now = (
         read_page(read_file(one.path), record.url, f"text/html; charset={one.encoding}")
@@ -97,11 +98,11 @@ def is_rewritten(old: Existing, record: Record, read_file: ReadFile) -> bool:
 def _files(page: Page) -> set[str]:
     """Returns the site's own pictures, frames and documents that it shows or links to.
 
-    A picture's query is left out, since that is mostly a captcha's or a cache's random number.
+    A query is left out, since that is mostly a signature or a random number.
     """
-    shown = (one.partition("?")[0] for one in media_of(page))
     linked = (one.href for one in page.links if type_by_suffix(one) in DOCUMENT_TYPES)
-    return {one for one in (*shown, *linked) if one.startswith(f"{page.url.origin}/")}
+    bare = (one.partition("?")[0] for one in (*media_of(page), *linked))
+    return {one for one in bare if one.startswith(f"{page.url.origin}/")}
 
 
 def says(result: PageResult) -> PageText | ItemText | None:
