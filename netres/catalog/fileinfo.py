@@ -34,7 +34,7 @@ class Linked(Protocol):
     def anchor(self) -> str: ...
 
 
-def is_unusable(flag: str | None, size: int | None) -> bool:
+def _is_unusable(flag: str | None, size: int) -> bool:
     """Says whether any readable copy of its URL is better, however old."""
     return flag in UNREADABLE or size == 0
 
@@ -68,7 +68,7 @@ class Existing(NamedTuple):
             return not self.damaged
         if (self.archived_at, self.sha256) == (record.archived_at, record.sha256):
             return False  # the same copy, read with its further pages or under other keywords
-        if is_unusable(self.flag, self.size) and not is_unusable(record.flag, record.size):
+        if _is_unusable(self.flag, self.size) and not _is_unusable(record.flag, record.size):
             return False
         taken = self.archived_at or self.fetched_at
         return bool(record.archived_at and record.archived_at <= taken and not self.damaged)

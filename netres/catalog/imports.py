@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeVar
 
 from netres.catalog import workers
 from netres.catalog.base import Catalog
-from netres.catalog.fileinfo import is_unusable
 from netres.catalog.queue import read_tasks
+from netres.extract.documents.document import UNREADABLE
 from netres.messages import to_columns
-from netres.model.outcomes import READ, Outcome
+from netres.model.outcomes import READ, ClosedBy, Outcome
 from netres.model.task_data import TaskData
 from netres.model.tasks import Decision, Lease, Task
 from netres.model.urls import Url
@@ -25,11 +25,6 @@ _LONGEST_KEPT = 8000
 # All that a row's data may keep from one import to the next: `netres retry` has overruled a guess.
 _OVERRULED = TaskData(overruled=True).dump()
 _HELD_BY = "being read by the worker "
-
-
-class StoredCopy(NamedTuple):
-    context: str | None
-    sha256: str
 
 
 class Opened(NamedTuple):
@@ -43,6 +38,7 @@ class _Known(NamedTuple):
     outcome: str
     last: float | None  # the date of the last copy that was read
     forgotten: bool  # it is unread under the present rules
+    closed_by: str | None
     pagetype: str | None
     flag: str | None
     size: int | None
@@ -55,16 +51,18 @@ def open_rows(
     copies: Sequence[tuple[Url, datetime]],
     left_out: Sequence[tuple[Url, Decision]],
     files: Container[bytes] = (),
+    documents: Container[bytes] = (),
 ) -> Opened:
     """Decides which of these copies, of distinct URLs, the worker is to read.
 
     `files` has the keys of a folder's files. Any other date shows that such a file has changed.
+    `documents` has those of the captures that are documents.
     """
     with catalog.transaction():
         found = catalog.among(
             "SELECT v.key, v.crawl_id, v.detail, v.data, v.outcome, v.lastmod, v.memory IS NULL, "
-            "f.pagetype, f.flag, f.size FROM visited v LEFT JOIN fileinfo f ON f.key = v.key "
-            "WHERE v.key IN ({each})",
+            "v.closed_by, f.pagetype, f.flag, f.size FROM visited v "
+            "LEFT JOIN fileinfo f ON f.key = v.key WHERE v.key IN ({each})",
             [url.key for url, _ in copies],
         )
         known = {row[0]: _Known(*row[4:]) for row in found if row[1] == crawl_id}
@@ -82,7 +80,9 @@ def open_rows(
             and (url.key not in begun or taken.timestamp() >= begun[url.key])
             and (
                 url.key not in known
-                or _is_news(taken.timestamp(), url.key in files, known[url.key])
+                or _is_news(
+                    taken.timestamp(), url.key in files, url.key in documents, known[url.key]
+                )
             )
         ]
         _leave_out(catalog, crawl_id, left_out)
@@ -117,11 +117,6 @@ def take_up(
         catalog.among(sql, list(dates), [_HELD_BY + token])
         tasks = _tasks(catalog, crawl_id, [row[:2] for row in rows])
     return [(task, dates[task.id]) for task in tasks]
-
-
-def stored_copy(catalog: Catalog, key: bytes) -> StoredCopy | None:
-    row = catalog.one("SELECT context, sha256 FROM fileinfo WHERE key = ?", [key])
-    return StoredCopy(*row) if row else None
 
 
 def let_go(catalog: Catalog, crawl_id: int, token: str) -> None:
@@ -168,16 +163,15 @@ def _held_by_others(catalog: Catalog, token: str, details: Mapping[T, str | None
     return {row for row, detail in details.items() if detail in others}
 
 
-def _is_news(taken: float, is_file: bool, known: _Known) -> bool:
+def _is_news(taken: float, is_file: bool, is_document: bool, known: _Known) -> bool:
     """Whether a copy is worth reading."""
     outcome, last = known.outcome, known.last
     if outcome == Outcome.IMPORTED:
         return False
     # An older capture may be the document, where the newest is broken or is a page in its place.
-    is_poor = (
-        is_unusable(known.flag, known.size) if known.pagetype else outcome == Outcome.WRONG_TYPE
-    )
-    if (is_file or is_poor) and taken != last:
+    lacks_document = known.flag in UNREADABLE if known.pagetype else outcome == Outcome.WRONG_TYPE
+    is_poor = (is_document and lacks_document) or known.size == 0
+    if (is_file or is_poor or known.closed_by == ClosedBy.WORSE) and taken != last:
         return True
     # After a captcha, or a copy past a limit, any other copy is worth a try.
     return known.forgotten or last is None or taken > last or outcome not in (*READ, Outcome.GONE)

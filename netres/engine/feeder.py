@@ -97,8 +97,9 @@ class Feeder:
                 wanted.append(copy)
         dated = [(copy.url, copy.gone_at or copy.taken) for copy in wanted]
         files = {copy.url.key for copy in wanted if isinstance(copy.content, LocalFile)}
+        documents = {copy.url.key for copy in wanted if isinstance(copy.content, FileResponse)}
         tasks, busy = await worker.patiently(
-            imports.open_rows, self._crawl_id, worker.token, dated, left_out, files
+            imports.open_rows, self._crawl_id, worker.token, dated, left_out, files, documents
         )
         for copy in (one for one in wanted if one.url.key not in busy):
             if (task := tasks.get(copy.url.key)) is None:
@@ -126,10 +127,7 @@ class Feeder:
         worker = self._worker
         if worker.is_stopping:
             return
-        stored = None
-        if task.previous:
-            stored = await worker.patiently(imports.stored_copy, task.url.key)
-        copy = await self._thread.run(read_file, task, file, stored, self.maker.make, worker.config)
+        copy = await self._thread.run(read_file, task, file.path, self.maker.make, worker.config)
         if isinstance(copy.content, Decision):
             worker.hold(task, 0, None)
             worker.finish(PageResult(task, copy.content))

@@ -155,16 +155,27 @@ def test_a_base_and_a_folder_that_holds_the_collection(local, site):
 
 
 def test_under_a_base_only_a_files_own_change_outdoes_a_newer_copy(netres, tmp_path):
-    def take(name, text, time):
-        path = fill(tmp_path / name, {"a.pdf": pdf(text)}) / "a.pdf"
-        os.utime(path, (time, time))
-        netres.run("import", path.parent, "-a", f"base={BASE}")
-        return netres.content(f"{BASE}a.pdf")
+    def take(mirror, text, time):
+        files = {"a.pdf": pdf(text), "p.zip": zips.zipped({"b.pdf": pdf(f"{text}, packed")})}
+        folder = fill(tmp_path / mirror / "site", files)
+        for name in files:
+            os.utime(folder / name, (time, time))
+        netres.run("import", folder, "-a", f"base={BASE}")
+        return [netres.content(BASE + name) for name in ("a.pdf", "p.zip!/b.pdf")]
 
-    assert take("new", "new", 1.7e9) == pdf("new")
-    assert take("old", "old", 1e9) == pdf("new")
-    assert take("old", "still old", 1e9) == pdf("new")
-    assert take("new", "restored", 1.5e9) == pdf("restored")
+    assert take("2024", "first", 1.7e9) == [pdf("first"), pdf("first, packed")]
+    assert take("2024", "restored", 1.5e9) == (kept := [pdf("restored"), pdf("restored, packed")])
+    assert take("2001", "old", 1e9) == kept
+    assert take("2001", "old", 1e9) == kept
+
+
+def test_a_locked_warc_in_a_zip_is_named_and_stops_nothing(local, tmp_path):
+    packed = bytearray(zips.zipped({"a.warc.gz": zipped([record("http://a.test/", reply("A"))])}))
+    packed[6] |= 1
+    packed[packed.rindex(b"PK\1\2") + 8] |= 1
+    folder = fill(tmp_path / "notes", {"a.pdf": pdf("a"), "z.zip": bytes(packed)})
+    assert "a.warc.gz" in (said := local.run("import", folder, ok=False).refusal())
+    assert "locked" in said and local.stored() == {(folder / "a.pdf").as_uri()}
 
 
 @pytest.mark.parametrize("name", ["学习", "目录", "专业", "图片"])

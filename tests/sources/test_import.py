@@ -218,11 +218,16 @@ def test_not_found_pages_that_differ_only_in_their_own_url_are_duplicates(netres
     assert len(items - own_text) == 1
 
 
+def whole(body):
+    """With its length declared, a cut document is what the site had."""
+    return reply(body, f"Content-Length: {len(body)}")
+
+
 def test_an_older_capture_takes_the_place_of_a_newer_one_that_is_of_no_use(netres, tmp_path):
     poor = {"/cut.pdf": PDF[:300], "/empty": b"", "/wall.pdf": html_page("Members only")}
     good = {"/cut.pdf": PDF, "/empty": html_page("Notes").encode(), "/wall.pdf": PDF + b"\n"}
     for year, bodies in ((2023, poor), (2021, good)):
-        records = (record(SITE + path, reply(body), year=year) for path, body in bodies.items())
+        records = (record(SITE + path, whole(body), year=year) for path, body in bodies.items())
         (path := tmp_path / f"{year}.warc").write_bytes(b"".join(records))
         netres.run("import", path)
     assert {path: netres.content(SITE + path) for path in good} == good
@@ -259,3 +264,18 @@ def test_zstd_with_skippable_frames_is_read_and_a_long_window_is_named(local, tm
     long = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 30})
     path.write_bytes(long.compress(page("/b", "More")) + long.flush())
     assert "--long=31" in local.run("import", path, ok=False).refusal()
+
+
+def test_the_newest_readable_capture_wins_whatever_was_imported_before(local, tmp_path):
+    def take(ok=True, **bodies):
+        records = (
+            record(f"{SITE}/a.pdf", whole(one), year=int(y[1:])) for y, one in bodies.items()
+        )
+        (path := tmp_path / f"{min(bodies)}.warc").write_bytes(b"".join(records))
+        local.run("import", path, ok=ok)
+        return local.content(f"{SITE}/a.pdf")
+
+    assert take(y2023=PDF[:300], y2018=html_page("Coming soon")) == PDF[:300]
+    assert take(y2019=PDF) == PDF
+    assert take(ok=False, y2023=PDF[:300]) == PDF
+    assert take(y2021=(newer := make_pdf("Lecture", "Joins"))) == newer

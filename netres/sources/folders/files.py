@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
-from netres.catalog.imports import StoredCopy
 from netres.config import Config
 from netres.html.encodings import guess_text
 from netres.messages import say
@@ -114,11 +113,9 @@ def read_folder(
         reading.add_troubles(walked.troubles())
 
 
-def read_file(
-    task: Task, local: LocalFile, stored: StoredCopy | None, respond: Respond, config: Config
-) -> ArchivedCopy:
+def read_file(task: Task, path: Path, respond: Respond, config: Config) -> ArchivedCopy:
     """Returns the file as a response, or the Decision that leaves it out."""
-    url, path, now = task.url, local.path, datetime.now(UTC)
+    url, now = task.url, datetime.now(UTC)
     try:
         with path.open("rb") as file:
             status, head = os.fstat(file.fileno()), file.read(HEAD_BYTES)
@@ -134,10 +131,14 @@ def read_file(
                 (b"Last-Modified", format_datetime(modified, usegmt=True).encode()),
             ]
             # Under its own URL a file is the truth of today. Under a site's it may be an old
-            # mirror, so it is as old as it says, until it is seen to change.
+            # mirror, so it is as old as it says, until it is seen to change in its place.
             taken = now if url.is_local else modified
-            if task.previous and not url.is_local and _has_changed(local, stored):
-                taken = datetime.fromtimestamp(status.st_ctime, UTC)
+            if not url.is_local:
+                place, content = _tag(path)
+                headers.append((b"ETag", f"{place}-{content}".encode()))
+                last_place, _, last_content = task.last_fetch.etag.partition("-")
+                if place == last_place and content != last_content:
+                    taken = datetime.fromtimestamp(status.st_ctime, UTC)
             pieces = chain([head], iter(partial(file.read, _PIECE), b""))
             return respond(url, taken.replace(microsecond=0), headers, pieces)
     except OSError as error:
@@ -170,12 +171,8 @@ def _is_page(path: Path, head: bytes) -> bool:
     return bool(_WHOLE_PAGE.match(head))
 
 
-def _has_changed(local: LocalFile, stored: StoredCopy | None) -> bool:
-    """An item from a crawl or from another folder is no earlier state of this file.
-
-    A pack has no item of its own.
-    """
-    if stored is None or stored.context != local.context:
-        return stored is None
-    with local.path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() != stored.sha256
+def _tag(path: Path) -> tuple[str, str]:
+    """Returns marks of a file's path and of its bytes. They are remembered as its ETag."""
+    with path.open("rb") as file:
+        content = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16], content

@@ -8,13 +8,14 @@ from urllib.parse import unquote_to_bytes
 from netres.catalog import imports
 from netres.catalog.base import Catalog
 from netres.catalog.crawls import Crawl
+from netres.extract.qa.stackexchange_sites import SITE
 from netres.model.outcomes import Outcome
 from netres.sources.copies import ReadProgress
 from netres.sources.folders.files import Folder, shown
 from netres.sources.inputs import Inputs
 from netres.store.filetypes import PACKS
 
-_WEB_ARCHIVE = re.compile(r"(?:\.warc(?:\.gz|\.zst)?|\.wacz|/Posts\.xml)$")
+_WEB_ARCHIVE = re.compile(r"(?:\.warc(?:\.gz|\.zst)?|\.wacz)$")
 
 
 def name_leftovers(catalog: Catalog, crawl: Crawl, inputs: Inputs, reading: ReadProgress) -> None:
@@ -31,14 +32,20 @@ def name_leftovers(catalog: Catalog, crawl: Crawl, inputs: Inputs, reading: Read
         path, member = found
         name = shown(f"{path}{member}")
         is_pack = bool(crawl.rules.unpack) and name.rpartition(".")[2].lower() in PACKS
-        if member and not is_pack and _WEB_ARCHIVE.search(member):
-            in_zip = f"{path}, {member[2:]}"
-            if path not in dumps and not any(one.name.startswith(in_zip) for one in inputs.warcs):
+        if member and not is_pack and _is_archive(name):
+            is_read = path in dumps or any(one.name.startswith(f"{path}, ") for one in inputs.warcs)
+            if not is_read or member.count("!/") > 1:
                 reading.fault(f"{name}: netres reads no such file in this pack, so unpack it")
         elif is_pack or (member and outcome == Outcome.FAILED) or not os.access(path, os.R_OK):
             reading.fault(f"{name}: {detail}")
         else:
             reading.note(name, detail or outcome)
+
+
+def _is_archive(name: str) -> bool:
+    """A blog's export may be a Posts.xml too."""
+    is_dump = name.endswith("/Posts.xml") and SITE.search(name.lower())
+    return bool(is_dump or _WEB_ARCHIVE.search(name))
 
 
 def _file_at(href: str, folder: Folder, roots: set[Path]) -> tuple[Path, str] | None:

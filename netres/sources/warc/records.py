@@ -109,7 +109,7 @@ class WarcRecord:
 
 def first_bytes(file: WarcFile) -> bytes | None:
     """Returns a file's first bytes, unpacked, or None if it is damaged there."""
-    with suppress(Damage), file.open(0) as raw:
+    with suppress(Damage, OSError), file.open(0) as raw:
         stream = _Stream(raw, Place(0), file.packing)
         return stream.peek() if stream.find_record() else b""
     return None
