@@ -72,13 +72,16 @@ def doubts_in(
             doubts[url.key] = Doubt(address, tool, {}, is_no_view=True)
         elif tool or not (is_download or (address.is_plain and not is_guess)):
             # A form's options, and a date picker, lead back to the page that they stand on.
-            is_option = is_guess and address.segments == on.segments
-            values = {} if tool or (is_option and not address.is_plain) else _values(address, on)
-            if is_option:  # a menu of ?id=1, ?id=2 is followed, unless it may go on for ever
-                is_endless = result.task.data.guessed or is_dated(url)
-                values = {} if is_endless else {n: one for n, one in values.items() if is_id(one)}
-            elif tool and not data.guessed and _may_be_listed(address, on, tool, link.anchor):
+            if is_guess and address.segments == on.segments:
+                # A menu of ?id=1, ?id=2 is followed, unless it may go on for ever.
+                ends = address.is_plain and not (tool or result.task.data.guessed or is_dated(url))
+                values = _ids(address, on) if ends else {}
+            elif not tool:
+                values = _values(address, on)
+            elif not data.guessed and _may_be_listed(address, on, tool, link.anchor):
                 values = {mark_of(f"{address.authority} {tool} {link.anchor}"): ""}
+            else:
+                values = {}
             doubts[url.key] = Doubt(address, tool, values)
     return doubts
 
@@ -91,7 +94,7 @@ def is_ordinary(link: Link) -> bool:
 
 def _may_be_listed(link: Address, on: Address, tool: str, label: str) -> bool:
     """A list links to ?a=share&id=7 by a title of its own, while a tool's label recurs."""
-    ids = {value for name, value in link.parameters if name.endswith("id") and value.isdigit()}
+    ids = set(filter(str.isdigit, link.ids))
     if ids <= on.subjects or not count_words(label) or is_tool_word(label.lower().split()[0]):
         return False
     is_named_by_a_verb = any(is_kind(name) for name, _ in link.parameters)
@@ -118,6 +121,10 @@ def _values(address: Address, on: Address) -> dict[int, str]:
     named[f"{address.authority} {path}"] = ""
     named |= {f"{address.authority} {one}": "" for one in address.hashes}
     return {mark_of(name): value for name, value in named.items()}
+
+
+def _ids(address: Address, on: Address) -> dict[int, str]:
+    return {mark: value for mark, value in _values(address, on).items() if is_id(value)}
 
 
 def mark_of(name: str) -> int:

@@ -31,9 +31,7 @@ class Verdict(NamedTuple):
     is_list: bool  # it shows what other pages have
     new_words: int  # of prose that none of the kept pages has, lists aside
     has_new_line: bool  # a short one, with a word that none of them has
-    data: set[
-        str
-    ]  # its own table rows, figures and pictures, less what a calendar or a counter varies
+    data: set[str]  # its own rows, short lines and pictures: see `earnings.data_of`
     adds_lines: bool  # it repeats an item, with lines that only the same view of other items has
 
 
@@ -107,8 +105,7 @@ def judge(
 
     quotes = any(one not in shares.left for one in prose)
     files = [one for one in page.files if one.key in items]
-    bases = [*(one.address for one in kept), *map(address_of, files)]
-    bases = _viewed(page, bases)
+    bases = _viewed(page, [*(one.address for one in kept), *map(address_of, files)])
     has_titles = any(not page.titled <= one.titled for one in kept)  # beyond those of the menu
     is_selection = has_titles and any(map(address.narrows, bases))  # as a filtered list is
     shows_others = quotes or is_selection or bool(linked & page.teasers)

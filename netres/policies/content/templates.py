@@ -117,6 +117,11 @@ class Address(NamedTuple):
         return {_as_name(one) for one in (*named, *last) if one}
 
     @property
+    def ids(self) -> list[str]:
+        """Returns the values of parameters such as `id` and `catid`."""
+        return [value for name, value in self.parameters if name.endswith("id")]
+
+    @property
     def page_numbers(self) -> set[str]:
         return {v for n, v in self.parameters if n in _PAGE_NUMBERS and v.isdigit()}
 
@@ -147,8 +152,7 @@ class Address(NamedTuple):
         """?dept=maths&name=ann names more than ?dept=maths does. ?dept=maths&wide=1 does not."""
         flags = {v for n, v in self.parameters if v in ("0", "1") and not n.endswith("id")}
         is_apart = self.template != other.template and not self._shares_a_file(other)
-        ids = [len([n for n, _ in one.parameters if n.endswith("id")]) for one in (self, other)]
-        has_another_id = ids[0] > ids[1] > 0  # whose value may be the same: ?catid=7&id=7
+        has_another_id = len(self.ids) > len(other.ids) > 0  # even of one value: ?catid=7&id=7
         return is_apart and (has_another_id or bool(self.subjects - other.subjects - flags))
 
     def is_view_beside(self, other: "Address") -> bool:

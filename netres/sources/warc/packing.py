@@ -38,10 +38,10 @@ ZSTD_STARTS = (ZSTD.magic, *(bytes([kind]) + _DICTIONARY_FRAME[1:] for kind in r
 def read_packing(file: BinaryIO) -> Packing | None:
     """Tells from its start how a file is compressed. Raises one of CORRUPT, or EOFError."""
     head = file.read(8)
+    if head.startswith(GZIP.magic):
+        return GZIP
     if not head.startswith(_DICTIONARY_FRAME):
-        return (
-            ZSTD if head.startswith(ZSTD_STARTS) else GZIP if head.startswith(GZIP.magic) else None
-        )
+        return ZSTD if head.startswith(ZSTD_STARTS) else None
     dictionary = file.read(min(int.from_bytes(head[4:], "little"), _MOST_DICTIONARY_BYTES))
     if dictionary.startswith(ZSTD.magic):
         dictionary = zstd.ZstdFile(io.BytesIO(dictionary)).read(_MOST_DICTIONARY_BYTES)
