@@ -12,6 +12,7 @@ from pathlib import Path
 from netres.config import Config
 from netres.errors import NetresError
 from netres.messages import say
+from netres.model.item_ids import told_apart
 from netres.model.urls import Url, parse, parse_stored
 from netres.tables import SheetRow, read_rows
 from netres.terminal import without_password
@@ -53,7 +54,7 @@ _URL_HEAD = 2000  # so much of a URL shows whether it has a path and a query
 def read_seeds(value: str) -> list[Url]:
     """The URLs in `value`, or in the file that it names: distinct, in order."""
     seeds: dict[bytes, Url] = {}
-    for url in iter_seeds(value):
+    for url in told_apart(list(iter_seeds(value))):
         seeds.setdefault(url.key, url)
     return list(seeds.values())
 

@@ -7,6 +7,7 @@ from netres.config import Config
 from netres.fetch.errors import Cause, FetchError
 from netres.links.link_rules import PRIVATE, LinkRules
 from netres.messages import say
+from netres.model.item_ids import told_apart
 from netres.model.outcomes import Outcome
 from netres.model.task_data import Redirects
 from netres.model.tasks import Decision, HostNote, Json, Link, Role, Task
@@ -60,6 +61,7 @@ def redirect(
         return Decision(
             Outcome.FAILED, say("too_many_hops", "more than {most} redirects", most=most_hops)
         )
+    [target] = told_apart([target], here)
     fresh = tuple((here.href, line) for line in set_cookies)[-_MOST_COOKIES:]
     cookies = (*before.cookies, *fresh)[-_MOST_COOKIES:]
     temporary = before.temporary or not permanent

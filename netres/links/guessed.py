@@ -17,6 +17,7 @@ from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
 from netres.links.jstokens import string_of
 from netres.links.pagers import find_pagers
 from netres.links.stated import EMBEDS, Links, embedded
+from netres.model.item_ids import as_item, told_apart
 from netres.model.urls import Url, resolve
 
 __all__ = ["NO_GUESSES", "Guessed", "Guesses", "may_have_guesses"]
@@ -103,6 +104,7 @@ class Guesses:
                 self._note(url, self._markup.of(node) if node else None)
         for href in self._interpreter.confirmed:
             self._note(self._resolve(href), Caution.CONFIRM)
+        found = dict(zip(told_apart(list(found), self._url), found.values(), strict=True))
         # Most long loops make no links.
         lacks_values = self._interpreter.has_cut_values and len(found) >= MOST_VALUES
         return Guessed(found, self._is_cut or self._interpreter.has_stopped or lacks_values)
@@ -119,8 +121,9 @@ class Guesses:
     def _note(self, url: Url | None, caution: Caution | None) -> None:
         """Notes a guess's caution. Of several ways to one guess, the gravest counts."""
         if url and caution:
-            known = self.cautions.get(url.key, caution)
-            self.cautions[url.key] = min(known, caution, key=list(Caution).index)
+            for key in {url.key, as_item(url).key}:
+                known = self.cautions.get(key, caution)
+                self.cautions[key] = min(known, caution, key=list(Caution).index)
 
     def redirect(self) -> tuple[int, str] | None:
         """Returns the seconds and the href, if loading the page always leads on to one place."""

@@ -7,6 +7,7 @@ from itertools import accumulate, islice
 from typing import Any, NamedTuple, Self
 from urllib.parse import unquote
 
+from netres.model.item_ids import told_apart
 from netres.model.urls import Url, parse
 
 SCOPES = ("prefix", "host", "domain", "any")
@@ -67,16 +68,15 @@ class SeedList(Sequence[Seed]):
 
     def __iter__(self) -> Iterator[Seed]:
         for block in self._blocks:
-            yield from map(self._seed, zlib.decompress(block).splitlines())
+            yield from self._seeds(block)
 
     def __getitem__(self, index: int) -> Seed:  # type: ignore[override]
         block, line = divmod(range(self._count)[index], _BLOCK)
-        return self._seed(zlib.decompress(self._blocks[block]).splitlines()[line])
+        return self._seeds(self._blocks[block])[line]
 
-    def _seed(self, href: bytes) -> Seed:
-        url = parse(href.decode())
-        assert url
-        return Seed.of(url, self._scope)
+    def _seeds(self, block: bytes) -> list[Seed]:
+        urls = filter(None, map(parse, zlib.decompress(block).decode().splitlines()))
+        return [Seed.of(url, self._scope) for url in told_apart(list(urls))]
 
 
 class Scope:

@@ -3,12 +3,13 @@
 import re
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from netres.html.encodings import decode
 from netres.links.feeds import feed_links, xml_text
 from netres.model.header_times import http_date
+from netres.model.item_ids import told_apart
 from netres.model.urls import Url, parse, resolve
 from netres.store.signatures import signature
 
@@ -70,20 +71,24 @@ def read_sitemap(body: bytes, url: Url, expected: bool = False) -> Sitemap | Non
     found = sitemap_format(head)
     if found == "text" and (expected or "sitemap" in (url.path + url.query).lower()):
         lines = decode(_inflate(body, _MAX_BYTES))[0].splitlines()
-        return Sitemap(
-            False, [SitemapEntry(one.without_route, None) for one in map(parse, lines) if one]
-        )
+        urls = told_apart([one.without_route for one in map(parse, lines) if one])
+        return Sitemap(False, [SitemapEntry(one, None) for one in urls])
     if found != "xml" or not (root := _root(head)):
         return None
     text, encoding = decode(_inflate(body, _MAX_BYTES))
     if (name := root[2].lower()) in ("urlset", "sitemapindex"):
-        return Sitemap(name == "sitemapindex", _xml_entries(text, root[1], url))
+        return Sitemap(name == "sitemapindex", _told_apart(_xml_entries(text, root[1], url)))
     links = list(feed_links(text, url, encoding))
     entries = [
         SitemapEntry(one.url, _moment(one.date), one.title) for one in links if not one.is_feed
     ]
     more = tuple(one.url for one in links if one.is_feed)
-    return Sitemap(False, entries, is_feed=True, more=more)
+    return Sitemap(False, _told_apart(entries), is_feed=True, more=more)
+
+
+def _told_apart(entries: list[SitemapEntry]) -> list[SitemapEntry]:
+    urls = told_apart([one.url for one in entries])
+    return [replace(one, url=url) for one, url in zip(entries, urls, strict=True)]
 
 
 def _root(head: bytes) -> re.Match[str] | None:

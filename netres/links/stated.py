@@ -10,6 +10,7 @@ from turbohtml import Element
 from netres.html.directives import has_rel, meta_refresh
 from netres.html.dom import Parsed, Tree
 from netres.html.hints import Hint
+from netres.model.item_ids import told_apart
 from netres.model.urls import Url, resolve, resolve_all, with_route
 
 __all__ = ["EMBEDS", "Links", "distinct", "embedded"]
@@ -27,7 +28,7 @@ class Links:
         self, page: Parsed | Tree, url: Url, encoding: str, hints: frozenset[Hint], also: str
     ) -> None:
         """`also` is a link from a header."""
-        self._page, self.hints = page, hints
+        self._page, self._url, self.hints = page, url, hints
         self._encoding = encoding
         bases = (node.attr("href") for node in page.elements["base"])
         base = next((href for href in bases if href is not None), None)
@@ -40,7 +41,8 @@ class Links:
         """Maps each link, less its fragment and in the order of `_find`, to where it leads."""
         # The "#" stays: a space before it is part of the URL, one at the end is not.
         hrefs = dict.fromkeys([href[: href.find("#") + 1] or href for href in self._written])
-        return dict(zip(hrefs, resolve_all(hrefs, self.base, self._encoding), strict=True))
+        urls = told_apart(list(resolve_all(hrefs, self.base, self._encoding)), self._url)
+        return dict(zip(hrefs, urls, strict=True))
 
     def target(self, href: str) -> Url | None:
         """Returns where one of the page's own links leads."""
@@ -50,15 +52,18 @@ class Links:
         """Says whether they lead to more than `most` URLs. It resolves no more than it must."""
         if len(self._written) <= most:
             return False
-        keys = set()
-        for url in filter(None, map(self.resolve, {h.partition("#")[0] for h in self._written})):
+        keys, hrefs = set(), {href.partition("#")[0] for href in self._written}
+        for url in filter(None, resolve_all(hrefs, self.base, self._encoding)):
             keys.add(url.key)
             if len(keys) > most:
                 return True
         return False
 
     def resolve(self, href: str) -> Url | None:
-        return resolve(href, self.base, self._encoding)
+        url = resolve(href, self.base, self._encoding)
+        if url and url.secret:  # only the page's other links show what its id is
+            return self.documents.get(href) or told_apart([url], self._url)[0]
+        return url
 
     @cached_property
     def nodes(self) -> dict[bytes, list[Element]]:

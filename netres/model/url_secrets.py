@@ -28,9 +28,10 @@ _NAMES = (
     r"|cfid|cftoken|oscsid|zenid)"
 )
 # These also number real things (sid=12, a story), so the value must look minted.
-_MINTED = (
-    rf"(?:sid|sessid|session_?id){_IS}(?:[0-9a-f]{{32,}}+|(?=\d*[a-f])[0-9a-f]{{16,}}+)(?!{_VALUE})"
-)
+_MINTED_NAME = "(?:sid|sessid|session_?id)"
+_MINTED_VALUE = rf"(?:[0-9a-f]{{32,}}+|(?=\d*[a-f])[0-9a-f]{{16,}}+)(?!{_VALUE})"
+_MINTED = _MINTED_NAME + _IS + _MINTED_VALUE
+_OWN_MINTED = re.compile(rf"(?<=[?&])({_MINTED_NAME}=)({_MINTED_VALUE})", _FLAGS)
 _PARAMETER = rf"(?:{_NAMES}{_IS}(?:{_VALUE}|/)*+|{_MINTED})"
 _SESSION = re.compile(
     rf"{_SEMICOLON}(?:{_NAMES}{_IS}{_VALUE}*+|(?:sid|sessionid){_IS}[0-9a-f]{{16,}}+(?!{_VALUE}))"
@@ -68,6 +69,15 @@ def without_secrets(text: str) -> str:
     return _DOUBTFUL.sub(_masked, text)
 
 
+def minted_ids(href: str) -> tuple[str, ...]:
+    """Returns the values that only look like session ids. They may name items: see `item_ids`."""
+    return tuple(value for _, value in _OWN_MINTED.findall(href))
+
+
+def with_minted_ids_hidden(href: str) -> str:
+    return _OWN_MINTED.sub(lambda found: found[1] + _hidden(found[2]), href)
+
+
 def without_secrets_of(source: str, text: str) -> str:
     """Cleans the URLs in a page's `text` that its `source`, HTML or Markdown, also links to.
 
@@ -103,4 +113,8 @@ def _masked(found: re.Match[str]) -> str:
     is_random = _UUID.search(value) or any(not (w.isalpha() or w.isdigit()) for w in words)
     if not (is_random or found["short"]):
         return found[0]
-    return f"{found['name']}{_MASK}{blake2b(value.encode(), digest_size=6).hexdigest()}"
+    return found["name"] + _hidden(value)
+
+
+def _hidden(value: str) -> str:
+    return _MASK + blake2b(value.encode(), digest_size=6).hexdigest()

@@ -17,6 +17,7 @@ from netres.extract.qa.stackexchange_sites import todays_host
 from netres.html.encodings import decode
 from netres.links.scope import without_www
 from netres.lists import read_item_url
+from netres.model.item_ids import as_item
 from netres.model.urls import Url, parse
 
 if TYPE_CHECKING:
@@ -126,6 +127,8 @@ def _ends_in_a_mark(text: str) -> bool:
 
 def _known_as(catalog: Catalog, text: str) -> Url | None:
     url = read_item_url(text)
+    if url.secret and (item := _known(catalog, [as_item(url)])):
+        return item
     if not _HAS_SCHEME.match(text):
         return _known(catalog, _spellings(url, ("https", "http")))
     scheme = url.href.partition(":")[0]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from netres.messages import edited
+from netres.model.item_ids import as_item
 from netres.model.task_data import NO_DATA, TaskData
 from netres.model.tasks import Link, PageResult, Task
 from netres.model.url_secrets import without_secrets
@@ -46,8 +47,9 @@ def opened_task(vault: Vault, task: Task) -> Task:
         return task
     data = _each_secret(task.data, vault.open)
     sent = parse(data.sent) if data.sent else None
-    is_for_it = sent and sent.href == task.fetch_url.href
-    return task._replace(data=data, fetch_url=sent if sent and is_for_it else task.fetch_url)
+    fitting = (one for one in (sent, sent and as_item(sent)) if one)
+    fetch_url = next((one for one in fitting if one.href == task.fetch_url.href), task.fetch_url)
+    return task._replace(data=data, fetch_url=fetch_url)
 
 
 def _sealed(vault: Vault, data: TaskData) -> TaskData:

@@ -1,0 +1,75 @@
+"""A long `sid` is a session's, unless the links around it show that it names an item."""
+
+from hashlib import md5
+
+import pytest
+
+from netres.demo.documents import make_pdf
+from netres.model.item_ids import as_item, told_apart
+from netres.model.urls import parse
+from tests.support.web import Reply, html_page
+
+IDS = [md5(bytes([n])).hexdigest() for n in range(12)]
+
+
+def urls(*targets):
+    return [parse(f"http://a.test/{one}") for one in targets]
+
+
+def items(links, on=None):
+    return ["hidden-" in url.href for url in told_apart(links, on)]
+
+
+@pytest.mark.parametrize("count", [2, 5])
+@pytest.mark.parametrize("form", ["t.jsp?sid={}", "t.do?kind=2&sessionId={}&lang=zh"])
+def test_several_values_for_one_url_are_items_that_are_sent_as_written(form, count):
+    links = urls(*(form.format(one) for one in IDS[:count]))
+    found = told_apart(links)
+    assert len({url.key for url in found}) == count
+    assert [url.sent for url in found] == [url.sent for url in links]
+    assert [parse(url.href).key for url in found] == [url.key for url in found]
+    assert not any(one in url.href for url in found for one in IDS)
+
+
+def test_a_forums_session_stays_one_beside_links_that_its_posts_quote():
+    own = urls(*(f"{one}?sid={IDS[0]}" for one in ("index.php", "faq.php", "search.php")))
+    assert items([*own, *urls(f"index.php?sid={IDS[1]}")]) == [False] * 4
+    quoted = urls(*(f"index.php?sid={one}" for one in IDS[1:3]))
+    assert items([*own, *quoted]) == [False] * 3 + [True] * 2
+
+
+def test_an_item_hands_its_id_on_and_a_session_does_not():
+    [page] = urls(f"t.jsp?sid={IDS[0]}")
+    links = urls(f"cv.jsp?sid={IDS[0]}", f"t.jsp?sid={IDS[1]}", f"faq.jsp?sid={IDS[2]}")
+    assert items(links, as_item(page)) == [True, True, False]
+    assert items(links, page) == [False] * 3
+
+
+def test_items_are_all_collected_however_they_are_found(netres, site):
+    def teacher(request):
+        sid = request.query["sid"]
+        return Reply(html_page(f"Room {IDS.index(sid)}", [(f"/cv?sid={sid}", "Papers")]))
+
+    def moved(request):
+        return Reply("", 302, {"Location": f"/cv.pdf?sid={request.query['sid']}"})
+
+    def paper(request):
+        name = f"Paper {IDS.index(request.query['sid'])}"
+        return Reply(make_pdf(name, name), content_type="application/pdf")
+
+    paths = [f"/t.jsp?sid={one}" for one in IDS]
+    clicks = "".join(f"<li onclick=\"window.open('{one}')\">Teacher" for one in paths[3:6])
+    listed = "".join(f"<url><loc>{site.url(one)}</loc></url>" for one in paths[6:9])
+    site.add("/", html_page("Staff", [(one, "Teacher") for one in paths[:3]]) + clicks)
+    site.add("/robots.txt", f"Sitemap: {site.url('/map.xml')}")
+    site.add("/map.xml", f"<urlset>{listed}</urlset>", content_type="application/xml")
+    for path, handler in {"/t.jsp": teacher, "/cv": moved, "/cv.pdf": paper}.items():
+        site.route(path, handler)
+    netres.crawl("combined", seeds=[site.url(one) for one in ("/", *paths[9:])])
+    assert len(netres.stored()) == 1 + 2 * len(IDS)
+    answer = netres.why(site.url(paths[1]))
+    assert answer["url"] == as_item(parse(site.url(paths[1]))).href
+    assert answer["outcome"] == "stored"
+    site.route("/t.jsp", lambda request: Reply(html_page(f"Hall {request.query['sid'][:5]}")))
+    netres.crawl("combined", refresh="all")
+    assert IDS[1][:5].encode() in netres.content(answer["url"])
