@@ -5,11 +5,12 @@ import re
 from propcache import cached_property  # Python 3.11's own has one lock for all pages
 from turbohtml import Element
 
-from netres.html import directives, gates
+from netres.html import directives
 from netres.html.directives import Refresh, Robots, has_rel, meta_refresh
 from netres.html.dom import parse_body, parse_html, text_of
 from netres.html.embedded import embedded_article
 from netres.html.encodings import decode
+from netres.html.gates import challenges, forms, shells
 from netres.html.hints import CAUTION_HINTS, Hint, find_hints, folded
 from netres.links.cautions import Caution, Cautions
 from netres.links.guessed import NO_GUESSES, Guessed, Guesses, may_have_guesses
@@ -191,7 +192,7 @@ class Page:
     @cached_property
     def is_shell(self) -> bool:
         """Says whether it is empty until its scripts have run, as an app of Vue or docsify is."""
-        return gates.is_shell(self._parsed) and not (self._leads_to or self.is_firewall_challenge)
+        return shells.is_shell(self._parsed) and not (self._leads_to or self.is_firewall_challenge)
 
     @property
     def has_posting_pager(self) -> bool:
@@ -207,22 +208,22 @@ class Page:
     @cached_property
     def is_login_form(self) -> bool:
         """Says whether it is a login form in place of a page. A page with a login box is not."""
-        return gates.is_login_form(self._parsed, self.url, self.title)
+        return forms.is_login_form(self._parsed, self.url, self.title)
 
     @cached_property
     def is_captcha_gate(self) -> bool:
         """Says whether it only asks for a captcha. A form with other fields too does not."""
-        return gates.is_captcha_gate(self._parsed)
+        return forms.is_captcha_gate(self._parsed)
 
     @cached_property
     def challenge(self) -> str | None:
         """Names the well-known challenge or block page that was served in place of the page."""
-        return gates.challenge(self._parsed, self.title)
+        return challenges.challenge(self._parsed, self.title)
 
     @cached_property
     def is_firewall_challenge(self) -> bool:
         """Says whether it is only a script that sets a cookie and loads the page again."""
-        return gates.is_firewall_challenge(self._parsed)
+        return challenges.is_firewall_challenge(self._parsed)
 
     @cached_property
     def refresh(self) -> Url | None:

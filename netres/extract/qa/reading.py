@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from netres.extract.qa import lists
 from netres.extract.qa.profile import Profile
 from netres.extract.qa.question import Question
-from netres.html.gates import speaks_of_captcha
+from netres.html.gates.challenges import speaks_of_captcha
 from netres.html.page import Page
 from netres.messages import say
 from netres.model.urls import Url
