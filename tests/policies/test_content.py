@@ -117,6 +117,7 @@ DETAILS = {
     "a raised figure": ("<p>2<sup>10</sup>", "<p>210"),
     "a lowered figure": ("<p>x<sup>2</sup>", "<p>x<sub>2</sub>"),
     "buttons": ("<button>Paris</button>", "<button>Rome</button>"),
+    "a player's video": [f"<script>play({{src: '/v/{one}.mp4?t=1'}})</script>" for one in "ab"],
     "an outside link": [link(f"https://video.test/watch?v={one}", "Watch") for one in "ab"],
 }
 

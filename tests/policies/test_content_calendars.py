@@ -50,6 +50,13 @@ def test_the_log_holds_the_days_of_a_calendar_that_only_show_its_entries(desk):
     assert kept(desk) & set(days) == {days[0], days[4]}
 
 
+def test_of_a_calendars_empty_years_one_stands_for_each_run(desk):
+    paths = [f"/events?year={2000 + n}" for n in range(12)]
+    pages = series(paths, lambda n: (f"Events in {2000 + n}", "<p>Viva" if n == 6 else "<p>None"))
+    assert set(crawl(desk, pages, together=1)) > set(paths)
+    assert kept(desk) == {"/", paths[0], paths[6], paths[7]}
+
+
 def test_of_a_calendars_empty_days_one_stands_for_all(desk):
     pages = {}
     for n in range(1, 29):

@@ -21,6 +21,7 @@ _MONTH_OF_A_YEAR = re.compile(
     rf"\b{MONTH}\.?,? (?:19|20)\d\d\b|(?:19|20)\d\d ?[-/.年] ?\d\d?(?!\d)(?: ?月)?"
     r"|\b\d\d?[/.](?:19|20)\d\d\b"
 )
+_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _WEEK_OF_A_YEAR = re.compile(r"\b(?:(?:19|20)\d\d-W?\d\d|[Ww]eek \d\d?)\b(?!-)")
 _WEEKDAY = re.compile(rf"\b{WEEKDAY}\b|(?:星期|[周週])[一二三四五六日天]")
 _CELLS = re.compile(r"[|\s]*(?:\d\d?(?:[|\s]+|$))+")
@@ -64,13 +65,16 @@ class Calendar(NamedTuple):
         return {}
 
     def own_dates(self, heading: str) -> list[str]:
-        """Returns the page's date as a heading writes it: "1 March 2027", or "2027年3月".
+        """Returns the page's date as a heading writes it: "1 March 2027", "2027年3月" or "2027".
 
         A week's number beside it is a part of it.
         """
         if dates := dates_in(heading):
             own = [text for text, days in dates if self.own.days in map(date.toordinal, days)]
             return own and own + _WEEK_OF_A_YEAR.findall(heading)
+        if self.own.unit == "year":
+            years = _YEAR.findall(heading)
+            return [one for one in years if date(int(one), 1, 1).toordinal() == self.own.days]
         return _MONTH_OF_A_YEAR.findall(heading) if self.own.unit == "month" else []
 
     def own_span(self, line: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Cuts a page into the lines that `reading` compares: blocks, short rows and lines of code."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from netres.html.dom import text_of
 from netres.html.notation import SHIFTED
 from netres.html.page import Page
 from netres.html.repair import BLOCKS, UNSEEN
+from netres.links.suffixes import type_by_name
 from netres.model.urls import Url
 from netres.policies.content.templates import address_of
 
@@ -17,6 +19,8 @@ _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_READ = (UNSEEN - {"iframe"}) | {"title", "select", "button"}
 _SHOWN = frozenset({"img", "video", "audio", "source", "iframe", "frame", "embed", "object"})
 _MARGINS = "nav,footer:not(article footer),[role=navigation],[role=contentinfo],#footer,.footer"
+_QUOTED_FILE = re.compile(r"""["']([^\s"'<>?]{1,500}+)(?:\?[^\s"']{0,500}+)?(?=["'])""")
+_PLAYED = ("video", "pdf", "doc", "ppt")
 LINK, MASK = "\ufffc", "\ufffd"  # they stand for a link, and for what is left out of a comparison
 
 
@@ -43,6 +47,7 @@ def masked(text: str, parts: Sequence[str]) -> str:
 def read_lines(page: Page, media: list[str], is_sample: bool) -> Iterator[Line]:
     """Yields each block's text, a short table row as one block. It adds to `media` on its way."""
     margins = set(page.document.select(_MARGINS))
+    media += _played(page)
     parts: list[str] = []
     links: list[tuple[str, Url | None]] = []
     # For each open element: its children, whether it ends a line, and what it lies within.
@@ -86,6 +91,13 @@ def media_of(page: Page) -> list[str]:
     media: list[str] = []
     list(read_lines(page, media, is_sample=False))
     return media
+
+
+def _played(page: Page) -> list[str]:
+    """Returns the videos and documents that its scripts hand to a player."""
+    quoted = (href for one in page.scripts for href in _QUOTED_FILE.findall(one.text))
+    files = (href for href in quoted if "." in href[1:] and type_by_name(href) in _PLAYED)
+    return [url.href for url in map(page.resolve, files) if url]
 
 
 def _is_thumbnail(target: Url | None, page: Url) -> bool:
