@@ -171,4 +171,4 @@ def _with_detour(task: Task, redirect: Decision) -> Decision:
 
 
 def _is_login_form(response: Response, task: Task) -> bool:
-    return is_page(response) and page_of(response, task.fetch_url).is_login_form
+    return is_page(response) and page_of(response, task.fetch_url).is_login_form()

@@ -6,7 +6,6 @@ import pytest
 from netres.html.page import read_page
 from netres.model.urls import parse
 
-KINDS = ("shell", "login_form", "captcha_gate", "firewall_challenge")
 ARTICLE = "<h1>Sorting</h1><p>" + "Merge sort halves the list and merges the halves. " * 12 + "</p>"
 MENU = "<nav>" + "".join(f"<a href=/{n}>Section {n}</a>" for n in range(20)) + "</nav>"
 LIST = "<ul>" + "".join(f"<li><a href=/t/{n}>Thread {n}</a>" for n in range(20)) + "</ul>"
@@ -18,9 +17,15 @@ CODE = "<input name=codeValue><img src=/createimage.jsp>"
 ALIYUN = f"<script>var arg1='{'3F' * 20}';var _0x4818=['x'];setCookie('acw_sc__v2',x)</script>"
 
 
-def kinds(html, url="http://example.edu/wiki/page"):
+def kinds(html, url="http://example.edu/wiki/page", anchor=""):
     page = read_page(html.encode(), parse(url))
-    return [kind for kind in KINDS if getattr(page, f"is_{kind}")]
+    found = {
+        "shell": page.is_shell,
+        "login_form": page.is_login_form(anchor),
+        "captcha_gate": page.is_captcha_gate(anchor),
+        "firewall_challenge": page.is_firewall_challenge,
+    }
+    return [kind for kind, holds in found.items() if holds]
 
 
 @pytest.mark.parametrize(
@@ -148,6 +153,39 @@ def test_firewall_challenge(html):
 )
 def test_ordinary_page(html):
     assert kinds(html) == []
+
+
+BOX = f"<div><h3>Member login</h3>{LOGIN}</div>"
+FEEDBACK = f"<form>Was this useful? Enter the code{CODE}</form>"
+
+
+@pytest.mark.parametrize(
+    ("anchor", "html"),
+    [
+        ("How to log in to the cluster", BOX + "<h1>{}</h1><p>Open a terminal and type its name."),
+        ("Seminar on graph theory", FEEDBACK + "<div>{}</div><p>Cancelled today"),
+        ("图论前沿学术报告", FEEDBACK + "<b>{}</b><img src=poster.jpg>"),
+    ],
+)
+def test_a_page_that_shows_what_its_link_promised_is_no_gate(anchor, html):
+    html = f"<title>{anchor}</title>{html.format(anchor)}"
+    assert kinds(html)
+    assert kinds(html, anchor=anchor) == []
+
+
+@pytest.mark.parametrize(
+    ("anchor", "html"),
+    [
+        ("Login", "<h1>{}</h1><p>Ask the office on the first floor." + BOX),
+        ("Sign in to the student portal", "<h1>{}</h1><p>Ask the office upstairs." + LOGIN),
+        ("Seminar on graph theory", "<div>{}</div><p>Please log in to see this page." + BOX),
+        ("Seminar on graph theory", "<div>{}</div>" + FEEDBACK),
+        ("高等数学期末试卷.pdf", "<div>{}</div><p>1.2 MB" + FEEDBACK),
+        ("高等数学期末考试试卷", "<div>{}</div><p>请输入验证码后下载" + CODE),
+    ],
+)
+def test_a_gate_may_name_what_is_behind_it(anchor, html):
+    assert kinds(f"<title>{anchor}</title>{html.format(anchor)}", anchor=anchor)
 
 
 def test_real_articles_and_forum_pages_are_no_gates(shared_data):

@@ -67,7 +67,7 @@ def _page(data):
     page = read_page(data, URL)
     for url in (*page.links, *page.guessed_links)[:200]:
         page.caution(url), page.link_context(url)
-    return page.refresh, page.is_shell, page.is_login_form, page.is_firewall_challenge
+    return page.refresh, page.is_shell, page.is_login_form(), page.is_firewall_challenge
 
 
 def _script(data):

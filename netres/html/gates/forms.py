@@ -22,11 +22,13 @@ from netres.model.urls import Url
 
 _HIDDEN = "[hidden],[id*=hidden],[style*='display:none'],[style*='display: none']"
 _LOGIN_PATH = re.compile(r"(?:log|sign)[_-]?(?:in|on)(?![a-z])|/(?:cas|sso|idp|authserver)/", re.I)
+_FILE_NAME = re.compile(r"\.[A-Za-z]\w{1,3}\b")
 _SENTENCE_END = re.compile(r"[.!?。！？]")
 _NOT_TYPED = frozenset({"hidden", "submit", "button", "image", "reset", "checkbox", "radio"})
 
 
-def is_login_form(page: Parsed, url: Url, title: str) -> bool:
+def is_login_form(page: Parsed, url: Url, title: str, anchor: str) -> bool:
+    """`anchor` is the text of the link that led to the page."""
     if len(page.text) > MOST_CHARS or not 0 < len(page.inputs) <= MOST_FIELDS:
         return False
     fields = [node for node in page.inputs if type_of(node) == "password"]
@@ -35,7 +37,7 @@ def is_login_form(page: Parsed, url: Url, title: str) -> bool:
         fields = [node for node in page.inputs if "username" in (node.attr("autocomplete") or "")]
     if not fields:
         return False
-    content = OwnPart(page, fields)
+    content = OwnPart(page, fields, title=_as_title(anchor))
     size = size_of(content.prose)
     # 请登录教务网查看成绩 is a notice: it sends its reader elsewhere.
     says_more = _says_more(content.prose)
@@ -47,9 +49,11 @@ def is_login_form(page: Parsed, url: Url, title: str) -> bool:
     if _LOGIN_PATH.search(f"{url.path}?{url.query}"):
         return is_short
     box = _login_box(fields[0])
-    rest = OwnPart(page, fields, without=box) if box else content
+    rest = OwnPart(page, fields, without=box, title=_as_title(anchor)) if box else content
     if titled:  # an article may be about logging in
-        return is_short and not (box and rest.heading and size_of(rest.prose) > A_NOTICE)
+        is_promised = rest.heading == _as_title(anchor) and bool(LOGIN.search(anchor))
+        is_article = size_of(rest.prose) > A_NOTICE or (is_promised and _says_more(rest.prose))
+        return is_short and not (box and rest.heading and is_article)
     if content.links > FEW_LINKS or content.has_files or size > 2 * A_NOTICE:
         return False
     if demands and LOGIN_DEMAND.search(rest.prose):  # 请登录后选课，3月2日截止 is a notice too
@@ -60,6 +64,12 @@ def is_login_form(page: Parsed, url: Url, title: str) -> bool:
         return not (is_headed or rest.has_own_section or _says_more(rest.prose))
     is_bare = size <= A_FEW_WORDS // 2 and content.links <= 3
     return not content.has_own_section and (is_bare or bool(LOGIN.search(content.heading)))
+
+
+def _as_title(anchor: str) -> str:
+    """Returns a link's text if it may be an article's title, and no button's or file's name."""
+    is_long = size_of(LOGIN.sub("", anchor)) >= A_CLAUSE
+    return anchor if is_long and not _FILE_NAME.search(anchor) else ""
 
 
 def _login_box(field: Element) -> Element | None:
@@ -80,7 +90,7 @@ def _says_more(prose: str) -> bool:
     return size_of(other_clauses(prose)) >= A_CLAUSE
 
 
-def is_captcha_gate(page: Parsed) -> bool:
+def is_captcha_gate(page: Parsed, anchor: str) -> bool:
     # A widget needs a script or a frame.
     if len(page.text) > MOST_CHARS or not (page.inputs or page.scripts or page.elements["iframe"]):
         return False
@@ -99,7 +109,7 @@ def is_captcha_gate(page: Parsed) -> bool:
         return False
     if document.select_one("textarea:not([name*=captcha])"):
         return False
-    content = OwnPart(page, typed or signs)
+    content = OwnPart(page, typed or signs, title=_as_title(anchor))
     if content.links > FEW_LINKS or content.has_files:
         return False
     is_about_it = CAPTCHA_WORDS.search(content.all.lower()) and signs
