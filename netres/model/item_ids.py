@@ -28,11 +28,15 @@ def told_apart(urls: Sequence[MaybeUrl], on: Url | None = None) -> Sequence[Mayb
 
     If the page `on` is such an item, so are the links with its id, and those to its siblings.
     """
-    ids = {url: found for url in urls if url and url.secret and (found := minted_ids(url.secret))}
+    ids = _ids_in(urls)
     if not ids:
         return urls
     items = {*_among_others(ids), *(_like(on, ids) if on else ())}
     return [as_item(url) if url and url in items else url for url in urls]
+
+
+def _ids_in(urls: Sequence[Url | None]) -> dict[Url, tuple[str, ...]]:
+    return {url: ids for url in urls if url and url.secret and (ids := minted_ids(url.secret))}
 
 
 def _among_others(ids: Mapping[Url, tuple[str, ...]]) -> list[Url]:
