@@ -25,6 +25,7 @@ from netres.policies.order import failure_by_policies
 from netres.query.summary import by_type, summary
 from netres.sources.copies import ReadProgress
 from netres.sources.folders.leftovers import name_leftovers
+from netres.sources.folders.moves import follow_moves
 from netres.sources.inputs import INPUTS, Inputs
 from netres.sources.layout import Layout, lay_out
 from netres.sources.worker import ImportWorker
@@ -120,6 +121,7 @@ class ImportProgress(Progress):
         if known:
             lines.append(f"Imported before, or older than what was: {known:,} copies")
         if rounds and worker.run.ended == "finished":
+            follow_moves(catalog, rounds.inputs.folders)
             name_leftovers(catalog, parts.joined.crawl, rounds.inputs, reading)
         lines += [*summary(catalog, parts.joined.crawl, stored), *_not_read(reading)]
         failure = str(worker.run.failure or "") or None

@@ -25,6 +25,7 @@ from netres.sources.warc.captures import Respond
 from netres.store.filetypes import guess_kind
 from netres.store.signatures import HEAD_BYTES, signature
 
+LOCAL_BASE = "file:///"
 OTHER_FILE = say("no_document", "it is no document, page or pack")
 
 _SAFE = "/!$&'()*+,:=@[]"  # a browser leaves these as they are, so a crawl would give the same URL
