@@ -13,9 +13,16 @@ from netres.model.url_secrets import without_secrets
 from netres.model.urls import parse
 from netres.sources.dumps.dump import Dump
 from netres.sources.dumps.finding import SEVEN_ZIP, DumpFile, dump_file, find_dumps
-from netres.sources.folders.files import OTHER_FILE, Folder, shown, why_no_document
+from netres.sources.folders.files import LOCAL_BASE, OTHER_FILE, Folder, shown, why_no_document
 from netres.sources.folders.walk import LEADS_OUT, files_in
-from netres.sources.warc.files import PLAIN_STARTS, ZIP_ERRORS, salvaged, warc_at, warcs_in_zip
+from netres.sources.warc.files import (
+    ARCHIVE_ENDING,
+    PLAIN_STARTS,
+    ZIP_ERRORS,
+    salvaged,
+    warc_at,
+    warcs_in_zip,
+)
 from netres.sources.warc.records import WarcFile
 from netres.store.containers import ZIP_MAGIC, zip_names
 from netres.store.filetypes import PACKS, guess_kind
@@ -25,10 +32,11 @@ INPUTS = "_inputs"  # the import spider's argument that holds the files
 
 # A file of such a name that is no archive is a bad download. Browsers and wget add the last part.
 _ARCHIVE_NAME = re.compile(
-    r"(?:\.(?:w?arc(?:\.(?:gz|zst|zstd|xz|bz2))?|wacz|7z|zip|rar)|^posts\.xml)"
+    rf"(?:{ARCHIVE_ENDING}|\.(?:7z|zip|rar)|^posts\.xml)"
     r"(?:\.(?:part|partial|crdownload|download|open|\d))?$",
     re.IGNORECASE,
 )
+_XML_ROOT = re.compile(rb"(?:\xef\xbb\xbf|\s|<[?!][^>]*+>)*+<([\w:.-]++)")
 _NO_INPUT = "no Stack Exchange dump (.7z or Posts.xml), web archive, document, page or pack"
 
 
@@ -70,7 +78,7 @@ def identify(names: Sequence[str], site: str = "", base: str = "") -> Inputs:
         raise NetresError("-a base gives a folder's documents their URLs, and there are none")
     tops = [path if path.is_dir() else path.parent for path in roots]
     top, others = Path(os.path.commonpath(tops) if base else "/"), frozenset(sorter.archives)
-    inputs.folders = [Folder(path, top, base or "file:///", others) for path in roots]
+    inputs.folders = [Folder(path, top, base or LOCAL_BASE, others) for path in roots]
     return inputs
 
 
@@ -103,7 +111,7 @@ class _Sorter:
             except OSError:
                 is_known = True  # the folder's reader meets the error too, and names it
             has_any |= is_known
-            if not is_known and _ARCHIVE_NAME.search(path.name):
+            if not is_known and _ARCHIVE_NAME.search(path.name) and not _is_other_xml(path):
                 self.archives.add(path)
                 faults.append(f"{shown(path)}: {_why_no_archive(path)}")
         if not has_any:
@@ -187,6 +195,12 @@ def _is_reached(path: Path, paths: dict[Path, None]) -> bool:
 def _head(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(HEAD_BYTES)
+
+
+def _is_other_xml(path: Path) -> bool:
+    """A blog's export may be a posts.xml too. A store's error is XML as well."""
+    root = _XML_ROOT.match(_head(path)) if path.suffix.lower() == ".xml" else None
+    return root is not None and root[1].lower() not in (b"html", b"error")
 
 
 def _why_no_archive(path: Path) -> str:

@@ -5,6 +5,8 @@ import gzip
 import hashlib
 import random
 import zipfile
+from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 from backports import zstd
@@ -104,6 +106,17 @@ def test_arc(tmp_path, version):
     del expected["/no"]
     found, (fault,) = read(path, b"".join(records).replace(b"no 10.0.0.1 1999", b"no \0"))
     assert found == expected and "no ARC record begins there" in fault
+
+
+def test_an_arc_date_may_lack_its_seconds_and_captures_of_ftp_are_counted(tmp_path):
+    replies = {"http://a.test/a": reply("one"), "ftp://me:secret@a.test/b.pdf": b"two"}
+    (path := tmp_path / "old.arc").write_bytes(
+        b"".join(arc_records(replies)).replace(b"19990203040506", b"199902030405")
+    )
+    reading = ReadProgress()
+    with closing(Captures(identify([str(path)]).warcs, respond, reading, 1000)) as captures:
+        assert [one.taken for one in captures.read(0)] == [datetime(1999, 2, 3, 4, 5, tzinfo=UTC)]
+    assert [one.names for one in reading.unread.values()] == [["ftp://a.test/b.pdf"]]
 
 
 @pytest.mark.parametrize("order", ["request first", "reply first"])

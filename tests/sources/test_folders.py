@@ -1,6 +1,7 @@
 """`netres import FOLDER`."""
 
 import json
+import lzma
 import os
 from contextlib import closing
 
@@ -69,6 +70,7 @@ def test_a_folder_its_leftovers_and_its_changes(netres, tmp_path):
     folder = fill(tmp_path / "course", good | other | bad | {".git/c.pdf": pdf("hidden")})
     fill(tmp_path / "outside", {"d.pdf": pdf("private")})
     links = {"out": tmp_path / "outside", "out.pdf": tmp_path / "outside/d.pdf", "loop": folder}
+    links["git"] = folder / ".git"
     for name, target in links.items():
         (folder / name).symlink_to(target)
     os.mkfifo(folder / "pipe.pdf")
@@ -90,6 +92,7 @@ def test_a_folder_its_leftovers_and_its_changes(netres, tmp_path):
     passed_over, _, unreadable = ran.out.partition("Not read:")[2].partition("Could not be read:")
     for name in (*other, *links, ".git", "pipe.pdf", "old/all.zip!/run.sh"):
         assert f" {folder / name}\n" in passed_over
+    assert f"it is hidden\n{'':15}{folder / '.git'}\n{'':15}{folder / 'git'}\n" in passed_over
     assert [name for name in bad if str(folder / name) not in unreadable] == []
     assert "git lfs pull" in netres.why(f"{root}/lfs.pdf")["detail"]
 
@@ -144,14 +147,14 @@ def test_the_downloads_that_people_have(netres, tmp_path):
     assert netres.outcome("http://a.test/cut") == "failed"
 
 
-def test_a_base_and_a_folder_that_holds_the_collection(local, site):
+def test_a_base_and_a_folder_that_holds_the_collection(netres, site):
     live = site.add("/db/a.pdf", pdf("today"))
-    local.crawl("pdf", seeds=live)
-    folder = fill(local.folder, {"a.pdf": pdf("an old mirror"), "week (1)/b.pdf": pdf("trees")})
+    netres.crawl("pdf", seeds=live)
+    folder = fill(netres.folder, {"a.pdf": pdf("an old mirror"), "week (1)/b.pdf": pdf("trees")})
     os.utime(folder / "a.pdf", LONG_AGO)
-    ran = local.run("import", folder, "-a", f"base={site.url('/db')}")
-    assert local.stored() == {live, site.url("/db/week%20(1)/b.pdf")}
-    assert local.content(live) == pdf("today") and "a netres collection" in ran.out
+    ran = netres.run("import", folder, "-a", f"base={site.url('/db')}")
+    assert netres.stored() == {live, site.url("/db/week%20(1)/b.pdf")}
+    assert netres.content(live) == pdf("today") and "a netres collection" in ran.out
 
 
 def test_under_a_base_only_a_files_own_change_outdoes_a_newer_copy(netres, tmp_path):
@@ -169,13 +172,13 @@ def test_under_a_base_only_a_files_own_change_outdoes_a_newer_copy(netres, tmp_p
     assert take("2001", "old", 1e9) == kept
 
 
-def test_a_locked_warc_in_a_zip_is_named_and_stops_nothing(local, tmp_path):
+def test_a_locked_warc_in_a_zip_is_named_and_stops_nothing(netres, tmp_path):
     packed = bytearray(zips.zipped({"a.warc.gz": zipped([record("http://a.test/", reply("A"))])}))
     packed[6] |= 1
     packed[packed.rindex(b"PK\1\2") + 8] |= 1
     folder = fill(tmp_path / "notes", {"a.pdf": pdf("a"), "z.zip": bytes(packed)})
-    assert "a.warc.gz" in (said := local.run("import", folder, ok=False).refusal())
-    assert "locked" in said and local.stored() == {(folder / "a.pdf").as_uri()}
+    assert "a.warc.gz" in (said := netres.run("import", folder, ok=False).refusal())
+    assert "locked" in said and netres.stored() == {(folder / "a.pdf").as_uri()}
 
 
 @pytest.mark.parametrize("name", ["学习", "目录", "专业", "图片"])
@@ -188,11 +191,39 @@ def test_a_name_in_utf8_stays(name):
     assert shown(name) == name
 
 
-def test_one_emptied_file_does_not_fail_the_next_import(local, tmp_path):
+def test_one_emptied_file_does_not_fail_the_next_import(netres, tmp_path):
     folder = fill(tmp_path / "notes", {"a.pdf": pdf("a"), "b.pdf": pdf("b")})
-    local.run("import", folder)
-    ran = local.run("import", fill(folder, {"b.pdf": b""}))
-    assert "kept as it was" in ran.out and local.content((folder / "b.pdf").as_uri()) == pdf("b")
+    netres.run("import", folder)
+    ran = netres.run("import", fill(folder, {"b.pdf": b""}))
+    assert "kept as it was" in ran.out and netres.content((folder / "b.pdf").as_uri()) == pdf("b")
+
+
+def test_a_file_that_has_moved_is_the_item_under_its_new_path(netres, tmp_path):
+    files = {"a.pdf": pdf("a"), "b.pdf": pdf("b"), "p.zip": zips.zipped({"c.pdf": pdf("c")})}
+    folder = fill(tmp_path / "notes", files)
+    netres.run("import", folder)
+    fill(folder, {f"新/{name}": content for name, content in files.items()})
+    (folder / "a.pdf").unlink()
+    (folder / "p.zip").unlink()
+    netres.run("import", folder)
+    items = {url for (url,) in netres.sql("SELECT url FROM fileinfo WHERE duplicate_of IS NULL")}
+    new = (folder / "新").as_uri()
+    assert items == {f"{new}/a.pdf", (folder / "b.pdf").as_uri(), f"{new}/p.zip!/c.pdf"}
+    assert len(netres.stored()) == 6
+
+
+@pytest.mark.parametrize(
+    ("content", "is_fault"),
+    [
+        ('<?xml version="1.0"?>\n<rss><channel/></rss>', False),
+        ('<?xml version="1.0"?><Error><Code>AccessDenied</Code></Error>', True),
+        (html_page("Too many requests"), True),
+        ("", True),
+    ],
+)
+def test_a_posts_xml_is_a_fault_only_if_it_may_be_a_failed_download(tmp_path, content, is_fault):
+    fill(tmp_path, {"a.pdf": pdf("a"), "blog/posts.xml": content})
+    assert bool(identify([str(tmp_path)]).faults) == is_fault
 
 
 def test_a_pages_links_are_in_its_markdown_with_no_base(local, tmp_path):
@@ -203,7 +234,7 @@ def test_a_pages_links_are_in_its_markdown_with_no_base(local, tmp_path):
     assert f"({tmp_path.as_uri()}/notes/a.pdf)" in markdown and "(http://a.test/x)" in markdown
 
 
-def test_archives_that_cannot_be_read_where_they_lie_are_named_and_stop_nothing(local, tmp_path):
+def test_archives_that_cannot_be_read_where_they_lie_are_named_and_stop_nothing(netres, tmp_path):
     warcs = [
         zipped([record(f"http://a.test/{n}", reply(html_page(f"Page {n}")))]) for n in range(4)
     ]
@@ -214,19 +245,21 @@ def test_archives_that_cannot_be_read_where_they_lie_are_named_and_stop_nothing(
         "bad.wacz": zips.zipped(
             {"1.warc.gz": bytes(16) + warcs[0] + warcs[1], "2.warc.gz": warcs[2]}
         ),
+        "xz.zip": zips.zipped({"d.warc.xz": lzma.compress(b"WARC/1.0")}),
         "data.zip": zips.zipped(
             {"datapackage.json": b"{}", "c.warc.gz": warcs[3], "r.pdf": pdf("r")}
         ),
     }
     folder = fill(tmp_path / "notes", files)
-    seven_zip(folder / "crawl.7z", {"in.warc.gz": warcs[0]})
+    seven_zip(folder / "crawl.7z", dict.fromkeys(["in.warc.gz", "OLD.ARC.GZ"], warcs[0]))
     seven_zip(folder / "two.7z", {"superuser.com/Posts.xml": posts, "meta/Posts.xml": posts})
-    faults = local.run("import", folder, ok=False).out.partition("Could not be read:")[2]
+    faults = netres.run("import", folder, ok=False).out.partition("Could not be read:")[2]
     for named in ("lab/Posts.xml", "1.warc.gz", "crawl.7z!/in.warc.gz", "two.7z"):
         assert named in faults
+    assert "OLD.ARC.GZ" in faults and "d.warc.xz" in faults
     assert "c.warc.gz" not in faults
     documents = {f"{folder.as_uri()}/{one}" for one in ("a.pdf", "data.zip!/r.pdf")}
-    assert local.stored() == documents | {f"http://a.test/{n}" for n in range(4)}
+    assert netres.stored() == documents | {f"http://a.test/{n}" for n in range(4)}
 
 
 def test_what_is_named_gets_its_url(tmp_path):

@@ -107,25 +107,25 @@ def test_a_mixed_import_its_repeat_and_the_round_trip_of_an_export(netres, tmp_p
     assert mine == theirs
 
 
-def test_an_older_copy_never_replaces_a_newer_and_damage_exits_non_zero(local, site, tmp_path):
+def test_an_older_copy_never_replaces_a_newer_and_damage_exits_non_zero(netres, site, tmp_path):
     live = site.page("/", "Live today")
-    local.crawl("webpage", seeds=live)
+    netres.crawl("webpage", seeds=live)
     old = dump(tmp_path / "old", [1, 2, 3], Body="Old beer", LastActivityDate="2021-01-01")
     new = dump(tmp_path / "new", [1], Body="New beer", LastActivityDate="2022-01-01")
     last = dump(tmp_path / "last", [2], Body="Last beer", LastActivityDate="2023-01-01")
     whole = [record(live, reply(html_page("Old beer"))), page("/beer", "Beer"), page("/tea", "Tea")]
     (warc := tmp_path / "cut.warc.gz").write_bytes(zipped([*whole, page("/cut", "Beer")])[:-40])
-    ran = local.run("import", new, old, last, warc, "-a", "keywords=beer", ok=False)
+    ran = netres.run("import", new, old, last, warc, "-a", "keywords=beer", ok=False)
     assert f"cut.warc.gz, at byte {len(zipped(whole)):,}: it ends" in ran.refusal()
-    assert local.stored() == {live, f"{SITE}/beer", asked(1), asked(2), asked(3)}
-    assert b"Live today" in local.content(live) and local.outcome(f"{SITE}/tea") == "keyword_miss"
+    assert netres.stored() == {live, f"{SITE}/beer", asked(1), asked(2), asked(3)}
+    assert b"Live today" in netres.content(live) and netres.outcome(f"{SITE}/tea") == "keyword_miss"
     # Another crawl knows nothing of what this one took, so the rows alone must keep it out.
-    local.run("import", old, "-a", "crawl=again")
-    texts = [json.loads(local.item(asked(n))["question"])["text"] for n in (1, 2, 3)]
+    netres.run("import", old, "-a", "crawl=again")
+    texts = [json.loads(netres.item(asked(n))["question"])["text"] for n in (1, 2, 3)]
     assert texts == ["New beer", "Last beer", "Old beer"]
-    local.run("import", warc, ok=False)  # the keywords are not inherited
-    assert local.outcome(f"{SITE}/tea") == "stored"
-    local.verify()
+    netres.run("import", warc, ok=False)  # the keywords are not inherited
+    assert netres.outcome(f"{SITE}/tea") == "stored"
+    netres.verify()
 
 
 def test_posts_older_packs_and_gone_rows(netres, site, tmp_path):
@@ -233,16 +233,16 @@ def test_an_older_capture_takes_the_place_of_a_newer_one_that_is_of_no_use(netre
     assert {path: netres.content(SITE + path) for path in good} == good
 
 
-def test_a_capture_from_the_future_keeps_no_other_out(local, tmp_path):
+def test_a_capture_from_the_future_keeps_no_other_out(netres, tmp_path):
     (path := tmp_path / "a.warc").write_bytes(
         page("/", "Bad clock", year=2999) + page("/", "Right")
     )
-    local.run("import", path)
-    assert b"Right" in local.content(f"{SITE}/")
+    netres.run("import", path)
+    assert b"Right" in netres.content(f"{SITE}/")
 
 
 @pytest.mark.parametrize("status", [200, 304])
-def test_a_revisit_has_its_own_headers_and_the_originals_body(local, tmp_path, status):
+def test_a_revisit_has_its_own_headers_and_the_originals_body(netres, tmp_path, status):
     body = gzip.compress(html_page("Notes").encode())
     same = {"WARC_Payload_Digest": "sha1:A"}
     first = record(f"{SITE}/", reply(body, "Content-Encoding: gzip"), **same)
@@ -250,10 +250,10 @@ def test_a_revisit_has_its_own_headers_and_the_originals_body(local, tmp_path, s
     (path := tmp_path / "a.warc").write_bytes(
         first + record(f"{SITE}/", again, "revisit", 2024, **same)
     )
-    local.run("import", path)
-    assert b"Notes" in local.content(f"{SITE}/")
-    local.run("extract")
-    assert json.loads(local.sql("SELECT opt_out FROM fileinfo")[0][0]) == ["noai"]
+    netres.run("import", path)
+    assert b"Notes" in netres.content(f"{SITE}/")
+    netres.run("extract")
+    assert json.loads(netres.sql("SELECT opt_out FROM fileinfo")[0][0]) == ["noai"]
 
 
 def test_zstd_with_skippable_frames_is_read_and_a_long_window_is_named(local, tmp_path):
@@ -266,14 +266,14 @@ def test_zstd_with_skippable_frames_is_read_and_a_long_window_is_named(local, tm
     assert "--long=31" in local.run("import", path, ok=False).refusal()
 
 
-def test_the_newest_readable_capture_wins_whatever_was_imported_before(local, tmp_path):
+def test_the_newest_readable_capture_wins_whatever_was_imported_before(netres, tmp_path):
     def take(ok=True, **bodies):
         records = (
             record(f"{SITE}/a.pdf", whole(one), year=int(y[1:])) for y, one in bodies.items()
         )
         (path := tmp_path / f"{min(bodies)}.warc").write_bytes(b"".join(records))
-        local.run("import", path, ok=ok)
-        return local.content(f"{SITE}/a.pdf")
+        netres.run("import", path, ok=ok)
+        return netres.content(f"{SITE}/a.pdf")
 
     assert take(y2023=PDF[:300], y2018=html_page("Coming soon")) == PDF[:300]
     assert take(y2019=PDF) == PDF

@@ -1,7 +1,6 @@
 """Names the files of a folder that gave no item, by the outcomes that their rows have."""
 
 import os
-import re
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
@@ -13,9 +12,8 @@ from netres.model.outcomes import Outcome
 from netres.sources.copies import ReadProgress
 from netres.sources.folders.files import Folder, shown
 from netres.sources.inputs import Inputs
+from netres.sources.warc.files import is_named_as_archive
 from netres.store.filetypes import PACKS
-
-_WEB_ARCHIVE = re.compile(r"(?:\.warc(?:\.gz|\.zst)?|\.wacz)$")
 
 
 def name_leftovers(catalog: Catalog, crawl: Crawl, inputs: Inputs, reading: ReadProgress) -> None:
@@ -45,7 +43,7 @@ def name_leftovers(catalog: Catalog, crawl: Crawl, inputs: Inputs, reading: Read
 def _is_archive(name: str) -> bool:
     """A blog's export may be a Posts.xml too."""
     is_dump = name.endswith("/Posts.xml") and SITE.search(name.lower())
-    return bool(is_dump or _WEB_ARCHIVE.search(name))
+    return bool(is_dump) or is_named_as_archive(name)
 
 
 def _file_at(href: str, folder: Folder, roots: set[Path]) -> tuple[Path, str] | None:

@@ -14,12 +14,18 @@ from typing import Any, BinaryIO, NoReturn
 from netres.sources.warc.packing import CORRUPT, GZIP, ZSTD, ZSTD_STARTS, read_packing
 from netres.sources.warc.records import ARC_HEAD, VERSION, Opener, WarcFile, first_bytes
 
+ARCHIVE_ENDING = r"\.(?:w?arc(?:\.(?:gz|zstd?|xz|bz2))?|wacz)"
 PLAIN_STARTS = (b"WARC/", ARC_HEAD)
 ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, RuntimeError, EOFError, zlib.error)
 
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _STARTS = (*PLAIN_STARTS, GZIP.magic, *ZSTD_STARTS)
-_WARC_NAME = re.compile(r"[^.].*\.warc(?:\.(gz|zst))?", re.IGNORECASE)
+_PACKINGS = {"warc": None, "arc": None, "gz": GZIP, "zst": ZSTD, "zstd": ZSTD}  # by last suffix
+
+
+def is_named_as_archive(path: str) -> bool:
+    """Says whether a file calls itself a web archive. A hidden one, such as ._a.warc, does not."""
+    return bool(re.fullmatch(f"[^.].*{ARCHIVE_ENDING}", path.rpartition("/")[2], re.IGNORECASE))
 
 
 def warc_at(path: Path) -> WarcFile | None:
@@ -57,13 +63,14 @@ def _members(name: str, opener: Opener, may_nest: bool) -> Iterator[WarcFile]:
     with opener(0) as raw, zipfile.ZipFile(raw) as archive:
         for info in archive.infolist():
             own_name, own_opener = f"{name}, {info.filename}", partial(_open_member, opener, info)
-            named = _WARC_NAME.fullmatch(info.filename.rpartition("/")[2])
+            named = is_named_as_archive(info.filename)
+            suffix = info.filename.rpartition(".")[2].lower()
             if info.flag_bits & 1 or info.compress_type not in _METHODS:
                 if named:
                     yield WarcFile(own_name, info.file_size, _refuse, None)
                 continue
             is_deflated = info.compress_type != zipfile.ZIP_STORED
-            if info.filename.lower().endswith(".wacz") and may_nest:
+            if suffix == "wacz" and named and may_nest:
                 for one in _members(own_name, own_opener, may_nest=False):
                     yield one._replace(is_deflated=one.is_deflated or is_deflated)
                 continue
@@ -73,11 +80,11 @@ def _members(name: str, opener: Opener, may_nest: bool) -> Iterator[WarcFile]:
                 file := _as_warc(own_name, info.file_size, own_opener)
             ):
                 yield file._replace(is_deflated=is_deflated)
-            elif named:  # the reading names the damage, and goes past it
-                packing = {"gz": GZIP, "zst": ZSTD}.get((named[1] or "").lower())
-                yield WarcFile(
-                    own_name, info.file_size, own_opener, packing, is_deflated=is_deflated
-                )
+            elif named and suffix in _PACKINGS:  # the reading names the damage, and goes past it
+                file = WarcFile(own_name, info.file_size, own_opener, _PACKINGS[suffix])
+                yield file._replace(is_deflated=is_deflated)
+            elif named:
+                yield WarcFile(own_name, info.file_size, _refuse, None)
 
 
 def _refuse(offset: int) -> NoReturn:
