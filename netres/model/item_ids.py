@@ -28,15 +28,13 @@ def told_apart(urls: Sequence[MaybeUrl], on: Url | None = None) -> Sequence[Mayb
 
     If the page `on` is such an item, so are the links with its id, and those to its siblings.
     """
-    ids = _ids_in(urls)
-    if not ids:
-        return urls
-    items = {*_among_others(ids), *(_like(on, ids) if on else ())}
-    return [as_item(url) if url and url in items else url for url in urls]
+    items: set[Url] = _items_in(urls, on)
+    return [as_item(url) if url and url in items else url for url in urls] if items else urls
 
 
-def _ids_in(urls: Sequence[Url | None]) -> dict[Url, tuple[str, ...]]:
-    return {url: ids for url in urls if url and url.secret and (ids := minted_ids(url.secret))}
+def _items_in(urls: Sequence[Url | None], on: Url | None) -> set[Url]:
+    ids = {url: one for url in urls if url and url.secret and (one := minted_ids(url.secret))}
+    return {*_among_others(ids), *(_like(on, ids) if on else ())} if ids else set()
 
 
 def _among_others(ids: Mapping[Url, tuple[str, ...]]) -> list[Url]:
