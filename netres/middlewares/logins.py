@@ -41,9 +41,10 @@ class LoginsMiddleware:
         # A middleware that asks again with cookies has them handed on as a redirect's are.
         if request.cookies or (task.data.resend and task.data.redirects.cookies):
             return True
-        if any(_CREDENTIAL.match(name.lower()) for name in request.headers):
+        headers = request.headers  # one that is set to None is not sent
+        if any(_CREDENTIAL.match(name.lower()) and headers.get(name) for name in headers):
             return True
-        if not (header := request.headers.get(b"Cookie")):
+        if not (header := headers.get(b"Cookie")):
             return False
         cookies = cookies_of(self._crawler)
         jar = cookies.cookies_for(request) if cookies else []

@@ -151,7 +151,8 @@ class StatusMiddleware:
                 break
             await worker_of(self._crawler).leases.wait_for_gap(task)
             login = request.headers.get("Authorization")
-            headers = {"Authorization": login} if url.origin == task.fetch_url.origin else {}
+            is_own = url.origin == task.fetch_url.origin
+            headers = {"Authorization": login} if login and is_own else {}
             meta = {TASK: task, IN_TURN: True, "verbatim_url": True}
             try:
                 hop = Request(url.href, headers=headers, meta=meta)
