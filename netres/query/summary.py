@@ -80,6 +80,7 @@ def summary(catalog: Catalog, crawl: Crawl, stored: Mapping[str, int]) -> list[s
         lines.append("Kept out by a guess or a limit:")
         lines += [f"  {n:>9,}  {_KEPT_OUT[reason]}" for reason, n in kept_out.items()]
     lines += _shells(catalog, crawl)
+    lines += _dead_end(crawl, tally, stored)
     lines += _posting_pagers(catalog, crawl)
     lines += _missed_documents(catalog, crawl)
     lines += [line for policy in policies_of(crawl) for line in policy.summary(catalog, crawl)]
@@ -103,6 +104,18 @@ def _shells(catalog: Catalog, crawl: Crawl) -> list[str]:
     }
     found = {text: catalog.value(sql, [crawl.id, f"{one}%"]) for one, text in lines.items()}
     return [f"{count:,} page(s) {text}." for text, count in found.items() if count]
+
+
+def _dead_end(crawl: Crawl, tally: Mapping[str, int], stored: Mapping[str, int]) -> list[str]:
+    """A menu that is only in a script file, as Doxygen's is, leaves no other sign."""
+    met = sum(tally.values()) - tally.get(Outcome.OUT_OF_SCOPE, 0)
+    is_alone = met - tally.get(Outcome.REDIRECTED, 0) == stored.get("webpage") == 1
+    if not is_alone or crawl.spider == "import" or crawl.rules.render == "always":
+        return []
+    return [
+        "The seed links to no other page in the crawl's scope. If scripts make its menu, "
+        "-a render=always reads that in a browser."
+    ]
 
 
 def _posting_pagers(catalog: Catalog, crawl: Crawl) -> list[str]:

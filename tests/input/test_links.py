@@ -238,3 +238,21 @@ def test_robots_txt_is_obeyed_however_it_is_served(web, name):
 
 def test_no_robots_txt_allows_all(web):
     assert web.stored("absent") == {"/", "/open", "/closed"}
+
+
+def test_a_redirect_of_robots_txt_is_no_login(local, site):
+    site.redirect("/robots.txt", "/robots.txt/")
+    site.add("/", "<p onclick=\"location.href='/week1'\">Week 1</p><a href=/login>Log in</a>")
+    site.page("/week1", "Sorting")
+    site.add("/login", "<form method=post><input name=u><input type=password></form>")
+    ran = local.crawl("combined", seeds=site.url())
+    assert local.stored() == {site.url(), site.url("/week1")}
+    assert "ask for a login" not in ran.text  # nor is the site's own sign-in link a wall
+    assert "render=always" not in ran.text
+
+
+def test_the_summary_says_that_a_seed_led_nowhere(local, site):
+    site.add(
+        "/", "<h1>Manual</h1><p>Made by Doxygen.<div id=nav></div><script src=menu.js></script>"
+    )
+    assert "-a render=always" in local.crawl("combined", seeds=site.url()).text

@@ -328,6 +328,31 @@ def phrases_of_known_words():
     return by_class_and_week(lambda one: f"<p>Translate: {' '.join(one.sample(NAMES[:6], 5))}</p>")
 
 
+def articles_named_like_tools():
+    """The site's own tools have spent their samples by the time that these are met."""
+    labels = {"signup": "Signup", "login": "Login", "history": "Our history", "print": "3D print"}
+    pages = {f"/news/{one}/": page(one, f"<p>{prose(one)}</p>") for one in labels}
+    pages["/news/"] = page("News", prose(1) + "".join(map(link, pages, labels.values())))
+    pages["/news/signup/"] += "".join(link(f"/news/signup/desk{n}/") for n in range(6))
+    pages |= {f"/news/signup/desk{n}/": page("Desk", f"<p>Room {n}") for n in range(6)}
+    return pages
+
+
+def classes_and_their_uses():
+    pages = {}
+    for name in NAMES[:5]:
+        uses = f"/api/uses/{name}.htmx"
+        pages[f"/api/{name}.htmx"] = page(f"Class {name}", f"<p>{prose(1)}</p>{link(uses)}")
+        pages[uses] = page(
+            f"Uses of {name}", f"<p>{prose(name)}</p>{link(uses.replace('uses/', ''))}"
+        )
+    return with_home(pages, *list(pages)[::2])
+
+
+def topics_with_other_attachments():
+    return siblings(f"<p>{prose(1)}</p>{link(f'/file/{n}/', 'a.pdf (1 KB)')}" for n in range(3))
+
+
 # Every page of these sites has content of its own.
 LIKE_MACHINERY = [
     *(histories, schedules, biographies, marks_of_linked_students, staff, pictures),
@@ -340,6 +365,7 @@ LIKE_MACHINERY = [
     *(results_of_linked_students, an_id_that_is_its_categorys_too, weeks_behind_a_menu),
     *(a_section_named_like_a_tool, notices_with_other_attachments, ids_that_start_alike),
     *(items_that_say_where_to_come_back_to, exercises_with_small_numbers, phrases_of_known_words),
+    *(classes_and_their_uses, topics_with_other_attachments),
 ]
 
 

@@ -67,6 +67,21 @@ def test_pages_with_one_text_are_copies_only_if_they_show_the_same_pictures(desk
     assert kept(desk) > {"/info/0.htm", "/info/1.htm"}
 
 
+def test_pages_in_two_folders_are_no_copies_if_their_pictures_differ(desk):
+    pages = {f"/{one}/post/": page("Photo", f"<img src=/{one}.png>") for one in ("news", "labs")}
+    walk_with_keys(desk, pages := with_home(pages), lambda href: href == "/")
+    assert kept(desk) == set(pages)
+
+
+def test_why_names_the_original_of_an_exact_copy(desk):
+    pages = dict.fromkeys(["/a", "/b"], page("Notes", prose(1)))
+    walk_with_keys(desk, with_home(pages), lambda href: href == "/")
+    [copy], [first] = set(pages) - kept(desk), kept(desk) - {"/"}
+    assert (
+        f"a duplicate of {url(first)}" in why(desk.catalog, desk.config, url(copy).href)["detail"]
+    )
+
+
 DETAILS = {
     "indentation": ("<pre>if a:\n  b()\n  c()</pre>", "<pre>if a:\n  b()\nc()</pre>"),
     "capitals": ("<p>CO", "<p>Co"),
@@ -111,6 +126,13 @@ def test_a_post_owns_its_text_whether_it_comes_before_the_list_or_after(desk, li
     row = desk.row("/page/2/")
     assert row.outcome == ("stored" if list_first else "redundant")
     assert row.detail.startswith("it is a list, read for its links: all its text is held by")
+
+
+def test_a_post_named_like_a_tool_is_not_left_out_for_the_front_page_that_quotes_it(desk):
+    pages = {f"/posts/{one}/": page(one, f"<p>{prose(one)}</p>") for one in ("history", "print")}
+    quoted = "".join(f"{link(one, one[7:-1])}<p>{prose(one[7:-1])}</p>" for one in pages)
+    crawl(desk, pages := {"/": page("Home", quoted)} | pages)
+    assert kept(desk) == set(pages)
 
 
 def test_a_list_is_kept_if_a_post_that_it_quotes_cannot_be_had(desk):

@@ -6,6 +6,7 @@ import pytest
 
 from netres.model.outcomes import Outcome
 from tests.policies.content_sites import (
+    articles_named_like_tools,
     crawl,
     kept,
     revision,
@@ -38,6 +39,22 @@ def test_samples_come_from_all_over_a_form_whose_first_or_last_choices_are_empty
         shown = link(paper, "Paper") if paper else "<p>None"
         pages[f"/papers?year={year}&course={course}"] = page("Papers", form + shown)
     assert papers - set(crawl(desk, pages)) == {""}
+
+
+def test_articles_named_like_tools_are_kept_beside_the_real_tools(desk):
+    pages = articles_named_like_tools()
+    ways = "/login?next=/{}", "/x?do=history&id={}", "/x?do=print&id={}"
+    tools = "".join(link(one.format(n), "Go") for one in ways for n in range(9))
+    chain = {
+        f"/{n}": page(n, prose(n) + link(f"/{n + 1}" if n < 6 else "/news/")) for n in range(7)
+    }
+    crawl(desk, {"/": page("Home", tools + link("/0"))} | chain | pages)
+    assert kept(desk) >= set(pages)
+
+
+def test_a_wikis_special_pages_are_sampled_though_each_has_a_title(desk):
+    listed = "".join(link(f"/wiki/Special:{one}", f"All of {one}") for one in NAMES[:20])
+    assert len(crawl(desk, lambda href: page("Wiki", listed if href == "/" else prose(href)))) < 8
 
 
 @pytest.mark.parametrize("label", ["Reply", "Reply to comment {} above", "Be the first to comment"])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
+from netres.links.actions import CHANGES
 from netres.links.suffixes import promises
 from netres.model.outcomes import Outcome
 from netres.model.tasks import Link, PageResult, Role
@@ -14,6 +15,7 @@ from netres.policies.content.reading import BUTTON_WORDS, count_words
 from netres.policies.content.templates import (
     FORM,
     HASH,
+    SPECIAL,
     Address,
     address_of,
     is_kind,
@@ -36,8 +38,12 @@ class Doubt(NamedTuple):
 
     @property
     def budget(self) -> str:
+        """/news/print/ does not share its samples with ?do=print, since it may be an article."""
         address = self.address
-        return f"{address.authority} {self.tool}" if self.tool else address.template
+        if not self.tool:
+            return address.template
+        is_a_word = not address.parameters and self.tool != SPECIAL
+        return f"{address.authority} {self.tool}" + " in a path" * is_a_word
 
 
 def is_of_a_tool(budget: str) -> bool:
@@ -94,6 +100,8 @@ def is_ordinary(link: Link) -> bool:
 
 def _may_be_listed(link: Address, on: Address, tool: str, label: str) -> bool:
     """A list links to ?a=share&id=7 by a title of its own, while a tool's label recurs."""
+    if not (link.parameters or link.hashes or tool in (*CHANGES, SPECIAL)):
+        return count_words(label) > 1  # /news/history/ may be an article
     ids = set(filter(str.isdigit, link.ids))
     if ids <= on.subjects or not count_words(label) or is_tool_word(label.lower().split()[0]):
         return False

@@ -14,7 +14,7 @@ from netres.policies.content.reading import (
     count_words,
     tokens_in,
 )
-from netres.policies.content.templates import Address, address_of, is_kind, is_static
+from netres.policies.content.templates import Address, address_of, is_kind, is_static, named_tool
 
 LEAST_LISTED = 3  # links to kept items that make a page a list. An article has "next" and "back"
 LEAST_LINE_WORDS = 8  # a shorter line with no full stop may be an entry in a log
@@ -287,7 +287,8 @@ def may_own(holder: Reading, page: Reading, is_sample: bool = False) -> bool:
     if (forth := _heads_with(page, holder)) != _heads_with(holder, page):
         return forth
     if theirs.rank.is_tool != ours.rank.is_tool:
-        return ours.rank.is_tool
+        may_be_a_post = not (is_sample or named_tool(ours))  # as /posts/history/ is
+        return ours.rank.is_tool and not (may_be_a_post and theirs.is_list)
     if is_sample and not theirs.is_list:
         return True
     for points in (_names_as_original, _is_view_of, _compiles):

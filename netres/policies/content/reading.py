@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from netres.html.dom import text_of
 from netres.html.page import Page
-from netres.links.suffixes import type_by_suffix
+from netres.links.suffixes import type_by_name, type_by_suffix
 from netres.model.urls import Url
 from netres.policies.content.calendars import undated
 from netres.policies.content.lines import LINK, MASK, Line, masked, read_lines
@@ -196,6 +196,12 @@ def _details(page: Page, lines: Sequence[Line]) -> Iterator[str]:
             yield url.href
         elif label and url and type_by_suffix(url) and not url.query:
             yield url.path.rpartition("/")[2]  # a folder that was copied has the same names
+        elif url and _names_a_file(label) and not address_of(url).hashes:
+            yield url.href  # such as /attachment/2/
+
+
+def _names_a_file(label: str) -> bool:
+    return any(map(type_by_name, _FILE_NAME.findall(label.lower())))
 
 
 def _names(url: Url, anchor: str) -> list[str]:

@@ -13,6 +13,7 @@ from netres.links.actions import ACTIONS, BY_WORD, VERB_PARAMETERS, Verb
 from netres.model.urls import Url
 
 SPECIAL = "special"  # the tool that all of a wiki's special pages are
+SIGN_IN = "sign in"
 FORM = "form"  # the tool of a link that says where to come back to
 HASH = r"(?<![a-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{8,}(?![a-z\d])"
 _HASH = re.compile(HASH)
@@ -35,7 +36,7 @@ _LONGEST_TEMPLATE = 300
 _MOST_SEGMENTS = 4
 _HASH_START = 10  # a site may cut one hash to several lengths
 _ID_LENGTHS = (24, 32)  # of MongoDB's and Hibernate's ids, which all start alike and are never cut
-_MAY_SAY_MORE = re.compile(r"[:%]|login|sign|print|/(?:tag|categor|author|label|archive|page/)")
+_MAY_SAY_MORE = re.compile(r"[:%]|(?<![a-z])print|/(?:tag|categor|author|label|archive|page/)")
 
 _TOOLS = {word: action for word, action in BY_WORD.items() if action not in ("change", "report")}
 _LABELS = {action: re.compile(ACTIONS[action].labels) for action in dict.fromkeys(_TOOLS.values())}
@@ -136,11 +137,11 @@ class Address(NamedTuple):
         return bool(other.subjects) and mine > theirs
 
     def is_sibling_of(self, other: "Address") -> bool:
-        """?id=8 is a sibling of ?id=7, and ?id=7&from=menu is none."""
+        """?id=8 is a sibling of ?id=7 and of /news/7, and ?id=7&from=menu is none."""
         ours, theirs = ({*one.segments, *one.parameters} for one in (self, other))
         is_variant = ours >= theirs or ours <= theirs
         turns_a_page = self.page_numbers != other.page_numbers
-        return self.template == other.template and (turns_a_page or not is_variant)
+        return turns_a_page or not is_variant
 
     def is_tab_of(self, other: "Address") -> bool:
         """?id=7&tab=log and ?id=7&page=2 are tabs of ?id=7, and ?id=7&colour=red is none."""
@@ -162,6 +163,8 @@ class Address(NamedTuple):
             names = {name for name, _ in self.parameters} - _PAGE_NUMBERS
             # ?class=1&term=2 is no view beside ?class=2&term=1.
             return all(pair in self.parameters for pair in theirs if pair[0] in names)
+        if len(self.segments) < len(other.segments) and self.rank == other.rank:
+            return False  # /api/uses/list.html is the view, and /api/list.html the item
         is_related = self.template != other.template or self._shares_a_file(other)
         return is_related and other.rank <= self.rank and bool(self.subjects & other.subjects)
 
@@ -221,7 +224,9 @@ def named_tool(link: Address) -> str:
     text = "&".join(["/".join(link.segments), *(f"={value}" for _, value in link.parameters)])
     if ":" in text and (found := _SPECIAL.search(text)):
         return "" if _SPECIAL_LISTS.fullmatch(found[1]) else SPECIAL
-    return "sign in" * any(_tool_word(one) == "sign in" for one in link.segments[-1:])
+    # With no query a site has it only once, and /courses/signup/ may be an article.
+    last = link.segments[-1:] if link.parameters else ()
+    return SIGN_IN * any(_tool_word(one) == SIGN_IN for one in last)
 
 
 def tool_of(link: Address, on: Address, label: str, is_nofollow: bool, on_a_tool: bool) -> str:
@@ -247,6 +252,8 @@ def tool_of(link: Address, on: Address, label: str, is_nofollow: bool, on_a_tool
     tools = [_tool_word(word) for word in words if _as_name(word) not in meant]
     if is_view and link.parameters and (label := label.lower()) not in meant:
         tools += [tool for tool, labels in _LABELS.items() if labels.fullmatch(label)]
+    if not link.parameters and not on_a_tool:
+        tools = [tool for tool in tools if tool != SIGN_IN]
     if any(_selects(*pair) for pair in changed):
         tools = [tool for tool in tools if tool != "sort"]
     return next(filter(None, tools), "")

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from netres.catalog.base import Catalog
-from netres.catalog.crawls import Crawl
+from netres.catalog.crawls import Crawl, stored_url
 from netres.links.commands import is_login
 from netres.messages import say, to_columns
 from netres.model.outcomes import Outcome
 from netres.model.task_data import TaskData
-from netres.model.tasks import Decision, PageResult, Task
+from netres.model.tasks import Decision, PageResult, Role, Task
 from netres.policies.base import Policy, Transaction
 from netres.policies.content.budgets import SAMPLE
 from netres.policies.redirects.cycles import DETOUR, follow_in_place
@@ -90,9 +90,10 @@ def count_login_walls(catalog: Catalog, crawl_id: int) -> int:
     The forms that they redirect to do not count, and nor do a site's own sign-in links.
     """
     rows = catalog.rows(
-        "SELECT url, data FROM visited WHERE crawl_id = ? "
+        "SELECT url, role, data FROM visited WHERE crawl_id = ? "
         "AND (outcome = 'blocked' OR attempts > 0) AND detail LIKE ?",
         [crawl_id, f"%{LOGIN_WALL}"],
     )
-    walls = ((url, TaskData.load(data)) for url, data in rows)
+    rows = [row for row in rows if row[1] == Role.SEED or not is_login(stored_url(row[0]))]
+    walls = ((url, TaskData.load(data)) for url, _, data in rows)
     return sum(not SAMPLE.of(data) and (DETOUR.of(data) or [url])[0] == url for url, data in walls)
