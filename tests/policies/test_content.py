@@ -6,7 +6,10 @@ from urllib.parse import quote
 
 import pytest
 
+from netres.html.page import read_page
 from netres.model.outcomes import Outcome
+from netres.policies.content.holding import judge
+from netres.policies.content.reading import read_closely
 from netres.query.report import report
 from netres.query.why import why
 from tests.policies.content_sites import (
@@ -80,6 +83,16 @@ def test_why_names_the_original_of_an_exact_copy(desk):
     assert (
         f"a duplicate of {url(first)}" in why(desk.catalog, desk.config, url(copy).href)["detail"]
     )
+
+
+@pytest.mark.parametrize(("said", "is_own"), [("Do exercises 4 to 10.", True), ("Nothing", False)])
+def test_the_numbers_in_a_samples_heading_count_if_its_lines_have_figures(said, is_own):
+    def reading(week, text):
+        html = page(f"Week {week}", f"<p>{text}</p>").encode()
+        return read_closely(read_page(html, url(f"/c?course=7&week={week}")))
+
+    others = [reading(1, said), reading(2, "Do exercises 5 to 11.")]
+    assert bool(judge(reading(3, said), others, (), is_sample=True).own) == is_own
 
 
 DETAILS = {

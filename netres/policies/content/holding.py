@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from netres.policies.content.earnings import data_of
 from netres.policies.content.reading import (
+    BUTTON_WORDS,
     Kind,
     Piece,
     Reading,
@@ -125,8 +126,8 @@ def judge(
         and is_like_siblings
         and not (shares.left or shows_others or page.is_folder or is_tool)
     ):
-        lines = _ordered_lines(page, kept)
-        shares.left = min((_out_of_order(page, lines, one, describes) for one in alike), key=len)
+        lines, masks = _ordered_lines(page, kept), describes and not _has_figures(page, alike)
+        shares.left = min((_out_of_order(page, lines, one, masks) for one in alike), key=len)
     _take_entries(shares, page, kept)
     is_plain_view = not (is_sample or address.rank.is_tool or address.is_list or page.is_folder)
     added = _added_lines(page, kept) if alike and quotes and is_plain_view else []
@@ -199,6 +200,14 @@ def _quotes(row: Piece, entries: str, kept: Sequence[Reading]) -> bool:
     label, _, value = row.text.strip("|").partition("|")
     is_quoted = len(value) >= _LEAST_QUOTED and "|" not in value and value in entries
     return is_quoted and any(f"|{label}|" in by.text for by in kept)
+
+
+def _has_figures(page: Reading, siblings: Sequence[Reading]) -> bool:
+    """Two weeks may both say "Do exercises 4 to 10." Their headings then tell them apart."""
+    lines = (one for one in page.pieces if one.kind in (Kind.PROSE, Kind.LINE) and one.numbers)
+    said = (one for one in lines if count_words(one.gist) >= BUTTON_WORDS and not one.has_stamp)
+    is_own = (any(by.forms.isdisjoint(one.forms) for by in siblings) for one in said)
+    return not page.address.hashes and any(is_own)
 
 
 def _ordered_lines(page: Reading, kept: Sequence[Reading]) -> list[tuple[str, Piece]]:
