@@ -95,6 +95,15 @@ def test_the_numbers_in_a_samples_heading_count_if_its_lines_have_figures(said, 
     assert bool(judge(reading(3, said), others, (), is_sample=True).own) == is_own
 
 
+def test_the_chief_holder_of_a_moved_page_is_its_old_url_and_no_other_notice():
+    def reading(path, *seeds):
+        body = "".join(f"<p>{prose(one, 1)}</p>" for one in seeds)
+        return read_closely(read_page(page("Notice", body).encode(), url(path)))
+
+    old, other = reading("/a/1", 1, 2, 3), reading("/b/2", 4, 5)
+    assert judge(reading("/a/1-moved", 1, 2, 3, 4), [other, old], ()).holders == [old, other]
+
+
 DETAILS = {
     "indentation": ("<pre>if a:\n  b()\n  c()</pre>", "<pre>if a:\n  b()\nc()</pre>"),
     "capitals": ("<p>CO", "<p>Co"),

@@ -139,7 +139,8 @@ def judge(
     is_list = shows_others or len(linked) >= LEAST_LISTED
     sizes = shares.sizes - frame if quotes else shares.sizes
     holders = [one for one in kept if one.url.key in shares.sizes]
-    holders.sort(key=lambda one: -sizes[one.url.key])
+    alone = _prose_held_alone(page, holders)
+    holders.sort(key=lambda one: (-alone[one.url.key], -sizes[one.url.key]))
     words = {word for one in shares.of_kind(Kind.LINE) for word in one.words}
     has_new_line = bool(words.difference(*(one.tokens for one in kept)))
     new_words = _new_words(page, shares.left, kept)
@@ -147,6 +148,16 @@ def judge(
     return Verdict(
         shares.left, holders, linked, is_list, new_words, has_new_line, data, bool(added)
     )
+
+
+def _prose_held_alone(page: Reading, holders: Sequence[Reading]) -> Counter[bytes]:
+    """Measures the prose that only one of them has. A menu may be longer than a notice."""
+    sizes = Counter[bytes]()
+    for piece in (one for one in page.pieces if one.kind is Kind.PROSE):
+        having = [by.url.key for by in holders if not by.forms.isdisjoint(piece.forms)]
+        if len(having) == 1:
+            sizes[having[0]] += len(piece.text)
+    return sizes
 
 
 def _viewed(page: Reading, others: Sequence[Address]) -> list[Address]:
