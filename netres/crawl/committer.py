@@ -105,7 +105,7 @@ class Committer:
     def settle(self, is_last: bool) -> list[str]:
         """Lets the policies decide what they have put off. Returns the type of each item taken."""
         context, stored = self.commit.context, []
-        policies = (policy(context) for policy in policies_of(context.crawl))
+        policies = (policy(context) for policy in reversed(policies_of(context.crawl)))
         parts = (part for one in policies for part in one.settle(self.commit.read_file, is_last))
         orphans, self.no_orphans = not self.no_orphans, False  # until all is deleted
         for part in islice(parts, None if is_last else _MOST_SETTLED_PARTS):

@@ -16,7 +16,7 @@ from netres.policies.rights.policy import Rights
 from netres.policies.traps.policy import Traps
 from netres.policies.updates.policy import Updates
 
-# They screen in this order, and follow up in the reverse one, as middlewares do.
+# They screen in this order, and follow up and settle in the reverse one, as middlewares do.
 POLICIES: tuple[type[Policy], ...] = (
     Removals,  # no other policy may learn from a page that is not to be kept
     Rights,  # nor see its requests for a site's own files

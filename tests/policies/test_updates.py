@@ -335,3 +335,16 @@ def test_duplicates_that_each_gain_their_own_text_cost_a_few_writes_each(builder
             writer.update(writer.find([record.url.key])[record.url.key], own)
     assert catalog.value("SELECT count(duplicate_of) FROM fileinfo") == 0
     assert catalog.value("SELECT revision FROM collection") < 4 * count
+
+
+@pytest.mark.parametrize("redundant", ["skip", "keep"])
+def test_pages_that_differ_only_in_a_picture_stay_items_when_their_menu_changes(
+    netres, site, redundant
+):
+    for menu in ("Labs", "Labs and exams"):
+        for n in range(2):
+            site.add(f"/photo/{n}.html", f"<nav>{menu}</nav><h1>Photo</h1><img src=/{n}.png>")
+        seed = site.page("/", "Home", ["/photo/0.html", "/photo/1.html"])
+        netres.crawl("webpage", seeds=seed, refresh="all", redundant=redundant)
+        assert menu.encode() + b"<" in netres.content(site.url("/photo/1.html"))
+        assert netres.sql("SELECT url FROM fileinfo WHERE duplicate_of IS NOT NULL") == []

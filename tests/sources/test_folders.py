@@ -226,6 +226,13 @@ def test_a_posts_xml_is_a_fault_only_if_it_may_be_a_failed_download(tmp_path, co
     assert bool(identify([str(tmp_path)]).faults) == is_fault
 
 
+def test_pages_with_one_text_and_other_pictures_are_no_copies(netres, tmp_path):
+    pages = {f"{n}.html": f"<!-- {n} --><h1>Slide</h1><img src={n // 2}.png>" for n in range(3)}
+    netres.run("import", fill(tmp_path / "slides", pages))
+    copies = netres.sql("SELECT url FROM fileinfo WHERE duplicate_of IS NOT NULL")
+    assert copies == [((tmp_path / "slides/1.html").as_uri(),)]
+
+
 def test_a_pages_links_are_in_its_markdown_with_no_base(local, tmp_path):
     body = "<p>Read <a href=a.pdf>the notes</a> and <a href=http://a.test/x>this</a> before class."
     local.run("import", fill(tmp_path / "notes", {"index.html": body}))

@@ -162,6 +162,13 @@ def save(catalog: Catalog, crawl_id: int, entries: Sequence[Entry]) -> None:
     catalog.insert("marks", "mark, page", marks, "ON CONFLICT DO NOTHING")
 
 
+def changed(catalog: Catalog, entries: Sequence[Entry]) -> list[bytes]:
+    """Returns the keys of the items whose text is not what it was. Call it before `save`."""
+    now = {one.url.key: one.content_key for one in entries if one.content_key}
+    rows = catalog.among("SELECT key, content_key FROM read_pages WHERE key IN ({each})", list(now))
+    return [key for key, before in rows if before != now[key]]
+
+
 def doubt(catalog: Catalog, keys: Collection[bytes], review_at: float) -> None:
     catalog.among(
         "UPDATE read_pages SET review_at = ? WHERE key IN ({each}) AND review_at IS NULL",

@@ -107,8 +107,7 @@ class Content(Policy):
             transaction.entries += self._budgets.release()
 
     def settle(self, read_file: ReadFile, is_last: bool) -> Iterator[Settled]:
-        if self._is_on:
-            yield from review(self.catalog, self.crawl_id, read_file, is_last)
+        return review(self.catalog, self.crawl_id, read_file, is_last, self._is_on)
 
     @staticmethod
     def on_join(catalog: Catalog, crawl: Crawl, start: Start) -> None:
@@ -254,10 +253,13 @@ class Content(Policy):
                     *(record and record.content_key, review_at if is_due else None, marks),
                 )
             )
+        # A copy may yet differ in a detail, and a page that has changed may prove to be a copy.
+        again = {one.url.key for one in results if one.task.previous is Outcome.STORED}
+        copies = index.changed(self.catalog, [one for one in entries if one.url.key in again])
         index.save(self.catalog, self.crawl_id, entries)
-        if self._is_on and transaction.items.changes:  # a copy may yet differ in a detail
-            doubted.update(index.originals(self.catalog, [one.url.key for one in entries]))
-        index.doubt(self.catalog, doubted if self._is_on else (), review_at)
+        if transaction.items.changes:
+            copies += index.originals(self.catalog, [one.url.key for one in entries])
+        index.doubt(self.catalog, {*copies, *(doubted if self._is_on else ())}, review_at)
 
     def _recall(self, results: list[PageResult], transaction: Transaction) -> None:
         """Queues what was left out on the word of an item that has changed, moved or gone."""

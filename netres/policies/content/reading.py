@@ -75,7 +75,7 @@ class Piece(NamedTuple):
 
     @property
     def is_picture(self) -> bool:
-        return self.kind is Kind.MEDIA and self.text.startswith(("http://", "https://"))
+        return self.kind is Kind.MEDIA and self.text.startswith(("http://", "https://", "file://"))
 
     @property
     def is_masked(self) -> bool:

@@ -27,6 +27,7 @@ from netres.policies.content.comparing import (
 )
 from netres.policies.content.index import Item, PageFile
 from netres.policies.content.templates import address_of
+from netres.policies.traps.soft404 import says_not_found
 
 WAIT_SECONDS = 60.0  # before a page is looked at again, unless its host is done sooner
 _WHEN_THE_HOST_IS_DONE = 1e18
@@ -86,13 +87,16 @@ def reason_for(case: Case) -> str:
 
 
 def review(
-    catalog: Catalog, crawl_id: int, read_file: ReadFile, is_last: bool
+    catalog: Catalog, crawl_id: int, read_file: ReadFile, is_last: bool, may_demote: bool
 ) -> Iterator[Settled]:
-    """Makes one transaction for each part that it yields."""
+    """Makes one transaction for each part that it yields.
+
+    Without `may_demote` it only finds the pages that have another's text and are no copies.
+    """
     last = 2**62  # the newest come first, so that of two equal pages the older is kept
     while pages := _due(catalog, crawl_id, last, catalog.now() + WAIT_SECONDS * is_last):
         last = pages[-1].id
-        cases = [(page, case) for page in pages if (case := _case(page, read_file))]
+        cases = [(page, case) for page in pages if may_demote and (case := _case(page, read_file))]
         compare(catalog, [case for _, case in cases], read_file, in_full=True)
         apart = _only_seeming_copies(catalog, pages, read_file)
         with catalog.transaction(), fileinfo.writing(catalog, catalog.now()) as items:
@@ -142,6 +146,7 @@ def _only_seeming_copies(
         if (first := firsts.get(one.url.key))
         and address_of(one.url).is_sibling_of(address_of(first.url))
         and differs_in_detail(one, first, read_file)
+        and not says_not_found(page_in(one, read_file))  # those differ in the URL that they quote
     }
 
 
