@@ -21,6 +21,7 @@ from netres.messages import say
 from netres.model.urls import parse_stored
 from netres.policies.removals import erasing
 from netres.query.search import segments
+from netres.query.spellings import as_recorded
 from netres.store import FileStore
 
 __all__ = ["Preview", "Removal", "list_removals", "preview", "remove", "undo"]
@@ -45,7 +46,7 @@ class Preview:
 
 
 def preview(catalog: Catalog, text: str) -> Preview:
-    place = _read_place(text)
+    place = _read_place(catalog, text)
     found = Preview(place.text)
     for batch in erasing.items_near(catalog, place):
         ids = []
@@ -72,7 +73,7 @@ def remove(
 ) -> int:
     """Deletes the place and keeps it out. Returns how many items this call has deleted."""
     refuse_if_moved(catalog)
-    store, place, deleted = store_for_reading(config, catalog), _read_place(text), 0
+    store, place, deleted = store_for_reading(config, catalog), _read_place(catalog, text), 0
     with catalog.transaction():
         place = _as_listed(catalog, place) or place
         catalog.rows(
@@ -102,7 +103,7 @@ def remove(
 def undo(catalog: Catalog, config: Config, text: str) -> int:
     """Lets crawls and imports take the place again. Returns how many URLs it has queued."""
     refuse_if_moved(catalog)
-    asked = _read_place(text)
+    asked = _read_place(catalog, text)
     with catalog.transaction():
         if (place := _as_listed(catalog, asked)) is None:
             listed = [one.place for one in list_removals(catalog)]
@@ -123,7 +124,7 @@ def undo(catalog: Catalog, config: Config, text: str) -> int:
     return queued
 
 
-def _read_place(text: str) -> Place:
+def _read_place(catalog: Catalog, text: str) -> Place:
     text = text.strip()
     scheme, mark, rest = text.partition("://") if "://*." in text else ("", "", text)
     bare = rest.removeprefix("*.").removesuffix("*") if rest.endswith("/*") else rest
@@ -137,7 +138,7 @@ def _read_place(text: str) -> Place:
                 text=text,
             )
         )
-    return Place.load(Place.of(url, rest.startswith("*.")).text)
+    return Place.load(Place.of(as_recorded(catalog, url), rest.startswith("*.")).text)
 
 
 def _as_listed(catalog: Catalog, place: Place) -> Place | None:

@@ -171,7 +171,7 @@ class Collector(NetresSpider):
         target = page.refresh or (page.url if is_gate else None)
         if target and self.settings.getbool("METAREFRESH_ENABLED"):
             return redirect(task, target, rules, config.max_redirects, set_cookies(response))
-        if page.is_captcha_gate(task.anchor):  # often one download's alone, so the host goes on
+        if page.is_captcha_gate:  # often one download's alone, so the host's pages go on
             return Decision(Outcome.BLOCKED, "a captcha")
         if page.is_login_form(task.anchor):
             return login_wall()

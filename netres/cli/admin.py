@@ -10,6 +10,7 @@ from netres.crawl.arguments import read_crawl_name
 from netres.errors import NetresError
 from netres.lists import iter_url_file, read_item_url
 from netres.policies.updates.pending import accept
+from netres.query.spellings import as_recorded
 
 _RETRIABLE = (
     *map(str, RETRIED),
@@ -50,7 +51,7 @@ def add_accept_arguments(parser: argparse.ArgumentParser) -> None:
 def run_accept(args: argparse.Namespace, config: Config) -> int:
     urls = [read_item_url(text) for text in args.urls]
     with open_catalog(config) as catalog:
-        accepted = accept(catalog, args.crawl, urls)
+        accepted = accept(catalog, args.crawl, [as_recorded(catalog, url) for url in urls])
     if urls and not accepted:
         raise NetresError("no reply for those URLs was held back: see `netres why URL`")
     for name, count in accepted.items():
@@ -69,6 +70,7 @@ def add_forget_arguments(parser: argparse.ArgumentParser) -> None:
 def run_forget(args: argparse.Namespace, config: Config) -> int:
     url = read_item_url(args.url)
     with open_catalog(config) as catalog:
+        url = as_recorded(catalog, url)
         known = forget(catalog, config, url, args.crawl, args.delete)
     print(f"Forgot {url}: the next link to it is followed." if known else f"No crawl has met {url}")
     return 0

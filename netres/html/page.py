@@ -208,13 +208,14 @@ class Page:
     def is_login_form(self, anchor: str = "") -> bool:
         """Says whether it is a login form in place of a page. A page with a login box is not.
 
-        Nor is one that has something to show under `anchor`, the text of the link to it.
+        Nor is an article on logging in whose heading is `anchor`, the text of the link to it.
         """
         return forms.is_login_form(self._parsed, self.url, self.title, anchor)
 
-    def is_captcha_gate(self, anchor: str = "") -> bool:
+    @cached_property
+    def is_captcha_gate(self) -> bool:
         """Says whether it only asks for a captcha. A form with other fields too does not."""
-        return forms.is_captcha_gate(self._parsed, anchor)
+        return forms.is_captcha_gate(self._parsed)
 
     @cached_property
     def challenge(self) -> str | None:

@@ -76,7 +76,9 @@ class SeedList(Sequence[Seed]):
 
     def _seeds(self, block: bytes) -> list[Seed]:
         urls = filter(None, map(parse, zlib.decompress(block).decode().splitlines()))
-        return [Seed.of(url, self._scope) for url in told_apart(list(urls))]
+        seeds = [Seed.of(url, self._scope) for url in urls]
+        named = zip(seeds, told_apart([seed.url for seed in seeds]), strict=True)
+        return [seed if url is seed.url else seed._replace(url=url) for seed, url in named]
 
 
 class Scope:

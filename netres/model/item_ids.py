@@ -5,13 +5,15 @@ one session id. If it links to one URL with several values, each value is an ite
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from netres.model.url_secrets import minted_ids, with_minted_ids_hidden
 from netres.model.urls import Url, parse
 
 MaybeUrl = TypeVar("MaybeUrl", Url, Url | None)
+
+_LEAST_ON_AN_ITEM = 3  # values for one URL, on a page that is itself such an item
 
 
 def as_item(url: Url) -> Url:
@@ -26,7 +28,7 @@ def as_item(url: Url) -> Url:
 def told_apart(urls: Sequence[MaybeUrl], on: Url | None = None) -> Sequence[MaybeUrl]:
     """Takes the links of one page or list, and makes an item of each whose id shows itself one.
 
-    If the page `on` is such an item, so are the links with its id, and those to its siblings.
+    If the page `on` is such an item, so are the links with its id.
     """
     items: set[Url] = _items_in(urls, on)
     return [as_item(url) if url and url in items else url for url in urls] if items else urls
@@ -34,20 +36,16 @@ def told_apart(urls: Sequence[MaybeUrl], on: Url | None = None) -> Sequence[Mayb
 
 def _items_in(urls: Sequence[Url | None], on: Url | None) -> set[Url]:
     ids = {url: one for url in urls if url and url.secret and (one := minted_ids(url.secret))}
-    return {*_among_others(ids), *(_like(on, ids) if on else ())} if ids else set()
-
-
-def _among_others(ids: Mapping[Url, tuple[str, ...]]) -> list[Url]:
-    # A forum puts its session on most links, and a post may quote a link with someone else's.
-    commonest, count = Counter(ids.values()).most_common(1)[0]
-    ids = {url: one for url, one in ids.items() if one != commonest or 2 * count <= len(ids)}
-    values = Counter(key for key, _ in {(url.key, one) for url, one in ids.items()})
-    return [url for url in ids if values[url.key] > 1]
-
-
-def _like(page: Url, ids: Mapping[Url, tuple[str, ...]]) -> list[Url]:
-    bare = parse(page.secret)
-    if bare is None or bare.key == page.key:  # it is no item
-        return []
-    own = minted_ids(page.secret)
-    return [url for url, one in ids.items() if one == own or url.key == bare.key]
+    if not ids:
+        return set()
+    own = minted_ids(on.secret) if on else ()
+    if on and own and on != as_item(on):  # it came with a session, so that is what its site means
+        return set()
+    others = {url: one for url, one in ids.items() if one != own}
+    # A forum puts its session on most links, and a post may quote links with other people's.
+    if not others or 2 * max(Counter(others.values()).values()) > len(others):
+        return ids.keys() - others.keys()
+    # If a site gave each link a new session, two links to its front page would lead on for ever.
+    least = _LEAST_ON_AN_ITEM if own else 2
+    values = Counter(key for key, _ in {(url.key, one) for url, one in others.items()})
+    return {url for url, one in ids.items() if one == own or values[url.key] >= least}

@@ -44,11 +44,11 @@ _FIRST_SESSION = re.compile(rf"(?P<mark>{_FIRST}){_PARAMETER}(?P<more>{_NEXT})?"
 
 # ?session=<a long random value> may also be a talk at a conference. Its value gives way to a
 # digest, so that two such pages stay two.
-_MASK = "hidden-"
+MASK = "hidden-"
 _DOUBTFUL = re.compile(
     rf"(?P<name>(?:{_FIRST}|{_NEXT}|{_SEMICOLON})(?:(?P<short>sesskey)|[\w.-]{{0,30}}"
     rf"(?:sess(?:ion)?[_-]?(?:id|key|token|hash)?|(?:access|auth)[_-]?token)){_IS})"
-    rf"(?!{_MASK})(?P<value>(?:(?!{_END})[\w.+%=:-])++)",
+    rf"(?!{MASK})(?P<value>(?:(?!{_END})[\w.+%=:-])++)",
     _FLAGS,
 )
 _URL_IN_TEXT = re.compile(r"(?:https?|ftp)://[!#-;=?-Z^-~]++", _FLAGS)
@@ -117,4 +117,4 @@ def _masked(found: re.Match[str]) -> str:
 
 
 def _hidden(value: str) -> str:
-    return _MASK + blake2b(value.encode(), digest_size=6).hexdigest()
+    return MASK + blake2b(value.encode(), digest_size=6).hexdigest()

@@ -18,6 +18,7 @@ from netres.html.encodings import decode
 from netres.links.scope import without_www
 from netres.lists import read_item_url
 from netres.model.item_ids import as_item
+from netres.model.url_secrets import MASK
 from netres.model.urls import Url, parse
 
 if TYPE_CHECKING:
@@ -48,6 +49,15 @@ def meant_url(catalog: Catalog, text: str) -> Url:
             if url := _known_as(catalog, reading):
                 return meant if url.key == meant.key else url
     return meant
+
+
+def as_recorded(catalog: Catalog, url: Url) -> Url:
+    """Keeps a long `sid` in a URL, as its digest, if crawls have found it to name items there."""
+    item = as_item(url)
+    if item.key == url.key:
+        return url
+    sql = "SELECT 1 FROM visited WHERE url LIKE ? LIMIT 1"
+    return item if catalog.rows(sql, [item.href.partition(MASK)[0] + f"{MASK}%"]) else url
 
 
 def similar_url(catalog: Catalog, url: Url) -> Url | None:
@@ -126,9 +136,7 @@ def _ends_in_a_mark(text: str) -> bool:
 
 
 def _known_as(catalog: Catalog, text: str) -> Url | None:
-    url = read_item_url(text)
-    if url.secret and (item := _known(catalog, [as_item(url)])):
-        return item
+    url = as_recorded(catalog, read_item_url(text))
     if not _HAS_SCHEME.match(text):
         return _known(catalog, _spellings(url, ("https", "http")))
     scheme = url.href.partition(":")[0]

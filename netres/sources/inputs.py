@@ -198,7 +198,7 @@ def _head(path: Path) -> bytes:
 
 
 def _is_other_xml(path: Path) -> bool:
-    """A blog's export may be a posts.xml too. A store's error is XML as well."""
+    """A blog's export may be a posts.xml too. A failed download may be XML, as S3's errors are."""
     root = _XML_ROOT.match(_head(path)) if path.suffix.lower() == ".xml" else None
     return root is not None and root[1].lower() not in (b"html", b"error")
 

@@ -22,7 +22,7 @@ def kinds(html, url="http://example.edu/wiki/page", anchor=""):
     found = {
         "shell": page.is_shell,
         "login_form": page.is_login_form(anchor),
-        "captcha_gate": page.is_captcha_gate(anchor),
+        "captcha_gate": page.is_captcha_gate,
         "firewall_challenge": page.is_firewall_challenge,
     }
     return [kind for kind, holds in found.items() if holds]
@@ -159,18 +159,11 @@ BOX = f"<div><h3>Member login</h3>{LOGIN}</div>"
 FEEDBACK = f"<form>Was this useful? Enter the code{CODE}</form>"
 
 
-@pytest.mark.parametrize(
-    ("anchor", "html"),
-    [
-        ("How to log in to the cluster", BOX + "<h1>{}</h1><p>Open a terminal and type its name."),
-        ("Seminar on graph theory", FEEDBACK + "<div>{}</div><p>Cancelled today"),
-        ("图论前沿学术报告", FEEDBACK + "<b>{}</b><img src=poster.jpg>"),
-    ],
-)
-def test_a_page_that_shows_what_its_link_promised_is_no_gate(anchor, html):
-    html = f"<title>{anchor}</title>{html.format(anchor)}"
-    assert kinds(html)
-    assert kinds(html, anchor=anchor) == []
+def test_an_article_on_logging_in_is_no_gate_if_its_link_promised_it():
+    title = "How to log in to the cluster"
+    html = f"<title>{title}</title>{BOX}<h1>{title}</h1><p>Open a terminal and type its name."
+    assert kinds(html) == ["login_form"]
+    assert kinds(html, anchor=title) == []
 
 
 @pytest.mark.parametrize(
@@ -180,7 +173,12 @@ def test_a_page_that_shows_what_its_link_promised_is_no_gate(anchor, html):
         ("Sign in to the student portal", "<h1>{}</h1><p>Ask the office upstairs." + LOGIN),
         ("Seminar on graph theory", "<div>{}</div><p>Please log in to see this page." + BOX),
         ("Seminar on graph theory", "<div>{}</div>" + FEEDBACK),
-        ("高等数学期末试卷.pdf", "<div>{}</div><p>1.2 MB" + FEEDBACK),
+        ("高等数学期末考试试卷", "<div>{}</div><p>1.2 MB" + FEEDBACK),
+        ("Seminar on graph theory", "<div>{}</div>" + FEEDBACK + "<a href=/>Back</a>"),
+        (
+            "Seminar on graph theory",
+            f"<h1>Log in</h1><p>for</p><b>{{}}</b>{LOGIN}<a href=/>Help",
+        ),
         ("高等数学期末考试试卷", "<div>{}</div><p>请输入验证码后下载" + CODE),
     ],
 )

@@ -251,6 +251,12 @@ def test_a_redirect_of_robots_txt_is_no_login(local, site):
     assert "render=always" not in ran.text
 
 
+def test_a_wall_counts_though_its_folder_is_named_like_a_login(local, site):
+    site.add("/cas/1.html", "<form method=post><input name=u><input type=password></form>")
+    ran = local.crawl("combined", seeds=site.page("/", "Papers", ["/cas/1.html"]))
+    assert "1 URL(s) ask for a login" in ran.text
+
+
 def test_the_summary_says_that_a_seed_led_nowhere(local, site):
     site.add(
         "/", "<h1>Manual</h1><p>Made by Doxygen.<div id=nav></div><script src=menu.js></script>"

@@ -1,6 +1,8 @@
 """A long `sid` is a session's, unless the links around it show that it names an item."""
 
 from hashlib import md5
+from itertools import count
+from secrets import token_hex
 
 import pytest
 
@@ -20,12 +22,12 @@ def items(links, on=None):
     return ["hidden-" in url.href for url in told_apart(links, on)]
 
 
-@pytest.mark.parametrize("count", [2, 5])
+@pytest.mark.parametrize("many", [2, 5])
 @pytest.mark.parametrize("form", ["t.jsp?sid={}", "t.do?kind=2&sessionId={}&lang=zh"])
-def test_several_values_for_one_url_are_items_that_are_sent_as_written(form, count):
-    links = urls(*(form.format(one) for one in IDS[:count]))
+def test_several_values_for_one_url_are_items_that_are_sent_as_written(form, many):
+    links = urls(*(form.format(one) for one in IDS[:many]))
     found = told_apart(links)
-    assert len({url.key for url in found}) == count
+    assert len({url.key for url in found}) == many
     assert [url.sent for url in found] == [url.sent for url in links]
     assert [parse(url.href).key for url in found] == [url.key for url in found]
     assert not any(one in url.href for url in found for one in IDS)
@@ -35,14 +37,49 @@ def test_a_forums_session_stays_one_beside_links_that_its_posts_quote():
     own = urls(*(f"{one}?sid={IDS[0]}" for one in ("index.php", "faq.php", "search.php")))
     assert items([*own, *urls(f"index.php?sid={IDS[1]}")]) == [False] * 4
     quoted = urls(*(f"index.php?sid={one}" for one in IDS[1:3]))
-    assert items([*own, *quoted]) == [False] * 3 + [True] * 2
+    assert items([*own, *quoted]) == [False] * 5
 
 
 def test_an_item_hands_its_id_on_and_a_session_does_not():
     [page] = urls(f"t.jsp?sid={IDS[0]}")
     links = urls(f"cv.jsp?sid={IDS[0]}", f"t.jsp?sid={IDS[1]}", f"faq.jsp?sid={IDS[2]}")
-    assert items(links, as_item(page)) == [True, True, False]
+    assert items(links, as_item(page)) == [True, False, False]
     assert items(links, page) == [False] * 3
+
+
+def test_an_item_may_list_further_items():
+    [page] = urls(f"dept.jsp?sid={IDS[0]}")
+    staff = urls(*(f"t.jsp?sid={one}" for one in IDS[1:4]))
+    assert items(staff, as_item(page)) == [True] * 3
+    assert items(staff, page) == [False] * 3
+    assert items(staff[:2], as_item(page)) == [False] * 2
+
+
+@pytest.mark.parametrize("minted", ["for each reply", "for each link"])
+def test_a_forum_that_takes_no_cookies_ends_though_it_counts_its_views(local, site, minted):
+    views = count()
+
+    def page(request):
+        session = token_hex(16)
+        targets = ["/index.php?", "/index.php?", *(f"/topic.php?t={n}&" for n in range(5))]
+        links = [f"{one}sid={session if 'reply' in minted else token_hex(16)}" for one in targets]
+        links += [f"/index.php?sid={one}" for one in IDS[:2] if "reply" in minted]  # in a post
+        return Reply(html_page(f"{request.query.get('t')} has {next(views)} views", links))
+
+    site.route("/index.php", page)
+    site.route("/topic.php", page)
+    local.crawl("webpage", seeds=site.url("/index.php"), limit=100)
+    assert len(local.stored()) == (6 if "reply" in minted else 6 + 2 * 6)
+
+
+def test_an_item_is_forgotten_and_removed_by_its_real_url(local, site):
+    site.route("/t.jsp", lambda request: Reply(html_page(f"Room {request.query['sid'][:5]}")))
+    hrefs = [site.url(f"/t.jsp?sid={one}") for one in IDS[:5]]
+    local.crawl("webpage", seeds=[one.replace("//", "//me:pw@") for one in hrefs[:4]])
+    local.run("forget", hrefs[0], "--delete")
+    for href in (hrefs[1], hrefs[4]):  # the last was never met
+        local.run("remove", href, "--yes")
+    assert local.stored() == {as_item(parse(one)).href for one in hrefs[2:4]}
 
 
 def test_items_are_all_collected_however_they_are_found(netres, site):

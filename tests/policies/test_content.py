@@ -9,6 +9,7 @@ import pytest
 from netres.html.page import read_page
 from netres.model.outcomes import Outcome
 from netres.policies.content.holding import judge
+from netres.policies.content.lines import media_of
 from netres.policies.content.reading import read_closely
 from netres.query.report import report
 from netres.query.why import why
@@ -102,6 +103,11 @@ def test_the_chief_holder_of_a_moved_page_is_its_old_url_and_no_other_notice():
 
     old, other = reading("/a/1", 1, 2, 3), reading("/b/2", 4, 5)
     assert judge(reading("/a/1-moved", 1, 2, 3, 4), [other, old], ()).holders == [old, other]
+
+
+def test_a_selector_in_a_script_is_no_players_file():
+    html = b"<script>$('a.pdf').play('v/a.pdf')</script>"
+    assert media_of(read_page(html, url("/tag/"))) == [url("/tag/v/a.pdf").href]
 
 
 DETAILS = {

@@ -52,6 +52,16 @@ def test_articles_named_like_tools_are_kept_beside_the_real_tools(desk):
     assert kept(desk) >= set(pages)
 
 
+def test_the_tools_under_each_event_are_sampled(desk):
+    def pages(href):
+        tools = link(f"{href}/signup", "Sign up") + link(f"{href}/share", f"Share event {href}")
+        listed = "".join(link(f"/ev/{one}") + link(f"/ev/{n}/login") for n, one in enumerate(NAMES))
+        bodies = {0: listed, 2: prose(href) + tools}
+        return page("Events", bodies.get(href.count("/") * (href != "/"), "<form></form>"))
+
+    assert len(crawl(desk, pages)) < len(NAMES) + 15
+
+
 def test_a_wikis_special_pages_are_sampled_though_each_has_a_title(desk):
     listed = "".join(link(f"/wiki/Special:{one}", f"All of {one}") for one in NAMES[:20])
     assert len(crawl(desk, lambda href: page("Wiki", listed if href == "/" else prose(href)))) < 8

@@ -91,7 +91,7 @@ class Renderer:
             return None
         url, page = task.fetch_url, page_of(response, task.fetch_url)
         # A browser would pass a challenge, and netres evades no block.
-        if page.is_firewall_challenge or page.is_captcha_gate(task.anchor):
+        if page.is_firewall_challenge or page.is_captcha_gate:
             return None
         if url.route or page.is_shell:
             return page

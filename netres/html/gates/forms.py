@@ -22,7 +22,6 @@ from netres.model.urls import Url
 
 _HIDDEN = "[hidden],[id*=hidden],[style*='display:none'],[style*='display: none']"
 _LOGIN_PATH = re.compile(r"(?:log|sign)[_-]?(?:in|on)(?![a-z])|/(?:cas|sso|idp|authserver)/", re.I)
-_FILE_NAME = re.compile(r"\.[A-Za-z]\w{1,3}\b")
 _SENTENCE_END = re.compile(r"[.!?。！？]")
 _NOT_TYPED = frozenset({"hidden", "submit", "button", "image", "reset", "checkbox", "radio"})
 
@@ -37,7 +36,7 @@ def is_login_form(page: Parsed, url: Url, title: str, anchor: str) -> bool:
         fields = [node for node in page.inputs if "username" in (node.attr("autocomplete") or "")]
     if not fields:
         return False
-    content = OwnPart(page, fields, title=_as_title(anchor))
+    content = OwnPart(page, fields)
     size = size_of(content.prose)
     # 请登录教务网查看成绩 is a notice: it sends its reader elsewhere.
     says_more = _says_more(content.prose)
@@ -49,9 +48,9 @@ def is_login_form(page: Parsed, url: Url, title: str, anchor: str) -> bool:
     if _LOGIN_PATH.search(f"{url.path}?{url.query}"):
         return is_short
     box = _login_box(fields[0])
-    rest = OwnPart(page, fields, without=box, title=_as_title(anchor)) if box else content
+    rest = OwnPart(page, fields, without=box) if box else content
     if titled:  # an article may be about logging in
-        is_promised = rest.heading == _as_title(anchor) and bool(LOGIN.search(anchor))
+        is_promised = rest.heading == anchor and _is_on_logging_in(anchor)
         is_article = size_of(rest.prose) > A_NOTICE or (is_promised and _says_more(rest.prose))
         return is_short and not (box and rest.heading and is_article)
     if content.links > FEW_LINKS or content.has_files or size > 2 * A_NOTICE:
@@ -66,10 +65,9 @@ def is_login_form(page: Parsed, url: Url, title: str, anchor: str) -> bool:
     return not content.has_own_section and (is_bare or bool(LOGIN.search(content.heading)))
 
 
-def _as_title(anchor: str) -> str:
-    """Returns a link's text if it may be an article's title, and no button's or file's name."""
-    is_long = size_of(LOGIN.sub("", anchor)) >= A_CLAUSE
-    return anchor if is_long and not _FILE_NAME.search(anchor) else ""
+def _is_on_logging_in(title: str) -> bool:
+    """Tells "How to log in to the cluster" from a button's "Log in to your account"."""
+    return bool(LOGIN.search(title)) and size_of(LOGIN.sub("", title)) >= A_CLAUSE
 
 
 def _login_box(field: Element) -> Element | None:
@@ -90,7 +88,7 @@ def _says_more(prose: str) -> bool:
     return size_of(other_clauses(prose)) >= A_CLAUSE
 
 
-def is_captcha_gate(page: Parsed, anchor: str) -> bool:
+def is_captcha_gate(page: Parsed) -> bool:
     # A widget needs a script or a frame.
     if len(page.text) > MOST_CHARS or not (page.inputs or page.scripts or page.elements["iframe"]):
         return False
@@ -109,7 +107,7 @@ def is_captcha_gate(page: Parsed, anchor: str) -> bool:
         return False
     if document.select_one("textarea:not([name*=captcha])"):
         return False
-    content = OwnPart(page, typed or signs, title=_as_title(anchor))
+    content = OwnPart(page, typed or signs)
     if content.links > FEW_LINKS or content.has_files:
         return False
     is_about_it = CAPTCHA_WORDS.search(content.all.lower()) and signs

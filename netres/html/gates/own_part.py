@@ -33,13 +33,8 @@ class OwnPart:
         fields: list[Element] | None = None,
         enough: int = MOST_CHARS,
         without: Element | None = None,
-        title: str = "",
     ) -> None:
-        """It stops reading once it has more than `enough` characters of prose.
-
-        A text that equals `title` heads a section, though it may stand in a plain <div>.
-        """
-        self._title = title
+        """It stops reading once it has more than `enough` characters of prose."""
         forms = {field.closest("form") for field in (fields or [])[:9]}
         # ASP.NET puts the whole page in one form.
         self._skipped = {without, *(form for form in forms if form and _is_small(form))}
@@ -67,8 +62,6 @@ class OwnPart:
             elif isinstance(node, Text):
                 parts.append(node.data)
                 self._note(node.data)
-                if self._title and " ".join(node.data.split()) == self._title:
-                    self._is_in_own_section = True
                 enough -= len("".join(node.data.split()))
             elif isinstance(node, Element):
                 gap = [_SPACE] if node.tag in BLOCKS else []

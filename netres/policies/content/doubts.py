@@ -38,7 +38,7 @@ class Doubt(NamedTuple):
 
     @property
     def budget(self) -> str:
-        """/news/print/ does not share its samples with ?do=print, since it may be an article."""
+        """Names the budget that rations it. /news/print/ does not share that of ?do=print."""
         address = self.address
         if not self.tool:
             return address.template
@@ -101,7 +101,8 @@ def is_ordinary(link: Link) -> bool:
 def _may_be_listed(link: Address, on: Address, tool: str, label: str) -> bool:
     """A list links to ?a=share&id=7 by a title of its own, while a tool's label recurs."""
     if not (link.parameters or link.hashes or tool in (*CHANGES, SPECIAL)):
-        return count_words(label) > 1  # /news/history/ may be an article
+        # /news/history/ may be an article. "Share this event" is a button's text.
+        return count_words(label) > 1 and not is_tool_word(label.lower().split()[0])
     ids = set(filter(str.isdigit, link.ids))
     if ids <= on.subjects or not count_words(label) or is_tool_word(label.lower().split()[0]):
         return False

@@ -96,7 +96,8 @@ def media_of(page: Page) -> list[str]:
 def _played(page: Page) -> list[str]:
     """Returns the videos and documents that its scripts hand to a player."""
     quoted = (href for one in page.scripts for href in _QUOTED_FILE.findall(one.text))
-    files = (href for href in quoted if "." in href[1:] and type_by_name(href) in _PLAYED)
+    paths = (href for href in quoted if "/" in href and "." in href)  # "a.pdf" may be a selector
+    files = (href for href in paths if type_by_name(href) in _PLAYED)
     return [url.href for url in map(page.resolve, files) if url]
 
 

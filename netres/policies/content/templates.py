@@ -224,9 +224,13 @@ def named_tool(link: Address) -> str:
     text = "&".join(["/".join(link.segments), *(f"={value}" for _, value in link.parameters)])
     if ":" in text and (found := _SPECIAL.search(text)):
         return "" if _SPECIAL_LISTS.fullmatch(found[1]) else SPECIAL
-    # With no query a site has it only once, and /courses/signup/ may be an article.
-    last = link.segments[-1:] if link.parameters else ()
-    return SIGN_IN * any(_tool_word(one) == SIGN_IN for one in last)
+    # /events/7/signup may exist for every event. /courses/signup/ may be an article.
+    may_recur = bool(link.parameters) or any(map(str.isdigit, link.segments))
+    return SIGN_IN * (may_recur and ends_in_sign_in(link))
+
+
+def ends_in_sign_in(link: Address) -> bool:
+    return any(_tool_word(one) == SIGN_IN for one in link.segments[-1:])
 
 
 def tool_of(link: Address, on: Address, label: str, is_nofollow: bool, on_a_tool: bool) -> str:
@@ -252,7 +256,7 @@ def tool_of(link: Address, on: Address, label: str, is_nofollow: bool, on_a_tool
     tools = [_tool_word(word) for word in words if _as_name(word) not in meant]
     if is_view and link.parameters and (label := label.lower()) not in meant:
         tools += [tool for tool, labels in _LABELS.items() if labels.fullmatch(label)]
-    if not link.parameters and not on_a_tool:
+    if not link.parameters and link.is_under(on) and ends_in_sign_in(on):  # it is a section
         tools = [tool for tool in tools if tool != SIGN_IN]
     if any(_selects(*pair) for pair in changed):
         tools = [tool for tool in tools if tool != "sort"]

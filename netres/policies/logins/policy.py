@@ -11,6 +11,7 @@ from netres.model.task_data import TaskData
 from netres.model.tasks import Decision, PageResult, Role, Task
 from netres.policies.base import Policy, Transaction
 from netres.policies.content.budgets import SAMPLE
+from netres.policies.content.templates import address_of, ends_in_sign_in
 from netres.policies.redirects.cycles import DETOUR, follow_in_place
 
 LOGIN_CAUSE = say("login_cause", "the site asks for a login")
@@ -94,6 +95,10 @@ def count_login_walls(catalog: Catalog, crawl_id: int) -> int:
         "AND (outcome = 'blocked' OR attempts > 0) AND detail LIKE ?",
         [crawl_id, f"%{LOGIN_WALL}"],
     )
-    rows = [row for row in rows if row[1] == Role.SEED or not is_login(stored_url(row[0]))]
+    rows = [row for row in rows if row[1] == Role.SEED or not _is_sign_in(row[0])]
     walls = ((url, TaskData.load(data)) for url, _, data in rows)
     return sum(not SAMPLE.of(data) and (DETOUR.of(data) or [url])[0] == url for url, data in walls)
+
+
+def _is_sign_in(href: str) -> bool:
+    return ends_in_sign_in(address_of(stored_url(href)))
