@@ -5,6 +5,7 @@ nothing of the cookies that a redirect hands to another worker.
 """
 
 import logging
+import re
 import time
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +20,9 @@ from netres.engine.requests import TASK
 from netres.engine.responses import LOGGED_IN
 from netres.engine.scheduler import worker_of
 from netres.errors import NetresError
+from netres.fetch.bodies import FOR_BROWSER
 from netres.links.link_rules import LinkRules
+from netres.model.tasks import Role
 from netres.model.urls import Url, parse
 from netres.policies.logins.cookie_file import read_cookie_file
 from netres.policies.logins.cookie_jar import Cookie, CookieJar
@@ -27,12 +30,14 @@ from netres.policies.logins.cookie_jar import Cookie, CookieJar
 logger = logging.getLogger("netres")
 
 SCRIPT_COOKIES = "netres_script_cookies"  # in a request's meta: a browser tab's Cookie header
+# ?lang=en, &request_locale=zh_CN and /setlang/en
+_LANGUAGE = re.compile(r"(?:lang|language|locale)[=/]([a-z]{2}|english)(?![a-z])")
 
 
 class CookiesMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._jars: dict[tuple[object, bool], CookieJar] = {}
+        self._jars: dict[tuple[object, bool, str], CookieJar] = {}
         self._file = str(crawler.settings.get("NETRES_COOKIES_FILE") or "").strip()
         self._file_version: tuple[int, int] | None = None
         self._logins: list[Cookie] = []
@@ -86,10 +91,12 @@ class CookiesMiddleware:
         if self._file:
             self._read_file_if_new()
         has_cookies = self._rules.gets_cookies(url.host)
-        name = request.meta.get("cookiejar"), has_cookies or bool(self._rules.scope.login(url))
+        has_login = has_cookies or bool(self._rules.scope.login(url))
+        language = "" if has_login else _language(request, url)
+        name = request.meta.get("cookiejar"), has_login, language
         if name not in self._jars:
             self._jars[name] = CookieJar()
-            self._jars[name].log_in(self._logins if name[1] else ())
+            self._jars[name].log_in(self._logins if has_login else ())
         return self._jars[name]
 
     def _read_file_if_new(self) -> None:
@@ -110,12 +117,24 @@ class CookiesMiddleware:
         self._rules.logins |= {cookie.domain for cookie in cookies}
         if all(cookie.expires <= time.time() for cookie in cookies):
             logger.warning("Every cookie in NETRES_COOKIES_FILE has expired: log in, and save anew")
-        for (_, has_login), jar in self._jars.items():
+        for (_, has_login, _), jar in self._jars.items():
             jar.log_in(cookies if has_login else ())
 
 
 def cookies_of(crawler: Crawler) -> CookiesMiddleware | None:
     return crawler.get_downloader_middleware(CookiesMiddleware)
+
+
+def _language(request: Request, url: Url) -> str:
+    """Returns the language that a link asks for. Each has a jar apart.
+
+    A site remembers a click on "English", and would give all later pages in that language.
+    """
+    task = request.meta.get(TASK)
+    if task is None or task.role is Role.SEED or FOR_BROWSER in request.meta:
+        return ""
+    found = _LANGUAGE.search(" ".join([*task.data.redirects.via, url.href]).lower())
+    return found[1] if found else ""
 
 
 def _url_of(request: Request) -> Url | None:
