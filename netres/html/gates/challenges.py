@@ -14,6 +14,9 @@ from netres.messages import say
 
 # A notice says little. An article about captchas says more, and may quote any of these signs.
 _NOTICE_CHARS = 1500
+_BARE_NOTICE_CHARS = 200
+_TOO_FAST = re.compile(r"(?:[过過][于於]|太)[频頻]繁|too many requests|rate limit exceeded", re.I)
+RATE_LIMIT = say("rate_limit", "a notice of too many requests (raise DOWNLOAD_DELAY)")
 _CLOUDFLARE = say("cloudflare", "a Cloudflare challenge")
 _CAPTCHA_GATE = say("captcha", "a captcha")
 _CHALLENGE_TITLES = {
@@ -50,6 +53,8 @@ def challenge(page: Parsed, title: str) -> str | None:
         return None
     if reason := _CHALLENGE_TITLES.get(title.lower()):
         return reason
+    if len(page.text) <= _BARE_NOTICE_CHARS and _TOO_FAST.search(page.text) and _has_no_menu(page):
+        return RATE_LIMIT
     found = _FIND_MARKS.find_matches_as_strings(page.html)
     return _CHALLENGE_MARKS[found[0]] if found else None
 
@@ -62,9 +67,9 @@ def speaks_of_captcha(text: str) -> bool:
 def is_firewall_challenge(page: Parsed) -> bool:
     if len(page.text) > MOST_CHARS or not page.scripts:
         return False
-    document = page.document
-    if len(list(islice(document.iter_elements("a"), 3))) > 2:
+    if not _has_no_menu(page):
         return False
+    document = page.document
     code = "\n".join(script.code for script in page.scripts)
     if _FIREWALL_SCRIPT.search(code) or document.select_one(_FIREWALL_TAGS):
         return size_of(OwnPart(page).all) <= A_NOTICE
@@ -73,3 +78,7 @@ def is_firewall_challenge(page: Parsed) -> bool:
         return False
     reloads = _SETS_COOKIE.search(code) and _RELOADS.search(code)
     return bool(reloads) and size_of(OwnPart(page).all) <= 5 * A_FEW_WORDS
+
+
+def _has_no_menu(page: Parsed) -> bool:
+    return len(list(islice(page.document.iter_elements("a"), 3))) <= 2
