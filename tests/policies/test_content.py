@@ -35,6 +35,8 @@ def walk_with_keys(desk, pages, text_of):
     """Pages have one content key if `text_of` gives the same for their paths."""
 
     def answer(href):
+        if href not in pages:
+            return desk.answer(href, Outcome.HTTP_ERROR)
         result = desk.page(href, html=pages[href])
         key = sha256(str(text_of(href)).encode()).digest()[:16]
         return result._replace(records=[result.records[0]._replace(content_key=key)])
@@ -117,6 +119,7 @@ DETAILS = {
     "a lowered figure": ("<p>x<sup>2</sup>", "<p>x<sub>2</sub>"),
     "buttons": ("<button>Paris</button>", "<button>Rome</button>"),
     "a player's video": [f"<script>play({{src: '/v/{one}.mp4?t=1'}})</script>" for one in "ab"],
+    "a download": [link(f"/get.php?id={one}", "Download") for one in "ab"],
     "an outside link": [link(f"https://video.test/watch?v={one}", "Watch") for one in "ab"],
 }
 

@@ -13,6 +13,7 @@ from netres.model.tasks import Link, PageResult, Role
 from netres.policies.content.calendars import is_dated
 from netres.policies.content.reading import BUTTON_WORDS, count_words
 from netres.policies.content.templates import (
+    DOWNLOAD,
     FORM,
     HASH,
     SPECIAL,
@@ -24,8 +25,6 @@ from netres.policies.content.templates import (
     named_tool,
     tool_of,
 )
-
-_DOWNLOAD = re.compile(r"down|attach|getfile|fulltext|下载|下載|附件")
 
 
 class Doubt(NamedTuple):
@@ -115,7 +114,7 @@ def _says_download(link: Address, on: Address, label: str) -> bool:
     pairs, path = set(link.parameters), link.path
     if link.segments == on.segments:
         pairs, path = {pair for pair in pairs.difference(on.parameters) if pair[0] != "sort"}, ""
-    return bool(_DOWNLOAD.search(" ".join([path, *map("=".join, pairs), label.lower()])))
+    return bool(DOWNLOAD.search(" ".join([path, *map("=".join, pairs), label.lower()])))
 
 
 def _values(address: Address, on: Address) -> dict[int, str]:

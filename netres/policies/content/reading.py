@@ -13,7 +13,7 @@ from netres.model.urls import Url
 from netres.policies.content.calendars import undated
 from netres.policies.content.lines import LINK, MASK, Line, masked, read_lines
 from netres.policies.content.marks import LEAST_PROSE
-from netres.policies.content.templates import HASH, Address, address_of
+from netres.policies.content.templates import DOWNLOAD, HASH, Address, address_of
 
 _LONGEST_NAME = 30
 BUTTON_WORDS = 3
@@ -196,12 +196,14 @@ def _details(page: Page, lines: Sequence[Line]) -> Iterator[str]:
             yield url.href
         elif label and url and type_by_suffix(url) and not url.query:
             yield url.path.rpartition("/")[2]  # a folder that was copied has the same names
-        elif url and _names_a_file(label) and not address_of(url).hashes:
+        elif url and url.path != page.url.path and _is_attachment(label.lower(), url):
             yield url.href  # such as /attachment/2/
 
 
-def _names_a_file(label: str) -> bool:
-    return any(map(type_by_name, _FILE_NAME.findall(label.lower())))
+def _is_attachment(label: str, url: Url) -> bool:
+    """Each revision of a repository's file has a link to download it, so a hash does not count."""
+    names_a_file = any(map(type_by_name, _FILE_NAME.findall(label)))
+    return bool(names_a_file or DOWNLOAD.search(label)) and not address_of(url).hashes
 
 
 def _names(url: Url, anchor: str) -> list[str]:
