@@ -1,6 +1,7 @@
 """Session ids that the URL alone does not give away. model/url_secrets.py has the others."""
 
 import re
+import time
 from collections.abc import Container
 
 from netres.html.page import Page
@@ -10,6 +11,9 @@ from netres.policies.traps.patterns import digest
 _PAIR = re.compile(r"(?<![^&])([^&=]+)=([\w%.:-]{6,})(?![^&])")
 _SESSION_NAME = re.compile(r"s|\w?sid|\w*sess\w*", re.IGNORECASE)
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[a-z]).{12}", re.IGNORECASE)
+_CACHE_BUSTER = re.compile(r"0\.\d{6,}|(\d{10})(?:\d{3}|\.\d+)?", re.ASCII)
+_RANDOM_NAME = re.compile(r"_|r|rnd|rand(?:om)?|nocache", re.IGNORECASE)
+_DAY_SECONDS = 86_400
 
 
 def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
@@ -39,7 +43,18 @@ def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
 
 
 def _may_be_minted(name: str, value: str) -> bool:
-    return bool(_SESSION_NAME.fullmatch(name) or _RANDOM.match(value))
+    return bool(
+        _SESSION_NAME.fullmatch(name) or _RANDOM.match(value) or _defeats_caches(name, value)
+    )
+
+
+def _defeats_caches(name: str, value: str) -> bool:
+    """It is a random number, or the time in seconds or milliseconds. An id may be as long."""
+    if _RANDOM_NAME.fullmatch(name):
+        return value.isdigit() or value.startswith("0.")
+    if not (found := _CACHE_BUSTER.fullmatch(value)):
+        return False
+    return not found[1] or abs(int(found[1]) - time.time()) < _DAY_SECONDS
 
 
 def _without(names: set[str], url: Url, but: Container[str] = ()) -> str:

@@ -44,6 +44,7 @@ _TARGET = re.compile(r"""\b(?:href|src)\s*=\s*["']?([^"'\s>]{1,2000})""", re.IGN
 _WORD = re.compile(r"[0-9A-Za-z]+|[^\W_]")
 _CLOCK = re.compile(r"(?:\d{4}[-/]\d\d?[-/]\d\d?[ T])?\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?")
 _INDEX_FILE = re.compile(r"(?<!/)/++(?:(?:index|default)\.\w{3,5})?$")
+_PROGRAMS = ("php", "asp", "aspx", "jsp")
 _MOST_WORDS = 20_000
 # A not-found page may show a request's number or a trace id. A table of data shows more.
 _MOST_CHANGING_WORDS = 6
@@ -128,7 +129,9 @@ def place_of(url: Url) -> str:
     if url.query:
         return f"{url.path[:200]}?"
     top, _, rest = url.path.strip("/").partition("/")
-    return f"/{top[:200]}/" if rest else "/"
+    folder = f"/{top[:200]}/" if rest else "/"
+    # A server may answer 404 for a missing program, and give its front page for all else.
+    return f"{folder}*.{url.suffix}" if url.suffix in _PROGRAMS else folder
 
 
 def made_up(beside: Url) -> Url:

@@ -1,0 +1,72 @@
+"""What ordinary servers do that once cost pages, or kept a crawl from ending."""
+
+import time
+from itertools import count
+
+import pytest
+
+from netres.links.link_rules import repeats_itself
+from netres.model.urls import parse
+from netres.policies.traps.soft404 import made_up, place_of
+from tests.support.scenes import words
+from tests.support.web import Reply, html_page
+
+
+@pytest.mark.parametrize("switch", ["/lang/en", "/switch?lang=en"])
+def test_a_language_link_does_not_switch_the_other_pages(local, site, switch):
+    sessions, english = count(), set()
+
+    def page(request):
+        session = request.headers["Cookie"] or f"id={next(sessions)}"
+        headers = {"Set-Cookie": f"{session}; Path=/"}
+        if request.target == switch:
+            english.add(session)
+            return Reply(status=302, headers=headers | {"Location": "/welcome"})
+        n = int(request.query.get("n", 0))
+        text = "Not translated" if session in english else f"中文 {words(n)}"
+        return Reply(html_page(text, [switch, f"/?n={min(n + 1, 5)}"]), headers=headers)
+
+    site.fallback = page
+    local.crawl("webpage", seeds=site.url())
+    assert "中文".encode() in local.content(site.url("/?n=5"))
+    assert b"Not translated" in local.content(site.url("/welcome"))
+
+
+@pytest.mark.parametrize("redirects", [False, True])
+def test_a_notice_of_too_many_requests_is_no_page_and_retry_asks_again(local, site, redirects):
+    notice = html_page("您的访问过于频繁，请稍后再试", title="提示")
+    site.page("/", "Home", ["/a"])
+    site.add("/busy" if redirects else "/a", notice)
+    if redirects:
+        site.redirect("/a", "/busy")
+    local.crawl("webpage", seeds=site.url())
+    assert local.stored() == {site.url()} and local.outcome(site.url("/a")) == "blocked"
+    site.page("/a", "An article on why 访问过于频繁 appears", ["/", "/a", "/#top"])
+    local.run("retry")
+    local.crawl("webpage")
+    assert site.url("/a") in local.stored()
+
+
+@pytest.mark.parametrize("stamp", ["t={}", "t=0.{}", "rnd=77{}"])
+def test_links_with_a_number_against_caching_end(local, site, stamp):
+    now = count(int(time.time() * 1000))
+
+    def page(request):
+        links = [f"/{one}?{stamp.format(next(now))}" for one in "ab"]
+        return Reply(html_page(f"Page {request.path}", links))
+
+    site.fallback = page
+    local.crawl("webpage", seeds=site.url(), limit=50)
+    assert sorted(parse(one).path for one in local.stored()) == ["/", "/a", "/b"]
+
+
+def test_folders_that_repeat_in_any_order_are_a_trap():
+    mixed = "/help/about/about/help/help/about/help/about/about/a.html"
+    assert repeats_itself(parse(f"http://a.test{mixed}"))
+    for real in ("/src/main/java/org/app/src/main/java/org/app/a.html", "/a/b/a/a/b/a/b/b/a/b/"):
+        assert not repeats_itself(parse(f"http://a.test{real}"))
+
+
+def test_a_probe_for_a_program_does_not_answer_for_its_folder():
+    program, page = (parse(f"http://a.test/news/a.{one}") for one in ("php", "html"))
+    assert place_of(made_up(program)) == place_of(program) != place_of(page)
