@@ -52,7 +52,7 @@ def test_links_with_a_number_against_caching_end(local, site, stamp):
     now = count(int(time.time() * 1000))
 
     def page(request):
-        links = [f"/{one}?{stamp.format(next(now))}" for one in "ab"]
+        links = [f"/a?{stamp.format(next(now))}", f"/b?time={next(now)}"]
         return Reply(html_page(f"Page {request.path}", links))
 
     site.fallback = page

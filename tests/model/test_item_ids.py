@@ -69,7 +69,7 @@ def test_a_forum_that_takes_no_cookies_ends_though_it_counts_its_views(local, si
     site.route("/index.php", page)
     site.route("/topic.php", page)
     local.crawl("webpage", seeds=site.url("/index.php"), limit=100)
-    assert len(local.stored()) == (6 if "reply" in minted else 6 + 2 * 6)
+    assert len(local.stored()) == (6 if "reply" in minted else 8)  # two are the front page
 
 
 def test_an_item_is_forgotten_and_removed_by_its_real_url(local, site):

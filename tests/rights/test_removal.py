@@ -56,14 +56,14 @@ PROSE = " ".join(f"Sentence {n} tells of the {n * 7}th lecture's own topic." for
     ],
 )
 def test_what_a_place_covers(text, inside, outside):
-    place = removal._read_place(text)
+    place = removal._read_place(None, text)
     assert [one for one in f"{inside} {outside}".split() if place.covers(one)] == inside.split()
 
 
 @pytest.mark.parametrize("text", ["", "*", "/course", "a.edu/cs*", "ftp://a.edu", "a*.edu"])
 def test_what_is_no_place_is_refused(text):
     with pytest.raises(NetresError):
-        removal._read_place(text)
+        removal._read_place(None, text)
 
 
 def test_results_on_their_way_are_turned_away(desk):  # noqa: F811

@@ -33,6 +33,7 @@ def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
         for name, value in pairs
         if _may_be_minted(name, value) and (is_seed or own.get(name, value) != value)
     }
+    minted.update(name for name, value in pairs if _defeats_caches(name, value))
     minted.update(filter(_SESSION_NAME.fullmatch, own))
     if not minted:
         return None
