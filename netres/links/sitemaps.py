@@ -87,8 +87,8 @@ def read_sitemap(body: bytes, url: Url, expected: bool = False) -> Sitemap | Non
 
 
 def _told_apart(entries: list[SitemapEntry]) -> list[SitemapEntry]:
-    urls = told_apart([one.url for one in entries])
-    return [replace(one, url=url) for one, url in zip(entries, urls, strict=True)]
+    named = zip(entries, told_apart([one.url for one in entries]), strict=True)
+    return [one if url is one.url else replace(one, url=url) for one, url in named]
 
 
 def _root(head: bytes) -> re.Match[str] | None:

@@ -99,14 +99,15 @@ def is_ordinary(link: Link) -> bool:
 
 def _may_be_listed(link: Address, on: Address, tool: str, label: str) -> bool:
     """A list links to ?a=share&id=7 by a title of its own, while a tool's label recurs."""
+    words = count_words(label)
+    if not words or is_tool_word(label.lower().split()[0]):  # "Share this event" is a button's
+        return False
     if not (link.parameters or link.hashes or tool in (*CHANGES, SPECIAL)):
-        # /news/history/ may be an article. "Share this event" is a button's text.
-        return count_words(label) > 1 and not is_tool_word(label.lower().split()[0])
-    ids = set(filter(str.isdigit, link.ids))
-    if ids <= on.subjects or not count_words(label) or is_tool_word(label.lower().split()[0]):
+        return words > 1  # /news/history/ may be an article
+    if set(filter(str.isdigit, link.ids)) <= on.subjects:
         return False
     is_named_by_a_verb = any(is_kind(name) for name, _ in link.parameters)
-    return tool == FORM or (is_named_by_a_verb and count_words(label) > BUTTON_WORDS)
+    return tool == FORM or (is_named_by_a_verb and words > BUTTON_WORDS)
 
 
 def _says_download(link: Address, on: Address, label: str) -> bool:
