@@ -5,6 +5,7 @@ from http.client import responses
 
 from netres.config import Config
 from netres.fetch.errors import Cause, FetchError
+from netres.html.gates.challenges import RATE_LIMIT
 from netres.links.link_rules import PRIVATE, LinkRules
 from netres.messages import say
 from netres.model.item_ids import told_apart
@@ -16,6 +17,7 @@ from netres.policies.content.budgets import SAMPLE
 
 # A URL that is told to wait this many times, while its host answers others, is given up.
 _MOST_WAITS = 30
+_TRIES_AFTER_A_NOTICE = 4
 _MOST_COOKIES = 20
 
 
@@ -72,12 +74,11 @@ def redirect(
         resend=data.resend if target.origin == here.origin else None,  # its headers may be secret
         sent=target.secret,
     )
-    if data.at:  # this row follows a cycle in place
+    if data.at or data.own_session:  # this row follows its redirects in place
         redirects = onward.redirects._replace(gated=before.gated)
         onward = onward._replace(at=target.href, redirects=redirects)
-        return Decision(
-            Outcome.QUEUED, say("redirected_to", "redirected to {url}", url=target), data=onward
-        )
+        detail = say("redirected_to", "redirected to {url}", url=target)
+        return Decision(Outcome.QUEUED, detail, attempts=task.attempts, data=onward)
     role = task.role
     if role in (Role.LINK, Role.LEAF):
         role = Role.LINK if target in rules.scope else Role.LEAF
@@ -106,6 +107,21 @@ def slow_down(task: Task, status: int, wait: float, retries: int, config: Config
     if decision.outcome is Outcome.FAILED and decision.attempts < _MOST_WAITS:
         # Being told to wait is no fault of the URL.
         return decision._replace(outcome=Outcome.QUEUED, detail=detail)
+    return decision
+
+
+def too_fast(task: Task, retries: int, config: Config) -> Decision:
+    """Decides on a notice of too many requests with status 200, or on a redirect to one."""
+    data, note = task.data, HostNote(RATE_LIMIT, failed=True)
+    if data.redirects.temporary and not data.at:  # the URLs that led here are tried again instead
+        return Decision(Outcome.BLOCKED, RATE_LIMIT, note=note)
+    retries = retries and max(retries, _TRIES_AFTER_A_NOTICE)
+    decision = _back_off(task, RATE_LIMIT, retries, Outcome.BLOCKED, config.patience)
+    if decision.outcome is Outcome.FAILED:
+        return Decision(Outcome.BLOCKED, RATE_LIMIT, note=note._replace(refused=True))
+    if data.at and data.state is None:  # it has followed a redirect here, and starts again
+        redirects = Redirects(gate=data.redirects.gate, gated=data.redirects.gated)
+        return decision._replace(data=data._replace(at=task.url.href, redirects=redirects))
     return decision
 
 

@@ -10,6 +10,7 @@ import time
 from functools import cached_property
 from pathlib import Path
 from typing import Self
+from weakref import WeakKeyDictionary
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -38,6 +39,7 @@ class CookiesMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._jars: dict[tuple[object, bool, str], CookieJar] = {}
+        self._own_jars = WeakKeyDictionary[Request, CookieJar]()  # for tasks with `own_session`
         self._file = str(crawler.settings.get("NETRES_COOKIES_FILE") or "").strip()
         self._file_version: tuple[int, int] | None = None
         self._logins: list[Cookie] = []
@@ -88,6 +90,8 @@ class CookiesMiddleware:
 
     def _jar(self, request: Request, url: Url) -> CookieJar:
         """Hosts with a login have a jar apart: what they set may be good for their whole domain."""
+        if (task := request.meta.get(TASK)) and task.data.own_session:
+            return self._own_jars.setdefault(request, CookieJar())
         if self._file:
             self._read_file_if_new()
         has_cookies = self._rules.gets_cookies(url.host)

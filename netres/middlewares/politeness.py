@@ -13,7 +13,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import load_object
 
 from netres.engine import signals
-from netres.engine.requests import TASK, task_of
+from netres.engine.requests import IN_TURN, TASK, task_of
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import is_api
 from netres.errors import NetresError
@@ -21,6 +21,7 @@ from netres.fetch.errors import Cause, FetchError
 from netres.fetch.probe import addresses_of
 from netres.links.addresses import is_private
 from netres.messages import say
+from netres.middlewares.rate_notices import TOO_FAST, RateNotices
 
 _ADDRESS_SECONDS = 60.0
 _MOST_ADDRESSES = 10_000
@@ -39,6 +40,7 @@ class PolitenessMiddleware:
             if handlers[scheme] and not hasattr(load_object(handlers[scheme]), "checks_addresses")
         }
         self._public_until: dict[str, float] = {}
+        self._notices = RateNotices()
         crawler.signals.connect(self._request_sent, signals.request_sent)
 
     @classmethod
@@ -73,7 +75,12 @@ class PolitenessMiddleware:
         task = request.meta.get(TASK)
         is_plain = response.status < 400 or response.status == 404
         if task and is_plain and not (task.for_robots or is_api(self._crawler.spider, task)):
-            worker_of(self._crawler).leases.end_turn(task)
+            worker = worker_of(self._crawler)
+            is_live = not (worker.parts.link_rules.rules.archive or IN_TURN in request.meta)
+            if is_live and self._notices.is_one(task, response):
+                response.flags.append(TOO_FAST)
+            else:
+                worker.leases.end_turn(task)
         return response
 
     def _request_sent(self, request: Request) -> None:

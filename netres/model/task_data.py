@@ -52,6 +52,7 @@ class TaskData(NamedTuple):
     guessed: bool = False  # a script or a form may lead here, so a 404 is no error
     caution: str = ""  # what its link showed: a netres.links.cautions.Caution
     requested: bool = False  # a subclass of a built-in spider made a Request for it
+    own_session: bool = False  # its file comes through the session: see redirects.shared_ends
     overruled: bool = False  # `retry` let it in against a guess
     captures: Sequence[Sequence[str]] = ()  # in an archive: each a timestamp and a URL
     slots: Json | None = None  # read and written through `Slot` alone

@@ -118,8 +118,11 @@ class Task(NamedTuple):
 
     @property
     def page_url(self) -> Url:
-        """A further page belongs to the first, but a redirect's end is a page of its own."""
-        return self.fetch_url if self.data.state is None else self.url
+        """A redirect's end is a page of its own.
+
+        A further page belongs to the first, and a file of the session to the URL that chose it.
+        """
+        return self.fetch_url if self.data.state is None and not self.data.own_session else self.url
 
 
 class Record(NamedTuple):

@@ -8,8 +8,11 @@ import pytest
 from netres.links.link_rules import repeats_itself
 from netres.model.urls import parse
 from netres.policies.traps.soft404 import made_up, place_of
+from tests.support.pdfs import pdf
 from tests.support.scenes import words
 from tests.support.web import Reply, html_page
+
+NOTICE = html_page("您的访问过于频繁，请稍后再试", title="提示")
 
 
 @pytest.mark.parametrize("switch", ["/lang/en", "/switch?lang=en"])
@@ -32,19 +35,61 @@ def test_a_language_link_does_not_switch_the_other_pages(local, site, switch):
     assert b"Not translated" in local.content(site.url("/welcome"))
 
 
+@pytest.mark.parametrize("way", ["in place", "by a redirect", "at a redirect's end"])
+def test_a_notice_of_too_many_requests_rests_the_host_and_costs_no_page(local, site, way):
+    asked, paths = [], [f"/{name}" for name in "abcdef"]
+
+    def page(request):
+        if way == "at a redirect's end" and request.path in paths:
+            return Reply(status=302, headers={"Location": f"/pages{request.path}"})
+        asked.append(time.monotonic())
+        if len(asked) < 3 or asked[-1] - asked[2] > 0.8:
+            return Reply(html_page(f"{request.path} {words(ord(request.path[-1]))}"))
+        is_moved = way == "by a redirect"
+        return Reply(status=302, headers={"Location": "/busy"}) if is_moved else Reply(NOTICE)
+
+    site.page("/", "Home", paths)
+    site.add("/busy", NOTICE)
+    site.fallback = page
+    local.crawl("webpage", seeds=site.url())
+    assert sorted(one[-1] for one in local.stored()) == list("/abcdef")
+    assert len(asked) <= 12
+
+
 @pytest.mark.parametrize("redirects", [False, True])
 def test_a_notice_of_too_many_requests_is_no_page_and_retry_asks_again(local, site, redirects):
-    notice = html_page("您的访问过于频繁，请稍后再试", title="提示")
     site.page("/", "Home", ["/a"])
-    site.add("/busy" if redirects else "/a", notice)
+    site.add("/busy" if redirects else "/a", NOTICE)
     if redirects:
         site.redirect("/a", "/busy")
-    local.crawl("webpage", seeds=site.url())
+    local.crawl("webpage", seeds=site.url(), RETRY_TIMES=0)
     assert local.stored() == {site.url()} and local.outcome(site.url("/a")) == "blocked"
     site.page("/a", "An article on why 访问过于频繁 appears", ["/", "/a", "/#top"])
     local.run("retry")
     local.crawl("webpage")
     assert site.url("/a") in local.stored()
+
+
+def test_downloads_that_redirect_to_one_url_and_differ_by_session(netres, site):
+    sessions, chosen = count(), {}
+    files = {f"/down?id={n}": pdf(words(n)) for n in range(6)}
+
+    def reply(request):
+        session = request.headers["Cookie"] or f"id={next(sessions)}"
+        headers = {"Set-Cookie": f"{session}; Path=/"}
+        if request.target == "/send":
+            body = files.get(chosen.get(session))
+            return Reply(body or "", 200 if body else 404, {"Content-Type": "application/pdf"})
+        if request.target in files:
+            chosen[session] = request.target
+            return Reply(status=302, headers=headers | {"Location": "/send"})
+        return Reply(html_page("Handouts", list(files)), headers=headers)
+
+    site.fallback = reply
+    for _ in range(2):
+        netres.crawl("combined", seeds=site.url(), refresh="all")
+        assert {path: netres.content(site.url(path)) for path in files} == files
+        files["/down?id=2"] = pdf(words(20))
 
 
 @pytest.mark.parametrize("stamp", ["t={}", "t=0.{}", "rnd=77{}"])

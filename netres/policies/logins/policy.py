@@ -1,13 +1,9 @@
-"""A URL that redirects to a login form is `blocked` like the form, so that `retry` reopens it.
-
-So is one that redirects to a notice of too many requests.
-"""
+"""A URL that redirects to a login form is `blocked` like the form, so that `retry` reopens it."""
 
 from collections.abc import Sequence
 
 from netres.catalog.base import Catalog
 from netres.catalog.crawls import Crawl, stored_url
-from netres.html.gates.challenges import RATE_LIMIT
 from netres.links.commands import is_login
 from netres.messages import say, to_columns
 from netres.model.outcomes import Outcome
@@ -57,8 +53,7 @@ def towards_login(task: Task, redirect: Decision, is_logged_in: bool) -> Decisio
 
 class Logins(Policy):
     def follow_up(self, results: list[PageResult], transaction: Transaction) -> None:
-        for wall in (LOGIN_WALL, RATE_LIMIT):
-            _block_redirects_to(wall, self.catalog, self.crawl_id, results)
+        _block_redirects_to_logins(self.catalog, self.crawl_id, results)
 
     @staticmethod
     def summary(catalog: Catalog, crawl: Crawl) -> list[str]:
@@ -70,25 +65,23 @@ class Logins(Policy):
         ]
 
 
-def _block_redirects_to(
-    wall: str, catalog: Catalog, crawl_id: int, results: Sequence[PageResult]
+def _block_redirects_to_logins(
+    catalog: Catalog, crawl_id: int, results: Sequence[PageResult]
 ) -> None:
-    """A redirect may commit before the page that it leads to, or after."""
-    is_form = wall == LOGIN_WALL
+    """A redirect may commit before its login form or after."""
     walls = [
         one.task.url.key
         for one in results
-        if (one.outcome is Outcome.BLOCKED and one.decision.detail == wall)
-        or (is_form and one.outcome is Outcome.ROBOTS and is_login(one.task.url))
+        if (one.outcome is Outcome.BLOCKED and one.decision.detail == LOGIN_WALL)
+        or (one.outcome is Outcome.ROBOTS and is_login(one.task.url))
     ]
     if targets := [one.decision.target.url for one in results if one.decision.target]:
-        found = catalog.among(_WALLS, [url.key for url in targets], [crawl_id, wall])
+        found = catalog.among(_WALLS, [url.key for url in targets], [crawl_id, LOGIN_WALL])
         # Many sites bar their login form in robots.txt, so only its name tells what it is.
-        forms = [url.key for url in targets if is_form and is_login(url)]
-        barred = catalog.among(_BARRED, forms, [crawl_id])
+        barred = catalog.among(_BARRED, [url.key for url in targets if is_login(url)], [crawl_id])
         walls += [key for (key,) in (*found, *barred)]
     while walls:
-        rows = catalog.among(_BLOCK, walls, [*to_columns(wall), crawl_id])
+        rows = catalog.among(_BLOCK, walls, [*to_columns(LOGIN_WALL), crawl_id])
         walls = [key for (key,) in rows]
 
 

@@ -3,11 +3,13 @@
 from netres.catalog.base import Catalog
 from netres.catalog.links import Found, add_seeds
 from netres.catalog.row_update import row_update, write_updates
+from netres.frontier.base import Entry
 from netres.links.scope import Seed, folder_of, without_www
 from netres.model.outcomes import READ, Outcome
 from netres.model.tasks import Link, PageResult, Role, Task
 from netres.policies.base import Policy, Transaction
 from netres.policies.redirects.cycles import follow_in_place, leads_back, retry_past_gates
+from netres.policies.redirects.shared_ends import retry_past_shared_ends
 
 
 class Redirects(Policy):
@@ -18,14 +20,17 @@ class Redirects(Policy):
 
     def follow_up(self, results: list[PageResult], transaction: Transaction) -> None:
         redirects = [one for one in results if one.decision.target]
-        past_gates = retry_past_gates(self.catalog, self.crawl_id, redirects)
-        transaction.entries += past_gates.values()
+        reopened: dict[int, Entry] = {}
+        if not self.context.crawl.rules.archive:
+            reopened = retry_past_shared_ends(self.catalog, self.crawl_id, results)
+        reopened |= retry_past_gates(self.catalog, self.crawl_id, redirects)
+        transaction.entries += reopened.values()
         for result in redirects:
             task, target = result.task, result.decision.target
             assert target
             if target.role is Role.SEED and target.outcome is Outcome.QUEUED:
                 self._extend_scope(task, target, transaction)
-            if task.id not in past_gates:
+            if task.id not in reopened:
                 self._reopen_if_cycle(result, target, transaction)
 
     def _screened(self, result: PageResult) -> PageResult:

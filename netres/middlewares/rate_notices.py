@@ -1,0 +1,43 @@
+"""Knows a notice of too many requests that does not come with status 429."""
+
+from scrapy.http import Response
+
+from netres.engine.responses import is_page, page_of, url_header
+from netres.html.gates.challenges import RATE_LIMIT
+from netres.model.tasks import Task
+from netres.model.urls import resolve
+
+TOO_FAST = "too_fast"  # the flag of such a response
+_LONGEST_NOTICE = 20_000  # bytes, with its styles
+_MOST_ADDRESSES = 1000
+
+
+class RateNotices:
+    """A site gives the notice in place of a page, or redirects to a page that is the notice."""
+
+    def __init__(self) -> None:
+        self._first_sent_by: dict[bytes, str] = {}  # by the key of the notice's URL
+
+    def is_one(self, task: Task, response: Response) -> bool:
+        here, redirects = task.fetch_url, task.data.redirects
+        if response.status != 200:
+            return bool(self._first_sent_by) and self._leads_to_one(task, response)
+        if not _says_too_fast(task, response):
+            self._first_sent_by.pop(here.key, None)
+            return False
+        if redirects.temporary and len(self._first_sent_by) < _MOST_ADDRESSES:
+            self._first_sent_by.setdefault(here.key, redirects.via[-1])
+        return True
+
+    def _leads_to_one(self, task: Task, response: Response) -> bool:
+        """The first URL that led there looks again: its target may be a page that was held back."""
+        location, here = url_header(response, b"Location"), task.fetch_url
+        target = resolve(location, here) if location else None
+        return bool(target and self._first_sent_by.get(target.key, here.href) != here.href)
+
+
+def _says_too_fast(task: Task, response: Response) -> bool:
+    body = response.body
+    if len(body) > _LONGEST_NOTICE or body.count(b"<a ") > 2:  # so few pages are parsed twice
+        return False
+    return is_page(response) and page_of(response, task.fetch_url).challenge == RATE_LIMIT
