@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from netres.html.page import Page
+from netres.links.languages import SWITCHES_TO, switched_to
 from netres.links.link_rules import OUT_OF_SCOPE, LinkRules, Verdict
 from netres.links.sharing import direct_url
 from netres.links.suffixes import may_be_document, promises, type_in_url
@@ -90,6 +91,8 @@ class LinkFilter:
             return self._refused(Link(url, role, depth, 0, anchor, data), _OFF_TOPIC)
         if page and self._documents and may_be_document(url, anchor, self._documents):
             data = data._replace(context=page.link_context(found))
+        if page and (language := switched_to(url, page, is_seed=depth == 1)):
+            data = SWITCHES_TO.set(data, language)
         link = Link(url, role, depth, priority, anchor, data)
         return link._replace(**verdict._asdict()) if verdict else link
 

@@ -5,7 +5,6 @@ nothing of the cookies that a redirect hands to another worker.
 """
 
 import logging
-import re
 import time
 from functools import cached_property
 from pathlib import Path
@@ -21,9 +20,8 @@ from netres.engine.requests import TASK
 from netres.engine.responses import LOGGED_IN
 from netres.engine.scheduler import worker_of
 from netres.errors import NetresError
-from netres.fetch.bodies import FOR_BROWSER
+from netres.links.languages import SWITCHES_TO
 from netres.links.link_rules import LinkRules
-from netres.model.tasks import Role
 from netres.model.urls import Url, parse
 from netres.policies.logins.cookie_file import read_cookie_file
 from netres.policies.logins.cookie_jar import Cookie, CookieJar
@@ -31,8 +29,6 @@ from netres.policies.logins.cookie_jar import Cookie, CookieJar
 logger = logging.getLogger("netres")
 
 SCRIPT_COOKIES = "netres_script_cookies"  # in a request's meta: a browser tab's Cookie header
-# ?lang=en, &request_locale=zh_CN and /setlang/en
-_LANGUAGE = re.compile(r"(?:lang|language|locale)[=/]([a-z]{2}|english)(?![a-z])")
 
 
 class CookiesMiddleware:
@@ -96,7 +92,7 @@ class CookiesMiddleware:
             self._read_file_if_new()
         has_cookies = self._rules.gets_cookies(url.host)
         has_login = has_cookies or bool(self._rules.scope.login(url))
-        language = "" if has_login else _language(request, url)
+        language = SWITCHES_TO.of(task.data) if task and not has_login else ""
         name = request.meta.get("cookiejar"), has_login, language
         if name not in self._jars:
             self._jars[name] = CookieJar()
@@ -127,18 +123,6 @@ class CookiesMiddleware:
 
 def cookies_of(crawler: Crawler) -> CookiesMiddleware | None:
     return crawler.get_downloader_middleware(CookiesMiddleware)
-
-
-def _language(request: Request, url: Url) -> str:
-    """Returns the language that a link asks for. Each has a jar apart.
-
-    A site remembers a click on "English", and would give all later pages in that language.
-    """
-    task = request.meta.get(TASK)
-    if task is None or task.role is Role.SEED or FOR_BROWSER in request.meta:
-        return ""
-    found = _LANGUAGE.search(" ".join([*task.data.redirects.via, url.href]).lower())
-    return found[1] if found else ""
 
 
 def _url_of(request: Request) -> Url | None:
