@@ -12,8 +12,9 @@ from netres.model.url_secrets import minted_ids, with_minted_ids_hidden
 from netres.model.urls import Url, parse
 
 MaybeUrl = TypeVar("MaybeUrl", Url, Url | None)
+Ids = dict[Url, tuple[str, ...]]
 
-_LEAST_ON_AN_ITEM = 3  # values for one URL, on a page that is itself such an item
+_LEAST_IN_DOUBT = 3  # values for one URL, on a page that may have a session
 
 
 def as_item(url: Url) -> Url:
@@ -28,7 +29,7 @@ def as_item(url: Url) -> Url:
 def told_apart(urls: Sequence[MaybeUrl], on: Url | None = None) -> Sequence[MaybeUrl]:
     """Takes the links of one page or list, and makes an item of each whose id shows itself one.
 
-    If the page `on` is such an item, so are the links with its id.
+    If the page `on` is such an item, so are its links with an id, as a rule.
     """
     items: set[Url] = _items_in(urls, on)
     return [as_item(url) if url and url in items else url for url in urls] if items else urls
@@ -39,13 +40,28 @@ def _items_in(urls: Sequence[Url | None], on: Url | None) -> set[Url]:
     if not ids:
         return set()
     own = minted_ids(on.secret) if on else ()
-    if on and own and on != as_item(on):  # it came with a session, so that is what its site means
-        return set()
     others = {url: one for url, one in ids.items() if one != own}
     # A forum puts its session on most links, and a post may quote links with other people's.
-    if not others or 2 * max(Counter(others.values()).values()) > len(others):
-        return ids.keys() - others.keys()
-    # If a site gave each link a new session, two links to its front page would lead on for ever.
-    least = _LEAST_ON_AN_ITEM if own else 2
-    values = Counter(key for key, _ in {(url.key, one) for url, one in others.items()})
-    return {url for url, one in ids.items() if one == own or values[url.key] >= least}
+    uses = Counter(others.values())
+    session = next((one for one, n in uses.items() if n > 1 and 2 * n > len(others)), None)
+    others = {url: one for url, one in others.items() if one != session}
+    if not (on and own and on == as_item(on)):
+        return _with_values(others, _LEAST_IN_DOUBT if own or session else 2)
+    handed_on = {url for url, one in ids.items() if one == own}
+    if not _is_minted_for_each(others, sum(url.host == on.host for url in urls if url)):
+        return handed_on | others.keys()  # this site names its items so
+    # Such a site's links to the page itself would lead on for ever.
+    elsewhere = {url: one for url, one in others.items() if url.path != on.path}
+    return handed_on | _with_values(elsewhere, _LEAST_IN_DOUBT)
+
+
+def _with_values(ids: Ids, least: int) -> set[Url]:
+    """Returns the links whose URL has at least so many values."""
+    values = Counter(key for key, _ in {(url.key, one) for url, one in ids.items()})
+    return {url for url in ids if values[url.key] >= least}
+
+
+def _is_minted_for_each(ids: Ids, links: int) -> bool:
+    """A few sites give every link a new session, whatever it leads to."""
+    places = {url.key for url in ids}
+    return len(places) >= _LEAST_IN_DOUBT and len(set(ids.values())) > 0.8 * links

@@ -43,7 +43,7 @@ def test_a_forums_session_stays_one_beside_links_that_its_posts_quote():
 def test_an_item_hands_its_id_on_and_a_session_does_not():
     [page] = urls(f"t.jsp?sid={IDS[0]}")
     links = urls(f"cv.jsp?sid={IDS[0]}", f"t.jsp?sid={IDS[1]}", f"faq.jsp?sid={IDS[2]}")
-    assert items(links, as_item(page)) == [True, False, False]
+    assert items(links, as_item(page)) == [True] * 3
     assert items(links, page) == [False] * 3
 
 
@@ -51,8 +51,15 @@ def test_an_item_may_list_further_items():
     [page] = urls(f"dept.jsp?sid={IDS[0]}")
     staff = urls(*(f"t.jsp?sid={one}" for one in IDS[1:4]))
     assert items(staff, as_item(page)) == [True] * 3
-    assert items(staff, page) == [False] * 3
-    assert items(staff[:2], as_item(page)) == [False] * 2
+    assert items(staff, page) == [True] * 3  # the only link to a list shows nothing of its id
+    assert items(staff[:2], as_item(page)) == [True] * 2  # as two attachments do
+    assert items(staff[:2], page) == [False] * 2
+
+
+def test_items_are_told_beside_a_menu_whose_links_share_an_id():
+    menu = urls(*(f"column.jsp?n={n}&sid={IDS[0]}" for n in range(8)))
+    staff = urls(*(f"t.jsp?sid={one}" for one in IDS[1:4]))
+    assert items([*menu, *staff]) == [False] * 8 + [True] * 3
 
 
 @pytest.mark.parametrize("minted", ["for each reply", "for each link"])
