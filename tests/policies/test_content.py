@@ -141,6 +141,17 @@ def test_a_link_that_shares_a_page_does_not_set_it_apart(desk, has_one_key):
     assert len(kept(desk)) == 2
 
 
+def test_a_download_through_a_pages_own_script_sets_it_apart(desk):
+    body = f"<p>{prose(1)}</p><p>{{}}"
+    pages = {
+        f"/index.php?id={n}": page("Sheet", body.format(link(f"/index.php?file=5{n}", "notes.pdf")))
+        for n in range(2)
+    }
+    pages["/"] = page("Home", "".join(link(one, "Sheet") for one in pages))
+    walk_with_keys(desk, pages, lambda href: href == "/")
+    assert kept(desk) == set(pages)
+
+
 def test_of_the_empty_pages_past_a_lists_end_one_stands_for_all(desk):
     pages = {f"/list?c=1&page={n}": page("News", f"<p>暂无内容<p>第{n}页") for n in range(2, 9)}
     crawl(desk, with_home(pages))

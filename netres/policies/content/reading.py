@@ -196,7 +196,7 @@ def _details(page: Page, lines: Sequence[Line]) -> Iterator[str]:
             yield url.href
         elif label and url and type_by_suffix(url) and not url.query:
             yield url.path.rpartition("/")[2]  # a folder that was copied has the same names
-        elif url and url.path != page.url.path and _is_attachment(label.lower(), url):
+        elif url and _is_attachment(label.lower(), url) and not _is_export(url, page.url):
             yield url.href  # such as /attachment/2/
 
 
@@ -204,6 +204,12 @@ def _is_attachment(label: str, url: Url) -> bool:
     """Each revision of a repository's file has a link to download it, so a hash does not count."""
     names_a_file = any(map(type_by_name, _FILE_NAME.findall(label)))
     return bool(names_a_file or DOWNLOAD.search(label)) and not address_of(url).hashes
+
+
+def _is_export(link: Url, page: Url) -> bool:
+    """?id=1&do=download is the page itself in another form. ?file=51 is none."""
+    ours, theirs = address_of(link), address_of(page)
+    return link.path == page.path and set(ours.parameters) >= set(theirs.parameters)
 
 
 def _names(url: Url, anchor: str) -> list[str]:
