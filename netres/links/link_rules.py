@@ -226,11 +226,7 @@ def is_in(pattern: re.Pattern[str], url: Url) -> bool:
 
 def repeats_itself(url: Url) -> bool:
     """Says whether the path goes /help/help/help/... for longer than any real site's does."""
-    if url.path.count("/") <= _MOST_REPEATS:
-        return False
-    # Two relative links give /help/about/about/help/..., in any order.
-    names = [one for one in url.path.split("/")[1:-1] if len(one) > 2 and not one.isdigit()]
-    return _tail_repeats(url) >= _MOST_REPEATS or len(names) - len(set(names)) >= _MOST_REPEATS - 1
+    return url.path.count("/") > _MOST_REPEATS and _tail_repeats(url) >= _MOST_REPEATS
 
 
 def _tail_repeats(url: Url) -> int:

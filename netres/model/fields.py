@@ -56,7 +56,11 @@ class Item:
     id: int = _field(
         "Never changes and is never reused. A URL collected again keeps its id", shown=_BOTH
     )
-    url: str = _field("The final URL after redirects, without its fragment. Unique", shown=_BOTH)
+    url: str = _field(
+        "The final URL after redirects, without its fragment, unless "
+        "[only the session](outcomes.md#awkward-servers) tells that URL's files apart. Unique",
+        shown=_BOTH,
+    )
     host: str = _field("Lower case, without the port", shown=_BOTH)
     pagetype: str = _field(
         "`webpage`, `quiz`, `pdf`, `doc`, `ppt`, `image` or `video`", shown=_BOTH

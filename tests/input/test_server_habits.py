@@ -35,6 +35,24 @@ def test_a_language_link_does_not_switch_the_other_pages(local, site, switch):
     assert b"Not translated" in local.content(site.url("/welcome"))
 
 
+@pytest.mark.parametrize("links", [["/doc?id=1&lang=en"], ["/a?lang=en", "/b?lang=en"]])
+def test_a_link_that_only_carries_a_language_keeps_the_session(local, site, links):
+    site.add("/", html_page("Home", [*links, "/x", "/y"]), headers={"Set-Cookie": "id=1"})
+    site.fallback = lambda one: Reply(html_page(one.target), 200 if one.headers["Cookie"] else 403)
+    local.crawl("webpage", seeds=site.url())
+    assert local.stored() >= set(map(site.url, links))
+
+
+def test_a_site_that_must_be_entered_by_a_language_is_entered(local, site):
+    site.page("/", "Choose", ["/enter?lang=en", "/enter?lang=fr"])
+    site.route("/enter", lambda _: Reply("", 302, {"Location": "/in", "Set-Cookie": "l=1"}))
+    site.fallback = lambda one: Reply(
+        html_page(one.path, ["/a"]), 200 if one.headers["Cookie"] else 403
+    )
+    local.crawl("webpage", seeds=site.url())
+    assert site.url("/a") in local.stored()
+
+
 @pytest.mark.parametrize("way", ["in place", "by a redirect", "at a redirect's end"])
 def test_a_notice_of_too_many_requests_rests_the_host_and_costs_no_page(local, site, way):
     asked, paths = [], [f"/{name}" for name in "abcdef"]
@@ -92,24 +110,38 @@ def test_downloads_that_redirect_to_one_url_and_differ_by_session(netres, site):
         files["/down?id=2"] = pdf(words(20))
 
 
-@pytest.mark.parametrize("stamp", ["t={}", "t=0.{}", "rnd=77{}"])
+@pytest.mark.parametrize("stamp", ["t={}", "t=0.{}", "rnd=77{}", "r=77{}"])
 def test_links_with_a_number_against_caching_end(local, site, stamp):
-    now = count(int(time.time() * 1000))
+    now, views = count(int(time.time() * 1000)), count()
 
     def page(request):
         links = [f"/a?{stamp.format(next(now))}", f"/b?time={next(now)}"]
-        return Reply(html_page(f"Page {request.path}", links))
+        return Reply(html_page(f"Page {request.path}, seen {next(views)} times", links))
 
     site.fallback = page
     local.crawl("webpage", seeds=site.url(), limit=50)
     assert sorted(parse(one).path for one in local.stored()) == ["/", "/a", "/b"]
 
 
-def test_folders_that_repeat_in_any_order_are_a_trap():
-    mixed = "/help/about/about/help/help/about/help/about/about/a.html"
-    assert repeats_itself(parse(f"http://a.test{mixed}"))
-    for real in ("/src/main/java/org/app/src/main/java/org/app/a.html", "/a/b/a/a/b/a/b/b/a/b/"):
-        assert not repeats_itself(parse(f"http://a.test{real}"))
+def test_pages_of_one_text_keep_their_files_under_an_id_named_like_a_random_number(local, site):
+    site.page("/", "Reports", [f"/view?r=10000{n}" for n in range(3)])
+    site.route("/view", lambda one: Reply(html_page("Ready", [f"/get?r=6{one.query['r']}"])))
+    site.route("/get", lambda one: Reply(pdf(one.query["r"]), content_type="application/pdf"))
+    local.crawl("combined", seeds=site.url())
+    assert len(local.stored("pdf")) == 3
+
+
+@pytest.mark.parametrize("name", ["", "a.html"])
+def test_one_page_for_any_path_ends_though_it_counts_its_views(local, site, name):
+    views, links = count(), [f"{folder}/{name}" for folder in ("help", "about", "news")]
+    site.fallback = lambda _: Reply(html_page(f"Welcome, visitor {next(views)}", links))
+    local.crawl("webpage", seeds=site.url(), limit=50)
+    assert len(local.stored()) <= 4  # at most one copy for each folder that is probed
+
+
+def test_a_path_of_filters_is_no_trap():
+    filters = "".join(f"/{name}/all" for name in words(1).split()[:8])
+    assert not repeats_itself(parse(f"http://a.test/courses{filters}/page/1"))
 
 
 def test_a_probe_for_a_program_does_not_answer_for_its_folder():

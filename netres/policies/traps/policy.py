@@ -148,6 +148,7 @@ class Traps(Policy):
                 return Decision(Outcome.HTTP_ERROR, detail, missing=True)
             # With numbers left out of the mark, the first copy may have been another page.
             is_other = page.is_loose and not (first and is_same_page(first, probes))
+            is_other |= page.is_misplaced and (first is None or first.href == url.href)
             if is_other and self._is_first(url, probes):
                 return None
             return Decision(Outcome.TRAP, detail, closed_by=ClosedBy.SOFT_404)
@@ -203,5 +204,7 @@ def _is_suspect(result: PageResult, page: Lookalike, first: Reply | None) -> boo
         return False  # an earlier pass took it, and it is not known to have changed
     if task.previous is Outcome.STORED and page.is_loose and not task.data.at:
         return True  # not even a first copy may replace a stored page
+    if page.is_misplaced and task.previous not in READ:
+        return True
     other = first and stored_url(first.href)
     return bool(other and url.key != other.key and (page.is_loose or not is_alias(url, other)))

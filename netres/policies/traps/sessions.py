@@ -2,18 +2,18 @@
 
 import re
 import time
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from netres.html.page import Page
 from netres.model.urls import Url
-from netres.policies.traps.patterns import digest
+from netres.policies.traps.patterns import digest, text_shape
 
 _PAIR = re.compile(r"(?<![^&])([^&=]+)=([\w%.:-]{6,})(?![^&])")
 _SESSION_NAME = re.compile(r"s|\w?sid|\w*sess\w*", re.IGNORECASE)
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[a-z]).{12}", re.IGNORECASE)
 _CACHE_BUSTER = re.compile(r"0\.\d{6,}|(\d{10})(?:\d{3}|\.\d+)?", re.ASCII)
 _RANDOM_NAME = re.compile(r"_|r|rnd|rand(?:om)?|nocache", re.IGNORECASE)
-_DAY_SECONDS = 86_400
+_DAY_SECONDS, _JUST_NOW_SECONDS = 86_400, 300
 
 
 def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
@@ -27,6 +27,8 @@ def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
     pairs = [
         pair for url in page.links if url.host == page.url.host for pair in _PAIR.findall(url.query)
     ]
+    if own.get("r", "").isdigit() and all(url.path != page.url.path for url in page.links):
+        return None  # an id is as often named so, and this page does not renew it
     # A seed has no id yet. Any other page hands out a new one in the place of its own.
     minted = {
         name
@@ -37,6 +39,8 @@ def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
     minted.update(filter(_SESSION_NAME.fullmatch, own))
     if not minted:
         return None
+    if (names := minted.intersection(own)) and all(_is_renewed(name, pairs) for name in names):
+        likeness = text_shape(page.text.encode(), page.url)  # a counter may differ too
     # A link that repeats the page's own id may need it: /file?sid=1 from /about?sid=1.
     repeated = set(page.url.query.split("&"))
     parts = [_without(minted, page.url), *(_without(minted, url, repeated) for url in page.links)]
@@ -49,13 +53,22 @@ def _may_be_minted(name: str, value: str) -> bool:
     )
 
 
-def _defeats_caches(name: str, value: str) -> bool:
+def _is_renewed(name: str, pairs: Sequence[tuple[str, str]]) -> bool:
+    """Whether the page's links have just been given this number against caching.
+
+    A time that names a page, as in hourly readings, also stands in links to earlier ones.
+    """
+    values = [value for other, value in pairs if other == name]
+    return bool(values) and all(_defeats_caches(name, one, _JUST_NOW_SECONDS) for one in values)
+
+
+def _defeats_caches(name: str, value: str, within: float = _DAY_SECONDS) -> bool:
     """It is a random number, or the time in seconds or milliseconds. An id may be as long."""
     if _RANDOM_NAME.fullmatch(name):
         return value.isdigit() or value.startswith("0.")
     if not (found := _CACHE_BUSTER.fullmatch(value)):
         return False
-    return not found[1] or abs(int(found[1]) - time.time()) < _DAY_SECONDS
+    return not found[1] or abs(int(found[1]) - time.time()) < within
 
 
 def _without(names: set[str], url: Url, but: Container[str] = ()) -> str:

@@ -15,6 +15,7 @@ from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from netres.html.dom import text_of
 from netres.html.page import Page
+from netres.links.scope import folder_of
 from netres.model.task_data import Slot
 from netres.model.url_secrets import without_secrets
 from netres.model.urls import Url, parse
@@ -56,6 +57,7 @@ class Lookalike(NamedTuple):
     url: Url
     mark: bytes  # the same for such pages
     is_loose: bool  # the mark leaves numbers out, so real pages may share it
+    is_misplaced: bool  # it is a suspect by itself, since a counter may hide its copies
     text: str
     html: str
 
@@ -66,7 +68,7 @@ class Lookalike(NamedTuple):
         else:
             text = without_own_path(page.text, page.url) or page.html
         mark = digest(f"{page.url.origin} {text}".encode())
-        return cls(page.url, mark, is_loose, page.text, page.html)
+        return cls(page.url, mark, is_loose, _leads_into_itself(page), page.text, page.html)
 
     def reply(self) -> "Reply":
         """Lists the page's words, links and images: a gallery's pages differ only in the last."""
@@ -166,6 +168,15 @@ def _quotes_path(page: Page) -> bool:
     labels = " ".join(map(text_of, page.document.iter_elements("a")))
     in_links = len(_WORD.findall(without_own_path(labels, page.url)))
     return len(_WORD.findall(rest)) - in_links >= _SENTENCE_WORDS
+
+
+def _leads_into_itself(page: Page) -> bool:
+    """Whether /help/ links to /help/help/, as a front page does that is given for any path."""
+    here = folder_of(page.url)
+    name = here.rstrip("/").rpartition("/")[2]
+    if not name or f"{name}/" not in page.html:
+        return False
+    return any(link.path.startswith(f"{here}{name}/") for link in page.links)
 
 
 def _is_same_without(quoted: set[str], suspect: Reply, probes: Sequence[Reply]) -> bool | None:
