@@ -35,6 +35,18 @@ def told_apart(urls: Sequence[MaybeUrl], on: Url | None = None) -> Sequence[Mayb
     return [as_item(url) if url and url in items else url for url in urls] if items else urls
 
 
+class FirstIds:
+    """Tells items apart among URLs that come one at a time, as the captures in a file do."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[bytes, tuple[str, ...]] = {}
+
+    def told_apart(self, url: Url) -> Url:
+        """A URL's first id is left out, and any other names an item. Copies show by content."""
+        ids = minted_ids(url.secret) if url.secret else ()
+        return as_item(url) if ids and self._by_key.setdefault(url.key, ids) != ids else url
+
+
 def _items_in(urls: Sequence[Url | None], on: Url | None) -> set[Url]:
     ids = {url: one for url in urls if url and url.secret and (one := minted_ids(url.secret))}
     if not ids:

@@ -67,6 +67,15 @@ def read(path, content=None):
     return found, inputs.faults + reading.faults
 
 
+def test_pages_that_a_long_sid_names_are_each_a_capture(tmp_path):
+    urls = [f"http://a.test/t.jsp?sid={digit * 32}" for digit in "abc"]
+    path = tmp_path / "a.warc"
+    path.write_bytes(b"".join(record(url, reply(url[-1])) for url in [*urls, urls[0]]))
+    with closing(Captures(identify([str(path)]).warcs, respond, ReadProgress(), 1000)) as captures:
+        by_key = {one.url.key: one.content for one in captures.read(0)}
+    assert list(by_key.values()) == [b"a", b"b", b"c"]
+
+
 def wacz(path, records, compression=zipfile.ZIP_STORED):
     with zipfile.ZipFile(path, "w", compression) as archive:
         archive.writestr("datapackage.json", "{}")

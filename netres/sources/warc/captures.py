@@ -13,6 +13,7 @@ from itertools import count
 from netres.catalog.base import Row
 from netres.catalog.staging import WarcIndex
 from netres.messages import say
+from netres.model.item_ids import FirstIds
 from netres.model.outcomes import Outcome
 from netres.model.tasks import Decision
 from netres.model.url_secrets import without_secrets
@@ -151,7 +152,7 @@ class _FileReading:
         self._file, self._respond, self._reading = file, respond, reading
         self._max_row_bytes = max_row_bytes
         self._held: deque[_Capture] = deque()
-        self._requests = Requests()
+        self._requests, self._first_ids = Requests(), FirstIds()
         self._kinds: set[str] = set()  # of the records that have a page's URL
         self._by_common_crawl = False
         self._furthest = 0
@@ -207,6 +208,7 @@ class _FileReading:
             if is_ours and kind in _REPLIES and target.lower().startswith("ftp:"):
                 self._reading.note(without_secrets(target), "it is a capture of FTP")
             return
+        url = self._first_ids.told_apart(url)
         self._kinds.add(kind)
         taken = read_date(record.get("warc-date"))
         # A date in the future is corrupt, and would keep every later capture out.
