@@ -112,12 +112,16 @@ class Scheduler(BaseScheduler):
             if reason == "memusage_exceeded":
                 remedy = "raise it, or run the same command again to resume"
                 worker.run.failure = NetresError(f"the worker outgrew MEMUSAGE_LIMIT_MB: {remedy}")
-            await worker.close()
-            self._failure = await self._progress.finish(worker)
+            await worker.run.guarded(self._finish(worker))  # Scrapy would only log a fault
+            self._failure = self._failure or worker.run.failure
             self._count(worker)
         if self._failure:
             self._crawler.stats.set_value("netres/failure", str(self._failure))
             self._progress.report(self._failure)
+
+    async def _finish(self, worker: Worker) -> None:
+        await worker.close()
+        self._failure = await self._progress.finish(worker)
 
     def _wake(self) -> None:
         if self.worker and self.worker.run.ended:

@@ -48,6 +48,25 @@ def test_the_documented_spider_gets_the_frontier_and_the_pipelines(netres, site)
     netres.verify()
 
 
+def test_a_fault_while_a_finished_run_sums_up_is_a_failure(local, site):
+    source = f"""
+from netres.crawl.worker import Worker
+from scrapy import Spider
+
+Worker.settle = lambda _: 1 / 0
+
+class Mine(Spider):
+    name = "mine"
+    start_urls = ["{site.url("/")}"]
+
+    def parse(self, response):
+        return []
+"""
+    site.page("/", "Home")
+    ran = local.crawl(write_spider(local, source), ok=False)
+    assert ran.code == 1 and "netres: internal error (ZeroDivisionError)" in ran.err
+
+
 def test_a_crawlspider_with_plain_items_and_a_callback_that_raises(local, site, new_site):
     source = f"""
 from scrapy.linkextractors import LinkExtractor
