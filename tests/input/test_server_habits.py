@@ -131,6 +131,19 @@ def test_pages_of_one_text_keep_their_files_under_an_id_named_like_a_random_numb
     assert len(local.stored("pdf")) == 3
 
 
+def test_pages_with_only_a_button_keep_the_files_that_its_token_names(local, site):
+    def down(request):
+        token = request.query["k"]
+        if "a" in request.query:
+            return Reply(pdf(token), content_type="application/pdf")
+        return Reply(html_page("Ready", [f"/down?a=get&k={token[::-1]}"]))
+
+    site.page("/", "Handouts", [f"/down?k={n}f3Kq9xTz71LmWp" for n in range(3)])
+    site.route("/down", down)
+    local.crawl("combined", seeds=site.url())
+    assert len(local.stored("pdf")) == 3
+
+
 @pytest.mark.parametrize("name", ["", "a.html"])
 def test_one_page_for_any_path_ends_though_it_counts_its_views(local, site, name):
     views, links = count(), [f"{folder}/{name}" for folder in ("help", "about", "news")]

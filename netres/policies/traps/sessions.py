@@ -27,8 +27,6 @@ def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
     pairs = [
         pair for url in page.links if url.host == page.url.host for pair in _PAIR.findall(url.query)
     ]
-    if own.get("r", "").isdigit() and all(url.path != page.url.path for url in page.links):
-        return None  # an id is as often named so, and this page does not renew it
     # A seed has no id yet. Any other page hands out a new one in the place of its own.
     minted = {
         name
@@ -36,6 +34,8 @@ def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
         if _may_be_minted(name, value) and (is_seed or own.get(name, value) != value)
     }
     minted.update(name for name, value in pairs if _defeats_caches(name, value))
+    stamps = {name for name, value in pairs if _CACHE_BUSTER.fullmatch(value)}
+    minted = {one for one in minted if one in stamps or one not in own or _is_handed_out(one, page)}
     minted.update(filter(_SESSION_NAME.fullmatch, own))
     if not minted:
         return None
@@ -51,6 +51,17 @@ def _may_be_minted(name: str, value: str) -> bool:
     return bool(
         _SESSION_NAME.fullmatch(name) or _RANDOM.match(value) or _defeats_caches(name, value)
     )
+
+
+def _is_handed_out(name: str, page: Page) -> bool:
+    """A session stands in links to several places, or to the page itself.
+
+    A token in a single link names what it leads to, as on a download's page.
+    """
+    if _SESSION_NAME.fullmatch(name):
+        return True
+    places = {_without({name}, url) for url in page.links if f"&{name}=" in f"&{url.query}"}
+    return len(places) > 1 or _without({name}, page.url) in places
 
 
 def _is_renewed(name: str, pairs: Sequence[tuple[str, str]]) -> bool:
