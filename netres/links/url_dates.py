@@ -15,7 +15,7 @@ _COMPACT = re.compile(
     r"[?&](?:y?m?d?|\w*(?:date|day|month))=(\d{4})(0[1-9]|1[0-2])([0-3]\d)?(?![^&])", re.I
 )
 _FIELD = re.compile(r"[?&](y|yr|year|m|mo|mon|month|d|day)=(-?\d{1,9})(?![^&])", re.I)
-_UNIX_TIME = re.compile(r"[?&](?:t|ts|\w*(?:time|date|day|start)\w*)=(\d{9,10})(?![^&])", re.I)
+_UNIX_TIME = re.compile(r"[?&](?:t|ts|\w*(?:time|date|day|start)\w*)=(-?\d{9,10})(?![^&])", re.I)
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
 _YEAR_DAYS = 365.2425
 

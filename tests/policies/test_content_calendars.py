@@ -39,6 +39,23 @@ def test_neither_a_calendars_table_nor_a_counters_earns_requests(desk):
     assert len(crawl(desk, pages, most=200)) < 15
 
 
+def test_months_that_are_named_by_a_time_and_say_no_events_in_each_cell(desk):
+    firsts = [date(2027, month, 1) for month in range(1, 10)]
+    paths = [f"/view.php?view=month&time={(one - date(1970, 1, 1)).days * 86400}" for one in firsts]
+
+    def cell(first, day):
+        said = "Exam" if (first.month, day) == (5, 12) else "No events"
+        return f"<td>{said}, {first.replace(day=day):%A, %d %B} {day}" if day else "<td>"
+
+    def show(n):
+        weeks = monthcalendar(2027, n + 1)
+        rows = "".join("<tr>" + "".join(cell(firsts[n], day) for day in week) for week in weeks)
+        return "Calendar", f"<h2>{firsts[n]:%B %Y}</h2><table>{rows}</table>"
+
+    crawl(desk, series(paths, show), together=1)
+    assert paths[4] in kept(desk) and len(kept(desk) & set(paths)) <= 3
+
+
 def test_the_log_holds_the_days_of_a_calendar_that_only_show_its_entries(desk):
     """The first days are empty, and a day's entry links to a commit that is itself left out."""
     pages, days = repository(quoted_entry), [f"/day?on=2025-03-{n:02}" for n in range(6, 16)]

@@ -4,6 +4,7 @@ Both follow from its URL, so they are no content. Every other date on the page i
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import groupby, islice, pairwise
@@ -26,6 +27,12 @@ _WEEK_OF_A_YEAR = re.compile(r"\b(?:(?:19|20)\d\d-W?\d\d|[Ww]eek \d\d?)\b(?!-)")
 _WEEKDAY = re.compile(rf"\b{WEEKDAY}\b|(?:星期|[周週])[一二三四五六日天]")
 _CELLS = re.compile(r"[|\s]*(?:\d\d?(?:[|\s]+|$))+")
 _TIMES = re.compile(rf"\b(?:{MONTH}|(?:19|20)\d\d|[0-4]?\d|5[0-3])\b")  # up to the 53rd week
+# "Thursday, 01 July", as a cell says it for screen readers, and then its own number.
+_NAMED_DAY = re.compile(
+    rf"(?:{_WEEKDAY.pattern}),? ?(?:\d\d? {MONTH}|{MONTH} \d\d?|\d\d?月 ?\d\d?日)"
+    r"(?: ?[0-3]?\d(?![^|]))?"
+)
+_LONGEST_CELLS, _LEAST_EVEN_CELLS = 400, 20
 _DIGITS = re.compile(r"\d+")
 _DAYS_OF_EVERY_MONTH = bytes(range(1, 29))
 _WEEK, _WORKING_WEEK = 7, 5
@@ -49,6 +56,17 @@ class Calendar(NamedTuple):
                 places.update(found)
         return places
 
+    def even_cells(self, lines: Sequence[str]) -> dict[int, str]:
+        """Makes one line of a month's cells that say the same but for their days."""
+        cells: dict[str, dict[int, str]] = defaultdict(dict)
+        for n, line in enumerate(lines):
+            if len(line) <= _LONGEST_CELLS and (bare := _NAMED_DAY.sub("", line)) != line:
+                cells[" ".join(dict.fromkeys(re.findall(r"\w+", bare)))][n] = line
+        for bare, found in cells.items():
+            if len({*_NAMED_DAY.findall(" ".join(found.values()))}) >= _LEAST_EVEN_CELLS:
+                return dict.fromkeys(found, "") | {min(found): bare}
+        return {}
+
     def even_days(self, lines: Sequence[str]) -> dict[int, str]:
         """Returns the lines of a list of its days, less their dates, if all days say the same."""
         dated = {n: found[0] for n, one in enumerate(lines) if len(found := dates_in(one)) == 1}
@@ -67,15 +85,17 @@ class Calendar(NamedTuple):
     def own_dates(self, heading: str) -> list[str]:
         """Returns the page's date as a heading writes it: "1 March 2027", "2027年3月" or "2027".
 
-        A week's number beside it is a part of it.
+        A week's number or a weekday beside it is a part of it.
         """
         if dates := dates_in(heading):
             own = [text for text, days in dates if self.own.days in map(date.toordinal, days)]
-            return own and own + _WEEK_OF_A_YEAR.findall(heading)
+            return own and own + _WEEK_OF_A_YEAR.findall(heading) + _WEEKDAY.findall(heading)
         if self.own.unit == "year":
             years = _YEAR.findall(heading)
             return [one for one in years if date(int(one), 1, 1).toordinal() == self.own.days]
-        return _MONTH_OF_A_YEAR.findall(heading) if self.own.unit == "month" else []
+        # A month may be named by the time at which it begins.
+        is_month = self.own.unit == "month" or not self.steps.isdisjoint(range(28, 32))
+        return _MONTH_OF_A_YEAR.findall(heading) if is_month else []
 
     def own_span(self, line: str) -> list[str]:
         """Returns the two dates in "From 02/21/2027 to 03/02/2027", if the page is for that span.
@@ -111,7 +131,7 @@ def undated(page: Page, lines: list[Line]) -> tuple[list[Line], str, list[Url]]:
     if calendar := _calendar_of(page):
         grid = calendar.grid(texts := [one.text for one in lines])
         if grid or page.url.query:
-            days = calendar.even_days(texts)
+            days = calendar.even_cells(texts) or calendar.even_days(texts)
             title = masked(page.title, calendar.own_dates(page.title))
             bare = [
                 one._replace(text=days[n] if n in days else _without_dates(one, calendar))

@@ -12,7 +12,7 @@ from netres.links.url_dates import date_of
 from netres.model.urls import Url
 
 _NAMES = re.compile(
-    rf"\b(?:{MONTH}|{WEEKDAY})\b"
+    rf"\b(?:{MONTH}|{WEEKDAY})(?![A-Za-z])"
     r"|(?<=\d)(?:st|nd|rd|th)\b|[〇一二三四五六七八九十]|(?<=[期周週])[日天]"
 )
 

@@ -47,6 +47,8 @@ def text_shape(text: bytes, url: Url) -> str:
     """Fingerprints a text without its numbers. A page for a date loses months and weekdays too."""
     if len(text) < _CALENDAR_BYTES and (b"25 26 27 28" in text or date_of(url)):
         text = without_names(text.decode()).encode().replace(b"s", b"")  # 1 event, 2 events
+        # A month says "No events" 28 to 31 times.
+        text = b" ".join(dict.fromkeys(text.translate(None, _DIGITS + b"-,.").split()))
     return digest(text.translate(None, _DIGITS + b"-,. ")).hex()[:SHAPE_LENGTH]
 
 
