@@ -146,7 +146,7 @@ class Collector(NetresSpider):
             yield LastFetch(remark=STILL_SHELL if "rendered" in response.flags else SHELL)
         elif lacks := [one for one in (UNSENT, UNANSWERED) if one in response.flags]:
             yield LastFetch(remark=lacks[0])
-        elif page.has_posting_pager:
+        elif page.has_closed_pager:
             yield LastFetch(remark=POSTBACK)
         yield from self.read(page, response)
         if task.sitemaps and self.wants_sitemaps(page):

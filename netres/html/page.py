@@ -7,7 +7,7 @@ from turbohtml import Element
 
 from netres.html import directives
 from netres.html.directives import Refresh, Robots, has_rel, meta_refresh
-from netres.html.dom import parse_body, parse_html, text_of
+from netres.html.dom import Script, parse_body, parse_html, text_of
 from netres.html.embedded import embedded_article
 from netres.html.encodings import decode
 from netres.html.gates import challenges, forms, shells
@@ -15,6 +15,7 @@ from netres.html.hints import CAUTION_HINTS, Hint, find_hints, folded
 from netres.links.cautions import Caution, Cautions
 from netres.links.guessed import NO_GUESSES, Guessed, Guesses, may_have_guesses
 from netres.links.labels import Mention, Outline, label, nearby_words
+from netres.links.pagers import NEXT
 from netres.links.stated import Links, distinct
 from netres.model.urls import Url, resolve
 from netres.rights.statements import Stated, linked_license, read_markup
@@ -23,7 +24,7 @@ __all__ = ["Mention", "Page", "Robots", "read_page"]
 
 _MENU_LINKS = ":is(nav,footer,[role=navigation],.nav,.navbar,.menu,.footer,#nav,#menu,#footer) a"
 _POSTING = "a[href*=doPostBack i],[onclick*=doPostBack i],form[method=post i] input[type=submit]"
-_PAGER = re.compile(r"\W*(?:2|next(?: page)?|下一?[页頁]|后一?页|[>›»])\W*", re.IGNORECASE)
+_PAGER = re.compile(rf"\W*2\W*|{NEXT.pattern}", re.IGNORECASE)
 _REDIRECT_SECONDS = 30  # a later refresh ends a session, or keeps a page up to date
 # A candidate's URL may hold commas; its descriptor ("2x") ends at one.
 _SRCSET = re.compile(r"([^\s,]\S*+)(?:(?<=,)|[^,]*)")
@@ -90,8 +91,8 @@ class Page:
         return self._links.base
 
     @property
-    def scripts(self) -> list[Element]:
-        return self._parsed.elements["script"]
+    def scripts(self) -> list[Script]:
+        return self._parsed.scripts
 
     def resolve(self, href: str) -> Url | None:
         return self._links.resolve(href)
@@ -195,10 +196,10 @@ class Page:
         return shells.is_shell(self._parsed) and not (self._leads_to or self.is_firewall_challenge)
 
     @property
-    def has_posting_pager(self) -> bool:
-        """Says whether further pages are had only by posting a form, as ASP.NET's pagers do."""
+    def has_closed_pager(self) -> bool:
+        """Says whether its pager posts a form, as ASP.NET's do, or needs its script to run."""
         if Hint.POSTBACK not in self._hints:
-            return False
+            return self._guessed.has_closed_pager
         return any(
             _PAGER.fullmatch(text_of(node) or node.attr("value") or "")
             or "Page$" in (node.attr("href") or "")

@@ -1,7 +1,7 @@
 """The URLs of GET forms whose every choice is fixed. A form with a text field is left alone."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 from math import prod
 from urllib.parse import urlencode
@@ -12,7 +12,7 @@ from netres.html.dom import text_of
 from netres.links.actions import CHANGES, verb_in, verb_of_label
 from netres.model.urls import Url
 
-__all__ = ["MOST_OPTIONS", "form_acts", "form_links", "is_fixed", "options_of"]
+__all__ = ["MOST_OPTIONS", "form_acts", "form_links", "is_fixed", "options_of", "page_link"]
 
 _MOST_LINKS = 500
 MOST_OPTIONS = 5000
@@ -23,6 +23,8 @@ _NOT_A_PAGE = re.compile(
     r"(?<![a-z])(?:order|sort|sort_?by|order_?by|currency|theme|skin|token)(?![a-z])|csrf|nonce",
     re.IGNORECASE,
 )
+_NOT_A_FIELD = re.compile(r"token|csrf|nonce|^__", re.IGNORECASE)  # of a URL
+_PAGE_NUMBER = re.compile(r"(?!.*(?:size|count|total|per|max|all))(?:.*page.*|pn)", re.IGNORECASE)
 
 _Field = list[tuple[str, str]]  # the pairs that one control may send
 
@@ -59,13 +61,34 @@ def form_links(form: Element, url: Url, encoding: str) -> tuple[Iterable[str], b
     if _NOT_A_PAGE.search(" ".join([*words, *_buttons(form)])[:5000]):
         return (), False
     action = re.split("[?#]", action)[0] or url.origin + url.path
+    combinations = _combinations([field[:_MOST_LINKS] for field in fields])
+    hrefs = (_href(action, pairs, encoding) for pairs in combinations)
+    return hrefs, prod(map(len, fields)) > _MOST_LINKS
+
+
+def page_link(form: Element, number: str, url: Url, encoding: str) -> str | None:
+    """Returns the URL of a list's page, if the form has a hidden field for the page's number.
+
+    Most programs read that field from a URL too, even if their form posts it.
+    """
+    hidden = form.select("input[type=hidden i][name]")[:_MOST_FIELDS]
+    values = {node.attr("name") or "": node.attr("value") or "" for node in hidden}
+    numbers = [n for n, v in values.items() if _PAGE_NUMBER.fullmatch(n) and (v or "0").isdigit()]
+    if len(numbers) != 1 or form_acts(form):
+        return None
+    action = (form.attr("action") or "").strip().partition("#")[0] or url.href
+    path, _, query = action.partition("?")
+    values = {n: v for n, v in values.items() if v and not _NOT_A_FIELD.search(n)}
+    values[numbers[0]] = number
+    kept = [pair for pair in query.split("&") if pair and pair.partition("=")[0] not in values]
+    return _href(path or url.path, [*values.items()], encoding, kept)
+
+
+def _href(action: str, pairs: _Field, encoding: str, before: Sequence[str] = ()) -> str:
     # A browser sends the forms of a UTF-16 page as UTF-8.
     encoding = "utf-8" if encoding.startswith("utf") else encoding
-    hrefs = (
-        f"{action}?{urlencode(pairs, encoding=encoding, errors='xmlcharrefreplace')}"
-        for pairs in _combinations([field[:_MOST_LINKS] for field in fields])
-    )
-    return hrefs, prod(map(len, fields)) > _MOST_LINKS
+    query = urlencode(pairs, encoding=encoding, errors="xmlcharrefreplace")
+    return f"{action}?{'&'.join([*before, query])}"
 
 
 def form_acts(form: Element) -> bool:

@@ -1,6 +1,7 @@
 """Links that are not an href: in handlers, scripts, menus, forms and players."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 from urllib.parse import parse_qsl, unquote
@@ -9,13 +10,13 @@ import turbohtml
 from propcache import cached_property
 from turbohtml import Element
 
-from netres.html.dom import Parsed, Script
+from netres.html.dom import Parsed, Script, text_of
 from netres.html.hints import Hint
 from netres.links.cautions import Caution, Cautions
-from netres.links.forms import MOST_OPTIONS, form_acts, form_links, is_fixed, options_of
+from netres.links.forms import MOST_OPTIONS, form_acts, form_links, is_fixed, options_of, page_link
 from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
 from netres.links.jstokens import string_of
-from netres.links.pagers import find_pagers
+from netres.links.pagers import find_pagers, turned_to
 from netres.links.stated import EMBEDS, Links, embedded
 from netres.model.item_ids import as_item, told_apart
 from netres.model.urls import Url, resolve
@@ -43,12 +44,15 @@ _LEADS_SOMEWHERE = [
     for pattern in (
         r"location(?:(?:\.href)?\s*=(?!=)|\.(?:assign|replace)\()",
         r"open\(",
+        r"\.(?:(?:search|action)\s*=(?!=)|(?:aspx?|php|jsp)\?)",
         r"\.(?:navigate\(|write(?:ln)?\s*\(|[sj]?html?\\?[\"'])",
         r"<(?:[aA]|i?frame|embed|object)\s",
         r"Pag(?:e\w*\s*\([^()]*htm|e\s*=\s*\d)",
         _QUOTED_DOCUMENT.pattern,
     )
 ]
+_GOES_THERE = re.compile(r"(?:javascript:)?[\w.]*(?:location[\w.]*\s*=|open\()")
+_LEAST_IN_A_MENU = 3
 _LINK_DATA = ("data-href", "data-url", "data-link")
 _FILE_DATA = ("data-pdf", "data-file", "data-src", "data-pdf-url", "data-download", "data-path")
 _HANDLERS = ("onclick", "ondblclick")
@@ -66,6 +70,7 @@ _T = TypeVar("_T")
 class Guessed(NamedTuple):
     nodes: dict[Url, list[Element]]  # each guess, and the elements that it came from
     is_cut: bool  # a limit was reached, so there may be more
+    has_closed_pager: bool = False  # it posts a form, or its script's target is unknown
 
 
 NO_GUESSES = Guessed({}, is_cut=False)
@@ -91,7 +96,7 @@ class Guesses:
         self._page, self._url, self._encoding, self._links = page, url, encoding, links
         self._markup = cautions
         self._interpreter = Interpreter(cautions.asks)
-        self._is_cut = False
+        self._is_cut = self._has_closed_pager = False
 
     def find(self) -> Guessed:
         found: dict[Url, list[Element]] = {}
@@ -107,7 +112,8 @@ class Guesses:
         found = dict(zip(told_apart(list(found), self._url), found.values(), strict=True))
         # Most long loops make no links.
         lacks_values = self._interpreter.has_cut_values and len(found) >= MOST_VALUES
-        return Guessed(found, self._is_cut or self._interpreter.has_stopped or lacks_values)
+        is_cut = self._is_cut or self._interpreter.has_stopped or lacks_values
+        return Guessed(found, is_cut, self._has_closed_pager)
 
     def _first(self, many: list[_T], most: int = _MOST_ELEMENTS) -> list[_T]:
         self._is_cut |= len(many) > most
@@ -172,9 +178,9 @@ class Guesses:
     def _in_scripts(self) -> Iterator[_Guess]:
         for findings in self._findings:
             yield from ((href, None) for href in _hrefs(findings))
-            # A list of pages for a menu. Other hosts' are mostly advertisers' and counters' frames.
-            pages = (s for s in findings.strings if s.endswith((".htm", ".html")) and "//" not in s)
-            yield from ((href, None) for href in pages if _NAMES_PAGE.fullmatch(href[:2000]))
+            yield from ((href, None) for href in _menu_pages(findings.strings))
+            for code in filter(_GOES_THERE.match, findings.arguments):  # a menu's handler, as text
+                yield from ((href, None) for href in self._interpreter.read(code).targets)
             yield from self._in_markup("".join(s for s in findings.strings if "<" in s or ">" in s))
         for script in self._scripts:
             if not script.is_program and "json" not in (script.node.attr("type") or ""):
@@ -219,7 +225,23 @@ class Guesses:
             return
         findings = self._interpreter.read(code, choices)
         hrefs = [*_hrefs(findings), *filter(_names_page, findings.arguments)]
+        is_known = any(map(_is_url, hrefs))
+        if not is_known and (number := turned_to(text_of(node) or node.attr("value") or "", code)):
+            hrefs = self._turned(node, number, findings)
         yield from ((href, node) for href in hrefs)
+
+    def _turned(self, node: Element, number: str, findings: Findings) -> list[str]:
+        """Returns where a pager's link leads: a URL that it has built, or else its form's."""
+        built = (one for one in findings.strings if one.startswith("?") or _names_page(one))
+        if hrefs := [one for one in built if f"={number}" in one and _is_url(one)]:
+            return hrefs
+        for form in self._first(self._page.elements["form"], 20):
+            if href := page_link(form, number, self._url, self._encoding):
+                self._has_closed_pager |= (form.attr("method") or "").lower() == "post"
+                return [href]
+        # "Next" or "2" alone may turn a slide show.
+        self._has_closed_pager |= bool(re.search("(?i)page|[页頁]", text_of(node)))
+        return []
 
     def _in_menus_and_forms(self) -> Iterator[_Guess]:
         for select in self._first(self._page.elements["select"]):
@@ -269,6 +291,20 @@ class Guesses:
 def _hrefs(findings: Findings) -> list[str]:
     documents = (text for text in findings.strings if len(text) < 2000 and _names_document(text))
     return [*findings.targets, *documents]
+
+
+def _menu_pages(strings: list[str]) -> list[str]:
+    """Returns the pages that a script lists. A program counts only with several queries.
+
+    Other hosts' are mostly advertisers' and counters' frames.
+    """
+    pages = [one for one in dict.fromkeys(strings) if "//" not in one and _names_page(one)]
+    paths = Counter(one.partition("?")[0] for one in pages if _is_url(one))
+    return [
+        one
+        for one in pages
+        if one.endswith((".htm", ".html")) or paths[one.partition("?")[0]] >= _LEAST_IN_A_MENU
+    ]
 
 
 def _quoted_documents(code: str) -> Iterator[str]:

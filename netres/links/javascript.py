@@ -53,7 +53,7 @@ _T = TypeVar("_T")
 
 class Findings(NamedTuple):
     strings: list[str]  # every string that was built
-    arguments: list[str]  # those given to a function that the page does not define
+    arguments: list[str]  # those given to a function whose use of them is not known
     targets: list[str]  # where it may send the browser
     redirects: list[tuple[int, str]]  # where it does so whatever happens: milliseconds, URL
 
@@ -324,11 +324,14 @@ class Interpreter:
             self._has_asked, self._is_sure = True, False
         arguments = self._sequence(")")
         first: _Values = arguments[0] if arguments else [UNKNOWN]
+        given = (one for values in arguments for one in values if isinstance(one, str))
         self.calls.append((name, arguments))
         if isinstance(callee, _Function):
             # With nothing new to go on, a second reading would only repeat the first.
             if self._is_called or any(_is_known(values[0]) for values in arguments):
                 self._enter(callee, arguments)
+            if not callee.parameters:  # it takes them from `arguments`, as Dreamweaver's do
+                self._found.arguments.extend(given)
         elif _GOES.fullmatch(name):
             self._go(first)
         elif _OPENS.fullmatch(name):
@@ -343,7 +346,6 @@ class Interpreter:
             del self._found.arguments[before:]
             strings[built_before:] = [one for one in strings[built_before:] if "<" in one]
         else:
-            given = (one for values in arguments for one in values if isinstance(one, str))
             self._found.arguments.extend(given)
         return [UNKNOWN]
 

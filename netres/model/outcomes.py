@@ -98,7 +98,7 @@ MEANINGS = {
 
 SHELL = say("shell", "it is empty until its scripts run")  # a remark on a page that was read
 STILL_SHELL = say("still_shell", "it is empty though its scripts have run")
-POSTBACK = say("postback", "its list goes on behind a pager that posts a form, which is not sent")
+POSTBACK = say("postback", "its list goes on behind a pager that posts a form or runs a script")
 GUESSES_CUT = say(
     "guesses_cut", "it may have more links: its scripts and forms were cut at a limit"
 )

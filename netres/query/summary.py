@@ -122,13 +122,13 @@ def _posting_pagers(catalog: Catalog, crawl: Crawl) -> list[str]:
     rows = catalog.rows(
         "SELECT url, count(*) OVER () FROM visited WHERE crawl_id = ? AND detail LIKE ? "
         "ORDER BY id LIMIT ?",
-        [crawl.id, f"{POSTBACK}%", _MOST_PAGERS],
+        [crawl.id, f"{POSTBACK.partition(' form')[0]}%", _MOST_PAGERS],
     )
     if not rows:
         return []
     return [
-        f"{rows[0][1]:,} list(s) go on behind a pager that posts a form (__doPostBack), which "
-        "netres does not send. Seed their further items, or a sitemap:",
+        f"{rows[0][1]:,} list(s) go on behind a pager that posts a form (__doPostBack) or runs a "
+        "script. If their further items are missing, seed those, or a sitemap:",
         *(f"  {url}" for url, _ in rows),
     ]
 

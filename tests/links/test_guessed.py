@@ -292,3 +292,52 @@ def test_noise_never_crashes_the_interpreter():
         code = " ".join(rng.choices(words.split(), k=25))
         found = page(script(f"window.open('first'); location = x; {code}"))
         assert short(found.guessed_links)[0] == "first"
+
+
+PAGE_FORM = (
+    "<form method={} action='list.jsp?col=7&pageNo=1'><input name=q>"
+    "<input type=hidden name=pageNo value=1><input type=hidden name=pageSize value=10>"
+    "<input type=hidden name=token value=abc></form>"
+)
+
+
+@pytest.mark.parametrize(
+    ("html", "expected", "is_closed"),
+    [
+        (PAGE_FORM.format("get"), "list.jsp?col=7&pageNo=2&pageSize=10", False),
+        (PAGE_FORM.format("post"), "list.jsp?col=7&pageNo=2&pageSize=10", True),
+        (script("function go(n) { f.action = 'l.asp?p=' + n; f.submit() }"), "l.asp?p=2", False),
+        (script("function go(n) { location.search = '?p=' + n }"), "index.html?p=2", False),
+        (script("function go(n) { $.post('l.asp?p=' + n, draw) }"), "", True),
+        (PAGE_FORM.format("post").replace("<input name=q>", "<button>Delete</button>"), "", True),
+    ],
+)
+def test_a_pager_that_a_script_turns(html, expected, is_closed):
+    found = page(f"{html}<a href='javascript:go(2)'>下一页</a>")
+    assert (" ".join(short(found.guessed_links)), found.has_closed_pager) == (expected, is_closed)
+
+
+def test_a_slide_show_is_no_pager():
+    found = page("<a onclick='show(2)'>Next</a><a onclick='show(3)'>3</a>")
+    assert not (found.guessed_links or found.has_closed_pager)
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (script("m.addMenuItem('A', \"location='a.htm'\")"), "a.htm"),
+        (script("m.addMenuItem('A', \"window.open('a.asp?id=1', 'main');\")"), "a.asp?id=1"),
+        (
+            script("".join(f"d.add({n}, 0, 'x', 's.asp?id={n}');" for n in range(3))),
+            "s.asp?id=0 s.asp?id=1 s.asp?id=2",
+        ),
+        (script("$('#n').load('count.asp?id=1')"), ""),
+        (
+            script("function go() { eval(go.arguments[0] + '.location=' + go.arguments[1]) }")
+            + "<b onclick=\"go('parent', 'a.htm')\">",
+            "a.htm",
+        ),
+    ],
+)
+def test_menus_that_a_script_builds(html, expected):
+    assert guessed(html) == expected

@@ -58,10 +58,10 @@ class _Discussion:
 
 
 def _read(page: Page) -> _Discussion | None:
-    if not (script := next((one for one in page.scripts if one.attr("id") == _PAYLOAD), None)):
+    if not (code := next((code for node, code in page.scripts if node.attr("id") == _PAYLOAD), "")):
         return None
     try:
-        return _Discussion(json.loads(script.text)["apiDocument"], page)
+        return _Discussion(json.loads(code)["apiDocument"], page)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None  # another kind of page, such as a list
 
