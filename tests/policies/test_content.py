@@ -120,6 +120,11 @@ DETAILS = {
     "buttons": ("<button>Paris</button>", "<button>Rome</button>"),
     "a player's video": [f"<script>play({{src: '/v/{one}.mp4?t=1'}})</script>" for one in "ab"],
     "a download": [link(f"/get.php?id={one}", "Download") for one in "ab"],
+    "a plug-in's file": [f"<object><param name=URL value={one}.wmv></object>" for one in "ab"],
+    "a Flash video": [f"<embed src=/p.swf flashvars='x=1&file={one}.flv'>" for one in "ab"],
+    "a Flash document": [f"<script>view({{SwfFile: '/{one}.swf'}})</script>" for one in "ab"],
+    "slides in a script": [f"<script type=text/template>{prose(n)}</script>" for n in (2, 3)],
+    "written text": [f'<script>document.write("{prose(n)}")</script>' for n in (2, 3)],
     "an outside link": [link(f"https://video.test/watch?v={one}", "Watch") for one in "ab"],
 }
 

@@ -18,8 +18,14 @@ _LONGEST_ROW = 300  # characters. A longer row lays out a page, and its cells ar
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_READ = (UNSEEN - {"iframe"}) | {"title", "select", "button"}
 _SHOWN = frozenset({"img", "video", "audio", "source", "iframe", "frame", "embed", "object"})
-_MARGINS = "nav,footer:not(article footer),[role=navigation],[role=contentinfo],#footer,.footer"
+_MARGINS = "nav,footer:not(article footer),[role=navigation],[role=contentinfo],#footer,.footer,#ft"
 _QUOTED_FILE = re.compile(r"""["']([^\s"'<>?]{1,500}+)(?:\?[^\s"']{0,500}+)?(?=["'])""")
+_PLAYER_SETTINGS = ("value", "flashvars", "pdfsrc", "sudy-wp-src")  # the last two are WebPlus's
+_PLAYERS = "param,[flashvars],[pdfsrc],[sudy-wp-src]"
+_PLAYED_FILE = re.compile(r"[^\s=&?|]{1,500}\.[a-zA-Z]\w{1,3}(?![^\s&?|])")
+_WRITTEN = re.compile(r"""\.write(?:ln)?\(\s*(["'])((?:(?!\1)[^\\\n]|\\.)*+)""")
+_TAG = re.compile(r"<[^<>]*+>")
+_LEAST_WRITTEN = 60  # bytes. Less is a date or a counter
 _PLAYED = ("video", "pdf", "doc", "ppt")
 LINK, MASK = "\ufffc", "\ufffd"  # they stand for a link, and for what is left out of a comparison
 
@@ -95,10 +101,25 @@ def media_of(page: Page) -> list[str]:
 
 def _played(page: Page) -> list[str]:
     """Returns the videos and documents that its scripts hand to a player."""
-    quoted = (href for one in page.scripts for href in _QUOTED_FILE.findall(one.text))
+    quoted = (href for one in page.scripts for href in _QUOTED_FILE.findall(one.code))
     paths = (href for href in quoted if "/" in href and "." in href)  # "a.pdf" may be a selector
     files = (href for href in paths if type_by_name(href) in _PLAYED)
     return [url.href for url in map(page.resolve, files) if url]
+
+
+def unshown(page: Page) -> Iterator[str]:
+    """Yields what only a plug-in or a script would show: players' files, slides, written text."""
+    for node in page.document.select(_PLAYERS):
+        if node.closest(_MARGINS) is None:
+            settings = " ".join(filter(None, map(node.attr, _PLAYER_SETTINGS)))
+            yield from _PLAYED_FILE.findall(settings)
+    for script in page.scripts:
+        if script.is_program:
+            yield from (one for one in _QUOTED_FILE.findall(script.code) if one.endswith(".swf"))
+            written = (_TAG.sub("", one) for _, one in _WRITTEN.findall(script.code))
+            yield from (one for one in written if len(one.encode()) >= _LEAST_WRITTEN)
+        elif "json" not in (script.node.attr("type") or ""):
+            yield " ".join(_TAG.sub("", script.code).split())
 
 
 def _is_thumbnail(target: Url | None, page: Url) -> bool:

@@ -11,7 +11,7 @@ from netres.html.page import Page
 from netres.links.suffixes import type_by_name, type_by_suffix
 from netres.model.urls import Url
 from netres.policies.content.calendars import undated
-from netres.policies.content.lines import LINK, MASK, Line, masked, read_lines
+from netres.policies.content.lines import LINK, MASK, Line, masked, read_lines, unshown
 from netres.policies.content.marks import LEAST_PROSE
 from netres.policies.content.templates import DOWNLOAD, HASH, Address, address_of
 
@@ -180,9 +180,10 @@ def count_words(text: str) -> int:
 def _details(page: Page, lines: Sequence[Line]) -> Iterator[str]:
     """Yields what may be all that tells a page from its sibling, and is in none of its sentences.
 
-    That is its code's indentation, its buttons' text, its attachments' names, and where its links
-    to other sites lead.
+    That is its code's indentation, its buttons' text, its attachments' names, where its links
+    to other sites lead, and what its players and scripts would show.
     """
+    yield from unshown(page)
     for node in page.document.select("pre:not(pre pre),button"):
         if node.tag == "pre":
             code = filter(str.strip, node.text.split("\n"))
