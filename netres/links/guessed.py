@@ -1,7 +1,6 @@
 """Links that are not an href: in handlers, scripts, menus, forms and players."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 from urllib.parse import parse_qsl, unquote
@@ -14,8 +13,17 @@ from netres.html.dom import Parsed, Script, text_of
 from netres.html.hints import Hint
 from netres.links.cautions import Caution, Cautions
 from netres.links.forms import MOST_OPTIONS, form_acts, form_links, is_fixed, options_of, page_link
+from netres.links.href_shapes import (
+    NAMES_DOCUMENT,
+    QUOTED_DOCUMENT,
+    is_url,
+    menu_pages,
+    names_document,
+    names_page,
+    names_something,
+    quoted_documents,
+)
 from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
-from netres.links.jstokens import string_of
 from netres.links.pagers import find_pagers, turned_to
 from netres.links.stated import EMBEDS, Links, embedded
 from netres.model.item_ids import as_item, told_apart
@@ -28,15 +36,6 @@ _MOST_ELEMENTS = 10_000
 _MOST_TAGS = 50_000  # of what one script writes
 _MOST_SCRIPT_CHARS = 2_000_000  # of a page
 
-_DOCUMENT = r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps|dps|od[tp]|PDF|DOCX?|PPTX?)"
-_PAGE = r"\.(?:[sjx]?html?|php|aspx?|jsp|do|action|cgi|psp)"
-_NAMES_DOCUMENT = re.compile(
-    rf"[^?#]*[^?#/\s.*]{_DOCUMENT}(?:[?#].*)?|(?>.*?[?&]\w++=).+{_DOCUMENT}"
-)
-_NAMES_PAGE = re.compile(rf"[^\s?#]*\w{_PAGE}(?:[?#]\S*)?")
-_IS_PATH = re.compile(r"(?:https?://|\.{0,2}/)[\w%~.]\S*")
-_NO_URL = re.compile(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup or a selector
-_QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
 _LINK_MARKUP = re.compile(r"<(?:a|area|i?frame|embed|object|option)\s", re.IGNORECASE)
 # Each starts with a literal, which `re` finds many times faster than one of several.
 _LEADS_SOMEWHERE = [
@@ -48,11 +47,10 @@ _LEADS_SOMEWHERE = [
         r"\.(?:navigate\(|write(?:ln)?\s*\(|[sj]?html?\\?[\"'])",
         r"<(?:[aA]|i?frame|embed|object)\s",
         r"Pag(?:e\w*\s*\([^()]*htm|e\s*=\s*\d)",
-        _QUOTED_DOCUMENT.pattern,
+        QUOTED_DOCUMENT.pattern,
     )
 ]
 _GOES_THERE = re.compile(r"(?:javascript:)?[\w.]*(?:location[\w.]*\s*=|open\()")
-_LEAST_IN_A_MENU = 3
 _LINK_DATA = ("data-href", "data-url", "data-link")
 _FILE_DATA = ("data-pdf", "data-file", "data-src", "data-pdf-url", "data-download", "data-path")
 _HANDLERS = ("onclick", "ondblclick")
@@ -120,9 +118,9 @@ class Guesses:
         return many[:most]
 
     def _resolve(self, href: str) -> Url | None:
-        url = self._links.resolve(href) if _is_url(href := href.strip()) else None
+        url = self._links.resolve(href) if is_url(href := href.strip()) else None
         # Such a URL gives a script a piece of a page.
-        return None if url and "ajax" in url.path.lower() and not _names_document(href) else url
+        return None if url and "ajax" in url.path.lower() and not names_document(href) else url
 
     def _note(self, url: Url | None, caution: Caution | None) -> None:
         """Notes a guess's caution. Of several ways to one guess, the gravest counts."""
@@ -137,7 +135,7 @@ class Guesses:
         body = self._page.document.find("body")
         if body and (code := body.attr("onload")):
             found += self._interpreter.read(code).redirects
-        if len({href for _, href in found}) != 1 or not _is_url(found[0][1]):
+        if len({href for _, href in found}) != 1 or not is_url(found[0][1]):
             return None
         return found[0][0] // 1000, found[0][1]
 
@@ -178,7 +176,7 @@ class Guesses:
     def _in_scripts(self) -> Iterator[_Guess]:
         for findings in self._findings:
             yield from ((href, None) for href in _hrefs(findings))
-            yield from ((href, None) for href in _menu_pages(findings.strings))
+            yield from ((href, None) for href in menu_pages(findings.strings))
             for code in filter(_GOES_THERE.match, findings.arguments):  # a menu's handler, as text
                 yield from ((href, None) for href in self._interpreter.read(code).targets)
             yield from self._in_markup("".join(s for s in findings.strings if "<" in s or ">" in s))
@@ -186,7 +184,7 @@ class Guesses:
             if not script.is_program and "json" not in (script.node.attr("type") or ""):
                 yield from self._in_markup(script.code.replace("<![CDATA[", ""))
             elif script.is_library or not script.is_program:
-                yield from ((href, None) for href in _quoted_documents(script.code))
+                yield from ((href, None) for href in quoted_documents(script.code))
 
     def _in_markup(self, markup: str) -> Iterator[_Guess]:
         """Yields the links in what a script writes into the page, or keeps as a template."""
@@ -198,7 +196,7 @@ class Guesses:
             href = (node.attr("value") if node.tag == "option" else embedded(node)) or ""
             if href.lower().startswith("javascript:"):
                 yield from self._in_handler(node, href.partition(":")[2])
-            elif node.tag != "option" or _names_something(href):
+            elif node.tag != "option" or names_something(href):
                 yield href, node
             yield from self._in_handler(node, node.attr("onclick") or "")
 
@@ -213,7 +211,7 @@ class Guesses:
             for name in (*_LINK_DATA, *_FILE_DATA):
                 if href := (node.attr(name) or "")[:2000]:
                     is_link = name in _LINK_DATA or "pdf" in name
-                    if _NAMES_DOCUMENT.fullmatch(href) or (
+                    if NAMES_DOCUMENT.fullmatch(href) or (
                         is_link and _is_clicked(node, name, href)
                     ):
                         yield href, node
@@ -224,16 +222,16 @@ class Guesses:
         if "(" not in code and "=" not in code:
             return
         findings = self._interpreter.read(code, choices)
-        hrefs = [*_hrefs(findings), *filter(_names_page, findings.arguments)]
-        is_known = any(map(_is_url, hrefs))
+        hrefs = [*_hrefs(findings), *filter(names_page, findings.arguments)]
+        is_known = any(map(is_url, hrefs))
         if not is_known and (number := turned_to(text_of(node) or node.attr("value") or "", code)):
             hrefs = self._turned(node, number, findings)
         yield from ((href, node) for href in hrefs)
 
     def _turned(self, node: Element, number: str, findings: Findings) -> list[str]:
         """Returns where a pager's link leads: a URL that it has built, or else its form's."""
-        built = (one for one in findings.strings if one.startswith("?") or _names_page(one))
-        if hrefs := [one for one in built if f"={number}" in one and _is_url(one)]:
+        built = (one for one in findings.strings if one.startswith("?") or names_page(one))
+        if hrefs := [one for one in built if f"={number}" in one and is_url(one)]:
             return hrefs
         for form in self._first(self._page.elements["form"], 20):
             if href := page_link(form, number, self._url, self._encoding):
@@ -271,7 +269,7 @@ class Guesses:
                     yield href, options.get(chosen)
         # Its handler may be in another file.
         if not is_built and "submit" not in code:
-            yield from (one for one in options.items() if _names_something(one[0]))
+            yield from (one for one in options.items() if names_something(one[0]))
 
     def _in_players(self) -> Iterator[_Guess]:
         """Yields a document that a viewer's URL names, as in /preview?url=/a.pdf."""
@@ -284,58 +282,13 @@ class Guesses:
                 and _VIEWER.search(viewer.path)
             ):
                 for _, value in parse_qsl(viewer.query[:2000]):
-                    if "/" in value and _NAMES_DOCUMENT.fullmatch(value):
+                    if "/" in value and NAMES_DOCUMENT.fullmatch(value):
                         yield str(resolve(value, viewer) or ""), node
 
 
 def _hrefs(findings: Findings) -> list[str]:
-    documents = (text for text in findings.strings if len(text) < 2000 and _names_document(text))
+    documents = (text for text in findings.strings if len(text) < 2000 and names_document(text))
     return [*findings.targets, *documents]
-
-
-def _menu_pages(strings: list[str]) -> list[str]:
-    """Returns the pages that a script lists. A program counts only with several queries.
-
-    Other hosts' are mostly advertisers' and counters' frames.
-    """
-    pages = [one for one in dict.fromkeys(strings) if "//" not in one and _names_page(one)]
-    paths = Counter(one.partition("?")[0] for one in pages if _is_url(one))
-    return [
-        one
-        for one in pages
-        if one.endswith((".htm", ".html")) or paths[one.partition("?")[0]] >= _LEAST_IN_A_MENU
-    ]
-
-
-def _quoted_documents(code: str) -> Iterator[str]:
-    """Yields the documents that are quoted in data and libraries, which are too long to
-    interpret.
-    """
-    for found in _QUOTED_DOCUMENT.finditer(code):
-        before = code[max(0, found.start() - 500) : found.start()]
-        if start := max(before.rfind('"'), before.rfind("'")) + 1:
-            href = string_of(f"'{before[start:]}{found[0]}'").rstrip("\\")
-            if _IS_PATH.match(href):
-                yield href
-
-
-def _is_url(href: str) -> bool:
-    return 0 < len(href) < 2000 and href[0] != "#" and not _NO_URL.search(href)
-
-
-def _names_document(text: str) -> bool:
-    # A sentence may end in a file's name.
-    return ("/" in text or " " not in text) and _NAMES_DOCUMENT.fullmatch(text) is not None
-
-
-def _names_page(text: str) -> bool:
-    return len(text) < 2000 and _NAMES_PAGE.fullmatch(text) is not None
-
-
-def _names_something(text: str) -> bool:
-    return len(text) < 2000 and bool(
-        _names_page(text) or _names_document(text) or _IS_PATH.fullmatch(text)
-    )
 
 
 def _is_clicked(node: Element, name: str, href: str) -> bool:
@@ -345,4 +298,4 @@ def _is_clicked(node: Element, name: str, href: str) -> bool:
     """
     if node.tag in ("form", "input", "img", "script", "style", "link"):
         return False
-    return _names_page(href) if name == "data-url" else _names_something(href)
+    return names_page(href) if name == "data-url" else names_something(href)

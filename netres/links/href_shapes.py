@@ -1,0 +1,63 @@
+"""Tells which strings in a script or an attribute look like the address of a page or a document."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from netres.links.jstokens import string_of
+
+_DOCUMENT = r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps|dps|od[tp]|PDF|DOCX?|PPTX?)"
+_PAGE = r"\.(?:[sjx]?html?|php|aspx?|jsp|do|action|cgi|psp)"
+NAMES_DOCUMENT = re.compile(
+    rf"[^?#]*[^?#/\s.*]{_DOCUMENT}(?:[?#].*)?|(?>.*?[?&]\w++=).+{_DOCUMENT}"
+)
+_NAMES_PAGE = re.compile(rf"[^\s?#]*\w{_PAGE}(?:[?#]\S*)?")
+_IS_PATH = re.compile(r"(?:https?://|\.{0,2}/)[\w%~.]\S*")
+_NO_URL = re.compile(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup or a selector
+QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
+_LEAST_IN_A_MENU = 3
+
+
+def menu_pages(strings: list[str]) -> list[str]:
+    """Returns the pages that a script lists. A program counts only with several queries.
+
+    Other hosts' are mostly advertisers' and counters' frames.
+    """
+    pages = [one for one in dict.fromkeys(strings) if "//" not in one and names_page(one)]
+    paths = Counter(one.partition("?")[0] for one in pages if is_url(one))
+    return [
+        one
+        for one in pages
+        if one.endswith((".htm", ".html")) or paths[one.partition("?")[0]] >= _LEAST_IN_A_MENU
+    ]
+
+
+def quoted_documents(code: str) -> Iterator[str]:
+    """Yields the documents that are quoted in data and libraries, which are too long to
+    interpret.
+    """
+    for found in QUOTED_DOCUMENT.finditer(code):
+        before = code[max(0, found.start() - 500) : found.start()]
+        if start := max(before.rfind('"'), before.rfind("'")) + 1:
+            href = string_of(f"'{before[start:]}{found[0]}'").rstrip("\\")
+            if _IS_PATH.match(href):
+                yield href
+
+
+def is_url(href: str) -> bool:
+    return 0 < len(href) < 2000 and href[0] != "#" and not _NO_URL.search(href)
+
+
+def names_document(text: str) -> bool:
+    # A sentence may end in a file's name.
+    return ("/" in text or " " not in text) and NAMES_DOCUMENT.fullmatch(text) is not None
+
+
+def names_page(text: str) -> bool:
+    return len(text) < 2000 and _NAMES_PAGE.fullmatch(text) is not None
+
+
+def names_something(text: str) -> bool:
+    return len(text) < 2000 and bool(
+        names_page(text) or names_document(text) or _IS_PATH.fullmatch(text)
+    )
