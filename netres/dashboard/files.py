@@ -20,6 +20,7 @@ from netres.dashboard.replies import Refusal, as_download, number, text
 from netres.extract.documents.pdf.picture import page_as_png
 from netres.extract.processes import Processes, Unreadable
 from netres.html.encodings import decode
+from netres.links.suffixes import PROGRAM
 from netres.messages import say
 from netres.model.fields import Item
 from netres.model.outcomes import HTML_TYPES
@@ -29,7 +30,7 @@ from netres.store.filenames import base_name
 _CHUNK = 1 << 18
 _PICTURES_AT_ONCE = 2
 _NAME_CHARACTERS = 100
-_SCRIPT_NAME = re.compile(r"\.(?:php\d?|aspx?|ashx|jsp|cgi|pl|do|action|cfm)$", re.IGNORECASE)
+_SCRIPT_NAME = re.compile(f"{PROGRAM}$", re.IGNORECASE)
 
 # The page gets an origin of its own, runs no script, and may load nothing.
 _SANDBOX = {

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from urllib.parse import parse_qsl, unquote
 
 from netres.links.actions import CHANGES, VERB_PARAMETERS, Verb, verb_in, verb_of_label
-from netres.links.suffixes import type_in_url
+from netres.links.suffixes import PROGRAM, type_in_url
 from netres.model.urls import Url
 
-_PROGRAM = r"\.(?:php|aspx?|ashx|jspa?|do|action|cgi|pl|cfm)"
-_NAME = re.compile(rf"(.*?)({_PROGRAM}|\.s?html?|\.json)?", re.IGNORECASE | re.DOTALL)
+_NAME = re.compile(rf"(.*?)({PROGRAM}|\.s?html?|\.json)?", re.IGNORECASE | re.DOTALL)
 _ID = re.compile(r"(?:\d+|[0-9a-f-]{16,})(?:\.html)?")
 _ID_PARAMETER = re.compile(r"(?:^|[&;])\w{0,30}id=\d", re.IGNORECASE)
 # The values of these name a part of a program, which may be a verb: ?m=news&c=delete.
@@ -51,7 +50,7 @@ _OTHER_METHOD = re.compile(
     r"(?:^|[&;])_?method=(?:delete|put|patch)(?:$|[&;])|(?:^|[&;])_method=post", re.I
 )
 _LOGIN_PATH = re.compile(
-    rf"[/:](?:user|wp-)?(?:log|sign)[-_]?(?:in|on)(?:/|{_PROGRAM}|\.html?|;|$)|:用户登录"
+    rf"[/:](?:user|wp-)?(?:log|sign)[-_]?(?:in|on)(?:/|{PROGRAM}|\.html?|;|$)|:用户登录"
     r"|/(?:cas|sso|idp|authserver)/|/oauth2?/(?:\w+/)?authorize",
     re.IGNORECASE,
 )

@@ -3,10 +3,11 @@
 import re
 from urllib.parse import unquote
 
+from netres.links.suffixes import PROGRAM
 from netres.model.urls import Url
 from netres.policies.content.templates import is_kind, is_tool_word
 
-_SCRIPT = re.compile(r"[^.]+\.(?:php\d?|aspx?|jsp|cgi|pl|do|action|cfm)", re.IGNORECASE)
+_SCRIPT = re.compile(f"[^.]+{PROGRAM}", re.IGNORECASE)
 _NAMESPACE = re.compile(r"[^\W\d][\w ]{1,24}:(?=.)")
 _SUFFIX = re.compile(r"\.[A-Za-z]\w{0,4}$")
 _COMMAND = re.compile(r"[a-z_]{1,20}")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from netres.links.actions import ACTIONS, BY_WORD, VERB_PARAMETERS, Verb
+from netres.links.suffixes import PROGRAM
 from netres.model.urls import Url
 
 SPECIAL = "special"  # the tool that all of a wiki's special pages are
@@ -20,7 +21,7 @@ _HASH = re.compile(HASH)
 DOWNLOAD = re.compile(r"down|attach|getfile|fulltext|下载|下載|附件")
 _DATE = re.compile(r"(?:19|20)\d\d[-/.]\d\d?|\d:\d\d")
 _CLOCK = re.compile(r"\d:\d\d")
-_SCRIPT = re.compile(r"[^.]+\.(?:php\d?|aspx?|jsp|cgi|pl|py|do|action|cfm)")
+_SCRIPT = re.compile(rf"[^.]+(?:{PROGRAM}|\.py)")
 _FILE_NAME = re.compile(r".+\.[a-z]{1,4}")
 _WORD = re.compile(r"(?:[^\W\d]|[-:])+")
 _OPTION = re.compile(r"([a-z_]+):(.*)")  # as in /questions/scope:all/sort:age/

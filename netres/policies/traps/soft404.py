@@ -16,6 +16,7 @@ from ahocorasick_rs import BytesAhoCorasick, MatchKind
 from netres.html.dom import text_of
 from netres.html.page import Page
 from netres.links.scope import folder_of
+from netres.links.suffixes import PROGRAM
 from netres.model.task_data import Slot
 from netres.model.url_secrets import without_secrets
 from netres.model.urls import Url, parse
@@ -45,7 +46,6 @@ _TARGET = re.compile(r"""\b(?:href|src)\s*=\s*["']?([^"'\s>]{1,2000})""", re.IGN
 _WORD = re.compile(r"[0-9A-Za-z]+|[^\W_]")
 _CLOCK = re.compile(r"(?:\d{4}[-/]\d\d?[-/]\d\d?[ T])?\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?")
 _INDEX_FILE = re.compile(r"(?<!/)/++(?:(?:index|default)\.\w{3,5})?$")
-_PROGRAMS = ("php", "asp", "aspx", "jsp")
 _MOST_WORDS = 20_000
 # A not-found page may show a request's number or a trace id. A table of data shows more.
 _MOST_CHANGING_WORDS = 6
@@ -133,7 +133,7 @@ def place_of(url: Url) -> str:
     top, _, rest = url.path.strip("/").partition("/")
     folder = f"/{top[:200]}/" if rest else "/"
     # A server may answer 404 for a missing program, and give its front page for all else.
-    return f"{folder}*.{url.suffix}" if url.suffix in _PROGRAMS else folder
+    return f"{folder}*.{url.suffix}" if re.fullmatch(PROGRAM, f".{url.suffix}") else folder
 
 
 def made_up(beside: Url) -> Url:

@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from netres.catalog import Catalog
 from netres.errors import NetresError
+from netres.links.suffixes import PROGRAM
 from netres.model.fields import Item
 from netres.model.outcomes import HTML_TYPES, PAGE_TYPES
 from netres.query.export.card import card, card_path
@@ -32,7 +33,7 @@ _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,4}$")
 # What a content system calls an upload: 20240301153000123.pdf, 9f3c-41aa-b2d0.doc, download.jsp.
 _MEANINGLESS = re.compile(
     r"(?:[A-Z]?[\da-f_-]{10,}|[\W\d_]*|file|download|attachment)\.\w+"
-    r"|.*\.(?:php|aspx?|jsp|do|action|cgi)|[^.]*",
+    f"|.*{PROGRAM}|[^.]*",
     re.I,
 )
 
