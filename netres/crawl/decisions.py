@@ -110,15 +110,17 @@ def slow_down(task: Task, status: int, wait: float, retries: int, config: Config
     return decision
 
 
-def too_fast(task: Task, retries: int, config: Config) -> Decision:
+def too_fast(task: Task, rests_host: bool, retries: int, config: Config) -> Decision:
     """Decides on a notice of too many requests with status 200, or on a redirect to one."""
-    data, note = task.data, HostNote(RATE_LIMIT, failed=True)
+    data, note = task.data, HostNote(RATE_LIMIT, failed=rests_host)
     if data.redirects.temporary and not data.at:  # the URLs that led here are tried again instead
         return Decision(Outcome.BLOCKED, RATE_LIMIT, note=note)
     retries = retries and max(retries, _TRIES_AFTER_A_NOTICE)
-    decision = _back_off(task, RATE_LIMIT, retries, Outcome.BLOCKED, config.patience)
+    decision = retry(task, RATE_LIMIT, retries)
+    if rests_host:
+        decision = _back_off(task, RATE_LIMIT, retries, Outcome.BLOCKED, config.patience)
     if decision.outcome is Outcome.FAILED:
-        return Decision(Outcome.BLOCKED, RATE_LIMIT, note=note._replace(refused=True))
+        return Decision(Outcome.BLOCKED, RATE_LIMIT, note=note)
     if data.at and data.state is None:  # it has followed a redirect here, and starts again
         redirects = Redirects(gate=data.redirects.gate, gated=data.redirects.gated)
         return decision._replace(data=data._replace(at=task.url.href, redirects=redirects))

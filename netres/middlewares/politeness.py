@@ -21,7 +21,7 @@ from netres.fetch.errors import Cause, FetchError
 from netres.fetch.probe import addresses_of
 from netres.links.addresses import is_private
 from netres.messages import say
-from netres.middlewares.rate_notices import TOO_FAST, RateNotices
+from netres.middlewares.rate_notices import RateNotices
 
 _ADDRESS_SECONDS = 60.0
 _MOST_ADDRESSES = 10_000
@@ -77,8 +77,8 @@ class PolitenessMiddleware:
         if task and is_plain and not (task.for_robots or is_api(self._crawler.spider, task)):
             worker = worker_of(self._crawler)
             is_live = not (worker.parts.link_rules.rules.archive or IN_TURN in request.meta)
-            if is_live and self._notices.is_one(task, response):
-                response.flags.append(TOO_FAST)
+            if is_live and (flags := self._notices.flags_for(task, response)):
+                response.flags += flags
             else:
                 worker.leases.end_turn(task)
         return response

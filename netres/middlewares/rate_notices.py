@@ -1,13 +1,19 @@
 """Knows a notice of too many requests that does not come with status 429."""
 
+from collections import Counter
+
 from scrapy.http import Response
 
 from netres.engine.responses import is_page, page_of, url_header
 from netres.html.gates.challenges import RATE_LIMIT
 from netres.model.tasks import Task
 from netres.model.urls import resolve
+from netres.policies.content.templates import address_of
 
 TOO_FAST = "too_fast"  # the flag of such a response
+RESTS_HOST = "rests_host"  # a further flag, unless the notice seems to be for a few URLs alone
+_RESTS_FOR_A_URL, _RESTS_FOR_A_NEW_TEMPLATE = 2, 3
+_MOST_TEMPLATES = 20_000
 _LONGEST_NOTICE = 20_000  # bytes, with its styles
 _MOST_ADDRESSES = 1000
 
@@ -17,8 +23,24 @@ class RateNotices:
 
     def __init__(self) -> None:
         self._first_sent_by: dict[bytes, str] = {}  # by the key of the notice's URL
+        self._answered: set[str] = set()  # the templates that have given anything else
+        self._noticed = Counter[str]()  # how often each has given the notice
 
-    def is_one(self, task: Task, response: Response) -> bool:
+    def flags_for(self, task: Task, response: Response) -> list[str]:
+        """A site's search, for one, may give the notice to everyone while its articles answer."""
+        if len(self._answered) + len(self._noticed) > _MOST_TEMPLATES:
+            self._answered, self._noticed = set(), Counter()
+        template = address_of(task.url).template
+        if not self._is_one(task, response):
+            if response.status == 200:
+                self._answered.add(template)
+            return []
+        self._noticed[template] += 1
+        is_known = template in self._answered
+        may_be_hosts = is_known or self._noticed[template] <= _RESTS_FOR_A_NEW_TEMPLATE
+        return [TOO_FAST] + [RESTS_HOST] * (may_be_hosts and task.attempts < _RESTS_FOR_A_URL)
+
+    def _is_one(self, task: Task, response: Response) -> bool:
         here, redirects = task.fetch_url, task.data.redirects
         if response.status != 200:
             return bool(self._first_sent_by) and self._leads_to_one(task, response)

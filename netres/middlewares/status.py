@@ -25,7 +25,7 @@ from netres.engine.scheduler import worker_of
 from netres.engine.spider import is_api
 from netres.fetch.errors import Cause, FetchError
 from netres.messages import say
-from netres.middlewares.rate_notices import TOO_FAST
+from netres.middlewares.rate_notices import RESTS_HOST, TOO_FAST
 from netres.middlewares.site_files import decide_site_file
 from netres.model.outcomes import Outcome
 from netres.model.tasks import Decision, HostNote, Role, Task
@@ -80,7 +80,8 @@ class StatusMiddleware:
                 say("captcha_status", "a captcha, with {status}", status=describe(status))
             )
         if TOO_FAST in response.flags:
-            return decisions.too_fast(task, retries_for(request.meta, config), config)
+            rests_host = RESTS_HOST in response.flags
+            return decisions.too_fast(task, rests_host, retries_for(request.meta, config), config)
         if 200 <= status < 300 and status not in self._retried:
             return None
         if status == 304 and task.previous:
