@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from netres.html.page import Page
-from netres.links.languages import SWITCHES_TO, switched_to
+from netres.links.languages import Languages
 from netres.links.link_rules import OUT_OF_SCOPE, LinkRules, Verdict
 from netres.links.sharing import direct_url
 from netres.links.suffixes import may_be_document, promises, type_in_url
@@ -43,9 +43,13 @@ class LinkFilter:
 
     def check_batch(self, task: Task, links: Links) -> Iterator[Link]:
         """Yields each link as it is to be queued, or with the verdict that keeps it out."""
+        languages = links.page and Languages(task, links.page)
         for found in links.urls:
             url = self._file_behind(found) if self._documents else found
             if link := self._checked(url, found, task.depth + 1, links):
+                if languages and link.outcome is Outcome.QUEUED:
+                    data = languages.marked(link.data, url, link.anchor)
+                    link = link if data is link.data else link._replace(data=data)
                 yield link
 
     def check(self, link: Link) -> Link | None:
@@ -91,8 +95,6 @@ class LinkFilter:
             return self._refused(Link(url, role, depth, 0, anchor, data), _OFF_TOPIC)
         if page and self._documents and may_be_document(url, anchor, self._documents):
             data = data._replace(context=page.link_context(found))
-        if page and (language := switched_to(url, page, is_seed=depth == 1)):
-            data = SWITCHES_TO.set(data, language)
         link = Link(url, role, depth, priority, anchor, data)
         return link._replace(**verdict._asdict()) if verdict else link
 
