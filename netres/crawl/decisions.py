@@ -64,6 +64,8 @@ def redirect(
             Outcome.FAILED, say("too_many_hops", "more than {most} redirects", most=most_hops)
         )
     [target] = told_apart([target], here)
+    if permanent and not data.at:  # it has moved for good, whatever the session
+        data = data._replace(own_session=False)
     fresh = tuple((here.href, line) for line in set_cookies)[-_MOST_COOKIES:]
     cookies = (*before.cookies, *fresh)[-_MOST_COOKIES:]
     temporary = before.temporary or not permanent

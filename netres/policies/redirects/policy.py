@@ -9,14 +9,14 @@ from netres.model.outcomes import READ, Outcome
 from netres.model.tasks import Link, PageResult, Role, Task
 from netres.policies.base import Policy, Transaction
 from netres.policies.redirects.cycles import follow_in_place, leads_back, retry_past_gates
-from netres.policies.redirects.shared_ends import retry_past_shared_ends
+from netres.policies.redirects.shared_ends import retry_past_shared_ends, screen_for_shared_ends
 
 
 class Redirects(Policy):
     def screen(self, results: list[PageResult], transaction: Transaction) -> list[PageResult]:
         if self.context.crawl.passes > 1:
             self._take_back_scope(results)
-        return [self._screened(result) for result in results]
+        return [self._screened(screen_for_shared_ends(result)) for result in results]
 
     def follow_up(self, results: list[PageResult], transaction: Transaction) -> None:
         redirects = [one for one in results if one.decision.target]
