@@ -40,11 +40,18 @@ class FirstIds:
 
     def __init__(self) -> None:
         self._by_key: dict[bytes, tuple[str, ...]] = {}
+        self._places = Counter[tuple[str, ...]]()  # how many URLs had each as their first
 
     def told_apart(self, url: Url) -> Url:
-        """A URL's first id is left out, and any other names an item. Copies show by content."""
-        ids = minted_ids(url.secret) if url.secret else ()
-        return as_item(url) if ids and self._by_key.setdefault(url.key, ids) != ids else url
+        """A URL's first id is left out, and any other names an item. Copies show by content.
+
+        But if several URLs had that first id, it was a session, and so are the later ones.
+        """
+        if not (ids := minted_ids(url.secret) if url.secret else ()):
+            return url
+        self._places[ids] += url.key not in self._by_key
+        first = self._by_key.setdefault(url.key, ids)
+        return url if first == ids or self._places[first] >= _LEAST_IN_DOUBT else as_item(url)
 
 
 def _items_in(urls: Sequence[Url | None], on: Url | None) -> set[Url]:

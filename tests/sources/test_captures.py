@@ -76,6 +76,14 @@ def test_pages_that_a_long_sid_names_are_each_a_capture(tmp_path):
     assert list(by_key.values()) == [b"a", b"b", b"c"]
 
 
+def test_a_forum_that_was_captured_in_two_sessions_has_each_page_once(tmp_path):
+    urls = [f"http://a.test/t.php?t={n}&sid={digit * 32}" for digit in "ab" for n in range(3)]
+    path = tmp_path / "a.warc"
+    path.write_bytes(b"".join(record(url, reply(url[-1])) for url in urls))
+    with closing(Captures(identify([str(path)]).warcs, respond, ReadProgress(), 1000)) as captures:
+        assert len({one.url.key for one in captures.read(0)}) == 3
+
+
 def wacz(path, records, compression=zipfile.ZIP_STORED):
     with zipfile.ZipFile(path, "w", compression) as archive:
         archive.writestr("datapackage.json", "{}")
