@@ -1,6 +1,7 @@
 """Applies a crawl's rules to a link."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -226,7 +227,14 @@ def is_in(pattern: re.Pattern[str], url: Url) -> bool:
 
 def repeats_itself(url: Url) -> bool:
     """Says whether the path goes /help/help/help/... for longer than any real site's does."""
-    return url.path.count("/") > _MOST_REPEATS and _tail_repeats(url) >= _MOST_REPEATS
+    if url.path.count("/") <= _MOST_REPEATS:
+        return False
+    # Two relative links give /help/about/about/help/..., in any order. Filters such as
+    # /dept/all/level/all have a new name between their repeats.
+    names = [one for one in url.path.split("/")[1:-1] if len(one) > 2 and not one.isdigit()][:200]
+    repeats = [name in names[:at] for at, name in enumerate(names)]
+    in_a_row = sum(map(all, pairwise(repeats)))
+    return _tail_repeats(url) >= _MOST_REPEATS or in_a_row >= _MOST_REPEATS - 2
 
 
 def _tail_repeats(url: Url) -> int:

@@ -43,6 +43,37 @@ def test_a_link_that_only_carries_a_language_keeps_the_session(local, site, link
     assert local.stored() >= set(map(site.url, links))
 
 
+@pytest.mark.parametrize(
+    ("links", "label", "in_session"),
+    [
+        (["/set?lang=en&from=top", "/set?lang=en&from=foot"], "Go", False),
+        (["/set?lang=en&t=17"], "English", True),
+        (["/set?lang=en"], "Go", True),
+    ],
+)
+def test_no_link_with_a_language_switches_the_others(local, site, links, label, in_session):
+    sessions, english = count(), set()
+
+    def page(request):
+        cookies = request.headers["Cookie"] or f"id={next(sessions)}"
+        session = cookies.partition(";")[0]
+        if "lang" in request.query:
+            english.add(session)
+            cookie = session if in_session else "lang=en-US"
+            onward = ["/about?lang=en", "/help?lang=en"]
+            return Reply(html_page(request.target, onward), headers={"Set-Cookie": cookie})
+        if (session in english) if in_session else "lang=en" in cookies:
+            return Reply(html_page("Not translated"))
+        n = int(request.query.get("n", 0))
+        switches = "".join(f"<a href='{one}'>{label}</a>" for one in links)
+        body = html_page(f"第 {n} 篇 {words(n)}", [f"/?n={min(n + 1, 6)}", "/x", "/y"]) + switches
+        return Reply(body, headers={"Set-Cookie": session})
+
+    site.fallback = page
+    local.crawl("webpage", seeds=site.url())
+    assert "第 6 篇".encode() in local.content(site.url("/?n=6"))
+
+
 def test_a_site_that_must_be_entered_by_a_language_is_entered(local, site):
     site.page("/", "Choose", ["/enter?lang=en", "/enter?lang=fr"])
     site.route("/enter", lambda _: Reply("", 302, {"Location": "/in", "Set-Cookie": "l=1"}))
@@ -88,6 +119,39 @@ def test_a_notice_of_too_many_requests_is_no_page_and_retry_asks_again(local, si
     assert site.url("/a") in local.stored()
 
 
+def test_urls_that_always_give_the_notice_do_not_stand_for_their_host(local, site):
+    searches, pages = ([f"/{name}?id={n}" for n in range(8)] for name in ("search", "news"))
+    site.page("/", "Home", [*searches, *pages])
+    site.route("/search", lambda _: Reply(NOTICE))
+    site.route("/news", lambda one: Reply(html_page(words(int(one.query["id"])))))
+    local.crawl("webpage", seeds=site.url(), RETRY_TIMES=0, NETRES_PATIENCE_SECONDS=5)
+    assert local.stored() == set(map(site.url, ["/", *pages]))
+    assert local.outcome(site.url(searches[-1])) == "blocked"
+
+
+def test_a_file_that_has_moved_for_good_is_fetched_once_for_all_its_aliases(local, site):
+    site.page("/", "Home", [f"/old?id={n}" for n in range(4)])
+    site.route("/old", lambda _: Reply(status=301, headers={"Location": "/handbook"}))
+    site.add("/handbook", pdf(words(1)), content_type="application/pdf")
+    local.crawl("combined", seeds=site.url())
+    assert local.stored("pdf") == {site.url("/handbook")}
+
+
+def test_a_refusal_of_a_new_session_is_not_stored_for_the_file(local, site):
+    def send(request):
+        if "member" not in (request.headers["Cookie"] or ""):
+            return Reply(html_page("Members only"))
+        return Reply(pdf(words(1)), content_type="application/pdf")
+
+    links = [f"/down?id={n}" for n in range(3)]
+    site.add("/", html_page("Home", links), headers={"Set-Cookie": "member=1"})
+    site.route("/down", lambda _: Reply(status=302, headers={"Location": "/send"}))
+    site.route("/send", send)
+    local.crawl("combined", seeds=site.url())
+    assert local.stored() == {site.url(), site.url("/send")}
+    assert {local.outcome(site.url(one)) for one in links} == {"blocked"}
+
+
 def test_downloads_that_redirect_to_one_url_and_differ_by_session(netres, site):
     sessions, chosen = count(), {}
     files = {f"/down?id={n}": pdf(words(n)) for n in range(6)}
@@ -110,7 +174,7 @@ def test_downloads_that_redirect_to_one_url_and_differ_by_session(netres, site):
         files["/down?id=2"] = pdf(words(20))
 
 
-@pytest.mark.parametrize("stamp", ["t={}", "t=0.{}", "rnd=77{}", "r=77{}"])
+@pytest.mark.parametrize("stamp", ["t={}", "t=0.{}", "rnd=77{}", "r=0.{}"])
 def test_links_with_a_number_against_caching_end(local, site, stamp):
     now, views = count(int(time.time() * 1000)), count()
 
@@ -129,6 +193,26 @@ def test_pages_of_one_text_keep_their_files_under_an_id_named_like_a_random_numb
     site.route("/get", lambda one: Reply(pdf(one.query["r"]), content_type="application/pdf"))
     local.crawl("combined", seeds=site.url())
     assert len(local.stored("pdf")) == 3
+
+
+def test_records_that_differ_only_in_numbers_are_kept_under_a_name_like_a_random_ones(local, site):
+    def scores(request):
+        n = int(request.query["r"])
+        return Reply(html_page(f"Scores: {n % 97}, {n % 89}", [f"/s?r={min(n + 1, 202405)}"]))
+
+    site.page("/", "Home", ["/s?r=202401"])
+    site.route("/s", scores)
+    local.crawl("webpage", seeds=site.url())
+    assert len(local.stored()) == 6
+
+
+def test_two_pages_that_hand_each_other_a_new_token_end(local, site):
+    tokens, other = count(), {"/a": "/b", "/b": "/a", "/": "/a"}
+    site.fallback = lambda one: Reply(
+        html_page(f"Page {one.path}", [f"{other.get(one.path)}?k={next(tokens)}f3Kq9xTz71LmWp"])
+    )
+    local.crawl("webpage", seeds=site.url(), limit=50, redundant="keep")
+    assert len(local.stored()) <= 4  # one copy comes before the circle is known
 
 
 def test_pages_with_only_a_button_keep_the_files_that_its_token_names(local, site):
@@ -150,6 +234,12 @@ def test_one_page_for_any_path_ends_though_it_counts_its_views(local, site, name
     site.fallback = lambda _: Reply(html_page(f"Welcome, visitor {next(views)}", links))
     local.crawl("webpage", seeds=site.url(), limit=50)
     assert len(local.stored()) <= 4  # at most one copy for each folder that is probed
+
+
+def test_folders_that_repeat_in_any_order_are_a_trap():
+    assert repeats_itself(parse("http://a.test/help/news/news/help/help/news/help/news/news/a.htm"))
+    for real in ("/src/main/java/org/app/src/main/java/org/app/a.html", "/a/b/a/a/b/a/b/b/a/b/"):
+        assert not repeats_itself(parse(f"http://a.test{real}"))
 
 
 def test_a_path_of_filters_is_no_trap():

@@ -133,9 +133,8 @@ def test_a_page_under_a_new_session_id_is_read_once(desk):
     watch, task = TrapWatch(frozenset(), 8), desk.task("/")._replace(role=Role.LINK)
 
     def check(own, text="About us", task=task):
-        return watch.check(
-            task, parsed(f"/about?t={own}x9y8z7w6v5u4", text, ["/news?t=q1w2e3r4t5y6u7"])
-        )
+        links = [f"/{name}?t=q1w2e3r4t5y6u7" for name in ("news", "staff")]
+        return watch.check(task, parsed(f"/about?t={own}x9y8z7w6v5u4", text, links))
 
     assert isinstance(check("a"), LastFetch) and isinstance(check("a"), LastFetch)
     assert check("b").closed_by == ClosedBy.SESSION_ID

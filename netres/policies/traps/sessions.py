@@ -14,12 +14,14 @@ _RANDOM = re.compile(r"(?=.*\d)(?=.*[a-z]).{12}", re.IGNORECASE)
 _CACHE_BUSTER = re.compile(r"0\.\d{6,}|(\d{10})(?:\d{3}|\.\d+)?", re.ASCII)
 _RANDOM_NAME = re.compile(r"_|r|rnd|rand(?:om)?|nocache", re.IGNORECASE)
 _DAY_SECONDS, _JUST_NOW_SECONDS = 86_400, 300
+_LONGEST_CIRCLE = 50  # pages
 
 
-def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
+def session_mark(page: Page, likeness: str, is_seed: bool, leads: dict[str, str]) -> bytes | None:
     """Fingerprints a page without its session id. Returns None if there is no sign of one.
 
     The ids may be real, as in /get?file=<hex>, so all else must agree: text, links and images.
+    `leads` remembers the pages that have a single link with an id, and where it leads.
     """
     own = dict(_PAIR.findall(page.url.query))
     if not is_seed and not any(_may_be_minted(*pair) for pair in own.items()):
@@ -35,7 +37,8 @@ def session_mark(page: Page, likeness: str, is_seed: bool) -> bytes | None:
     }
     minted.update(name for name, value in pairs if _defeats_caches(name, value))
     stamps = {name for name, value in pairs if _CACHE_BUSTER.fullmatch(value)}
-    minted = {one for one in minted if one in stamps or one not in own or _is_handed_out(one, page)}
+    tokens = minted.intersection(own) - stamps
+    minted -= {one for one in tokens if not _is_handed_out(one, page, leads)}
     minted.update(filter(_SESSION_NAME.fullmatch, own))
     if not minted:
         return None
@@ -53,15 +56,17 @@ def _may_be_minted(name: str, value: str) -> bool:
     )
 
 
-def _is_handed_out(name: str, page: Page) -> bool:
-    """A session stands in links to several places, or to the page itself.
+def _is_handed_out(name: str, page: Page, leads: dict[str, str]) -> bool:
+    """A session stands in links to several places, or in single links that go round in a circle.
 
-    A token in a single link names what it leads to, as on a download's page.
+    Any other token in a single link names what it leads to, as on a download's page.
     """
-    if _SESSION_NAME.fullmatch(name):
-        return True
     places = {_without({name}, url) for url in page.links if f"&{name}=" in f"&{url.query}"}
-    return len(places) > 1 or _without({name}, page.url) in places
+    if len(places) != 1 or _SESSION_NAME.fullmatch(name):
+        return True
+    here = place = _without({name}, page.url)
+    leads[here] = places.pop()
+    return any((place := leads.get(place, "")) == here for _ in range(_LONGEST_CIRCLE))
 
 
 def _is_renewed(name: str, pairs: Sequence[tuple[str, str]]) -> bool:
@@ -70,6 +75,7 @@ def _is_renewed(name: str, pairs: Sequence[tuple[str, str]]) -> bool:
     A time that names a page, as in hourly readings, also stands in links to earlier ones.
     """
     values = [value for other, value in pairs if other == name]
+    name = "" if name == "r" else name  # that may be a record, so its value must look the part
     return bool(values) and all(_defeats_caches(name, one, _JUST_NOW_SECONDS) for one in values)
 
 

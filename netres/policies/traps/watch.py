@@ -19,6 +19,7 @@ class TrapWatch:
         self._wants_media = not file_types.isdisjoint(MEDIA_TYPES)
         self._max_lookalikes = max_lookalikes
         self._firsts: dict[bytes, bytes] = {}  # the key of the first URL that had each mark
+        self._leads: dict[str, str] = {}  # see `session_mark`
 
     def check(self, task: Task, page: Page) -> LastFetch | Decision:
         """Returns a decision for a trap, or else the facts to compare the next page with."""
@@ -37,7 +38,9 @@ class TrapWatch:
             )
             return Decision(Outcome.TRAP, detail, closed_by=ClosedBy.CALENDAR)
         if page.url.query or task.role is Role.SEED:
-            mark = session_mark(page, likeness, is_seed=task.role is Role.SEED)
+            if len(self._leads) >= _MOST_MARKS:
+                self._leads.clear()
+            mark = session_mark(page, likeness, task.role is Role.SEED, self._leads)
             if mark and self._repeats(task, page.url, mark):
                 detail = say("other_session", "it was read already, under another session id")
                 return Decision(Outcome.TRAP, detail, closed_by=ClosedBy.SESSION_ID)
