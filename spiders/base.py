@@ -16,7 +16,7 @@ from netres.engine.large_pages import in_portions, is_large
 from netres.engine.requests import task_of
 from netres.engine.responses import content_type, is_file, is_page, page_of, set_cookies
 from netres.engine.spider import NetresSpider
-from netres.html.page import Page
+from netres.html.page import Page, read_records
 from netres.items import FileInfo
 from netres.links.scope import without_www
 from netres.links.sitemaps import Sitemap, read_sitemap
@@ -112,6 +112,8 @@ class Collector(NetresSpider):
             yield FileInfo(task.page_url.href)
         elif sitemap := read_sitemap(response.body, task.page_url, may_be_list):
             yield from (self._fed if sitemap.is_feed else self._listed)(sitemap, task)
+        elif records := read_records(response.body, task.fetch_url, content_type(response)):
+            yield from self.walk(records, response)
         elif is_page(response):
             yield from self._parse_page(response, task)
         else:

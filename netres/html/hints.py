@@ -15,13 +15,14 @@ class Hint(Enum):
 
     CLICK = ("nclick", "lclick")
     LINK_DATA = ("data-href", "data-url=", "data-link")
-    FILE_DATA = ("data-pdf", "data-file", "data-src", "data-download", "data-path")
+    FILE_DATA = ("data-pdf", "data-file", "data-src", "data-download", "data-path", "_df_")
     NOFOLLOW = ("nofollow",)
     RIGHTS = (
         *('license"', "license'", '"license=', "rel=license", "license=no", 'rel="copyright'),
         *("creativecommons.org", "dc.rights", "terms.rights", "noai", "noimageai", "tdm-reserv"),
     )
     POSTBACK = ("dopostback",)
+    PAGER = ("下一页", "下一頁", "下页", "后页", "加载更多", "next=page", "load=more")
     PLAYER = ("pdfsrc",)
     CONFIRM = ("confirm", "areyousure", "ajaxtodo", "swal")
     METHOD = ("-method=", "-verb=", "hx-p", "hx-delete", "ic-post", "ic-put", "ic-pat", "ic-delete")
@@ -46,7 +47,7 @@ def folded(source: bytes) -> bytes:
 
 
 def find_hints(markup: bytes) -> frozenset[Hint]:
-    """`markup` is `folded`, and in any encoding that keeps ASCII as it is."""
+    """`markup` is `folded`, and in an encoding that keeps ASCII. PAGER needs UTF-8."""
     if len(markup) > MOST_BYTES:
         return frozenset(Hint)
     found = {index for index, _, _ in _SEARCH.find_matches_as_indexes(markup)}

@@ -15,16 +15,15 @@ from netres.html.hints import CAUTION_HINTS, Hint, find_hints, folded
 from netres.links.cautions import Caution, Cautions
 from netres.links.guessed import NO_GUESSES, Guessed, Guesses, may_have_guesses
 from netres.links.labels import Mention, Outline, label, nearby_words
-from netres.links.pagers import NEXT
 from netres.links.stated import Links, distinct
+from netres.links.turning import dead_pagers, posts_back
 from netres.model.urls import Url, resolve
 from netres.rights.statements import Stated, linked_license, read_markup
 
-__all__ = ["Mention", "Page", "Robots", "read_page"]
+__all__ = ["Mention", "Page", "Robots", "read_page", "read_records"]
 
 _MENU_LINKS = ":is(nav,footer,[role=navigation],.nav,.navbar,.menu,.footer,#nav,#menu,#footer) a"
-_POSTING = "a[href*=doPostBack i],[onclick*=doPostBack i],form[method=post i] input[type=submit]"
-_PAGER = re.compile(rf"\W*2\W*|{NEXT.pattern}", re.IGNORECASE)
+_RECORDS = re.compile(rb"[^<]{0,200}+(?:<\?xml[^<]{0,200}+)?<datastore>")
 _REDIRECT_SECONDS = 30  # a later refresh ends a session, or keeps a page up to date
 # A candidate's URL may hold commas; its descriptor ("2x") ends at one.
 _SRCSET = re.compile(r"([^\s,]\S*+)(?:(?<=,)|[^,]*)")
@@ -49,6 +48,13 @@ def read_page(
     html, encoding = decode(body, content_type)
     source = body if encoding == "utf-8" else None
     return Page(html, url, encoding, refresh, link, robots, source)
+
+
+def read_records(body: bytes, url: Url, content_type: str) -> "Page | None":
+    """Parses a further part of a list, as Hanweb's content system sends it: markup within XML."""
+    if not _RECORDS.match(body):
+        return None
+    return read_page(body.replace(b"<![CDATA[", b"").replace(b"]]>", b""), url, content_type)
 
 
 class Page:
@@ -198,13 +204,12 @@ class Page:
     @property
     def has_closed_pager(self) -> bool:
         """Says whether its pager posts a form, as ASP.NET's do, or needs its script to run."""
-        if Hint.POSTBACK not in self._hints:
-            return self._guessed.has_closed_pager
-        return any(
-            _PAGER.fullmatch(text_of(node) or node.attr("value") or "")
-            or "Page$" in (node.attr("href") or "")
-            for node in self.document.select(_POSTING)
-        )
+        if Hint.POSTBACK in self._hints and posts_back(self.document):
+            return True
+        if self._guessed.posts_pages or Hint.PAGER not in self._hints:
+            return self._guessed.posts_pages
+        turning = {node for nodes in self._guessed.nodes.values() for node in nodes}
+        return any(turning.isdisjoint(one.iter_elements()) for one in dead_pagers(self.document))
 
     def is_login_form(self, anchor: str = "") -> bool:
         """Says whether it is a login form in place of a page. A page with a login box is not.

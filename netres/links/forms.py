@@ -12,19 +12,25 @@ from netres.html.dom import text_of
 from netres.links.actions import CHANGES, verb_in, verb_of_label
 from netres.model.urls import Url
 
-__all__ = ["MOST_OPTIONS", "form_acts", "form_links", "is_fixed", "options_of", "page_link"]
+__all__ = [
+    "MOST_FIELDS",
+    "MOST_OPTIONS",
+    "form_acts",
+    "form_links",
+    "href_of",
+    "is_fixed",
+    "options_of",
+]
 
 _MOST_LINKS = 500
 MOST_OPTIONS = 5000
-_MOST_FIELDS = 50
+MOST_FIELDS = 50
 _FIXED = frozenset({"hidden", "radio", "checkbox", "submit", "button", "image", "reset"})
 # A form that shows the same page in another way, or whose token must stay out of the catalog.
 _NOT_A_PAGE = re.compile(
     r"(?<![a-z])(?:order|sort|sort_?by|order_?by|currency|theme|skin|token)(?![a-z])|csrf|nonce",
     re.IGNORECASE,
 )
-_NOT_A_FIELD = re.compile(r"token|csrf|nonce|^__", re.IGNORECASE)  # of a URL
-_PAGE_NUMBER = re.compile(r"(?!.*(?:size|count|total|per|max|all))(?:.*page.*|pn)", re.IGNORECASE)
 
 _Field = list[tuple[str, str]]  # the pairs that one control may send
 
@@ -62,29 +68,11 @@ def form_links(form: Element, url: Url, encoding: str) -> tuple[Iterable[str], b
         return (), False
     action = re.split("[?#]", action)[0] or url.origin + url.path
     combinations = _combinations([field[:_MOST_LINKS] for field in fields])
-    hrefs = (_href(action, pairs, encoding) for pairs in combinations)
+    hrefs = (href_of(action, pairs, encoding) for pairs in combinations)
     return hrefs, prod(map(len, fields)) > _MOST_LINKS
 
 
-def page_link(form: Element, number: str, url: Url, encoding: str) -> str | None:
-    """Returns the URL of a list's page, if the form has a hidden field for the page's number.
-
-    Most programs read that field from a URL too, even if their form posts it.
-    """
-    hidden = form.select("input[type=hidden i][name]")[:_MOST_FIELDS]
-    values = {node.attr("name") or "": node.attr("value") or "" for node in hidden}
-    numbers = [n for n, v in values.items() if _PAGE_NUMBER.fullmatch(n) and (v or "0").isdigit()]
-    if len(numbers) != 1 or form_acts(form):
-        return None
-    action = (form.attr("action") or "").strip().partition("#")[0] or url.href
-    path, _, query = action.partition("?")
-    values = {n: v for n, v in values.items() if v and not _NOT_A_FIELD.search(n)}
-    values[numbers[0]] = number
-    kept = [pair for pair in query.split("&") if pair and pair.partition("=")[0] not in values]
-    return _href(path or url.path, [*values.items()], encoding, kept)
-
-
-def _href(action: str, pairs: _Field, encoding: str, before: Sequence[str] = ()) -> str:
+def href_of(action: str, pairs: _Field, encoding: str, before: Sequence[str] = ()) -> str:
     # A browser sends the forms of a UTF-16 page as UTF-8.
     encoding = "utf-8" if encoding.startswith("utf") else encoding
     query = urlencode(pairs, encoding=encoding, errors="xmlcharrefreplace")
@@ -93,9 +81,9 @@ def _href(action: str, pairs: _Field, encoding: str, before: Sequence[str] = ())
 
 def form_acts(form: Element) -> bool:
     """Says whether a button or a field is named for an action."""
-    fields = islice(form.iter_elements(("input", "select", "button")), _MOST_FIELDS)
+    fields = islice(form.iter_elements(("input", "select", "button")), MOST_FIELDS)
     names = [node.attr("name") or "" for node in fields]
-    names += [node.attr("value") or "" for node in form.select("[type=hidden]")[:_MOST_FIELDS]]
+    names += [node.attr("value") or "" for node in form.select("[type=hidden]")[:MOST_FIELDS]]
     verbs = [verb for verb in map(verb_in, names) if verb and verb.word != "submit"]
     if any(verb.action in CHANGES and verb.is_plain and not verb.may_be_noun for verb in verbs):
         return True
@@ -103,7 +91,7 @@ def form_acts(form: Element) -> bool:
 
 
 def _buttons(form: Element) -> list[str]:
-    nodes = form.select("button,[type=submit]")[:_MOST_FIELDS]
+    nodes = form.select("button,[type=submit]")[:MOST_FIELDS]
     return [text_of(node).strip() or node.attr("value") or "" for node in nodes]
 
 
@@ -116,7 +104,7 @@ def _fields(form: Element) -> list[_Field]:
         kind = (node.attr("type") or ("submit" if tag == "button" else "text")).lower()
         if node.attr("disabled") is not None:
             continue
-        if node.attr("formmethod") or len(fields) > _MOST_FIELDS:
+        if node.attr("formmethod") or len(fields) > MOST_FIELDS:
             return []
         sends |= kind in ("submit", "image") or "submit" in _handlers(node)
         if not name or (kind == "checkbox" and node.attr("checked") is None):

@@ -9,23 +9,25 @@ import turbohtml
 from propcache import cached_property
 from turbohtml import Element
 
-from netres.html.dom import Parsed, Script, text_of
+from netres.html.dom import Parsed, Script
 from netres.html.hints import Hint
 from netres.links.cautions import Caution, Cautions
-from netres.links.forms import MOST_OPTIONS, form_acts, form_links, is_fixed, options_of, page_link
+from netres.links.forms import MOST_OPTIONS, form_acts, form_links, is_fixed, options_of
 from netres.links.href_shapes import (
     NAMES_DOCUMENT,
     QUOTED_DOCUMENT,
     is_url,
     menu_pages,
     names_document,
+    names_download,
     names_page,
     names_something,
     quoted_documents,
 )
 from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
-from netres.links.pagers import find_pagers, turned_to
+from netres.links.pagers import find_pagers
 from netres.links.stated import EMBEDS, Links, embedded
+from netres.links.turning import built_links, is_pagers, page_forms, page_link
 from netres.model.item_ids import as_item, told_apart
 from netres.model.urls import Url, resolve
 
@@ -43,6 +45,7 @@ _LEADS_SOMEWHERE = [
     for pattern in (
         r"location(?:(?:\.href)?\s*=(?!=)|\.(?:assign|replace)\()",
         r"open\(",
+        r"age\w*+['\"\])]*+\.val",
         r"\.(?:(?:search|action)\s*=(?!=)|(?:aspx?|php|jsp)\?)",
         r"\.(?:navigate\(|write(?:ln)?\s*\(|[sj]?html?\\?[\"'])",
         r"<(?:[aA]|i?frame|embed|object)\s",
@@ -51,8 +54,11 @@ _LEADS_SOMEWHERE = [
     )
 ]
 _GOES_THERE = re.compile(r"(?:javascript:)?[\w.]*(?:location[\w.]*\s*=|open\()")
-_LINK_DATA = ("data-href", "data-url", "data-link")
-_FILE_DATA = ("data-pdf", "data-file", "data-src", "data-pdf-url", "data-download", "data-path")
+_LINK_DATA = ("data-href", "data-url", "data-link", "data-downloadurl")
+_FILE_DATA = (
+    *("data-pdf", "data-file", "data-src", "data-pdf-url", "data-download", "data-path"),
+    "source",  # of a DearFlip book
+)
 _HANDLERS = ("onclick", "ondblclick")
 _CLICKABLE = ",".join(f"[{name}]" for name in _HANDLERS)
 _WITH_DATA = ",".join(f"[{name}]" for name in (*_LINK_DATA, *_FILE_DATA))
@@ -68,7 +74,7 @@ _T = TypeVar("_T")
 class Guessed(NamedTuple):
     nodes: dict[Url, list[Element]]  # each guess, and the elements that it came from
     is_cut: bool  # a limit was reached, so there may be more
-    has_closed_pager: bool = False  # it posts a form, or its script's target is unknown
+    posts_pages: bool = False  # its pager posts a form, so the guesses for it may be in vain
 
 
 NO_GUESSES = Guessed({}, is_cut=False)
@@ -81,7 +87,7 @@ def may_have_guesses(page: Parsed, links: Links) -> bool:
         links.hints & _IN_ATTRIBUTES
         or any(map(elements.get, ("select", *_PLAYERS)))
         or any(code for _, code in page.scripts)
-        or any(map(is_fixed, elements["form"]))
+        or any(is_fixed(form) or _file_of(form) for form in elements["form"])
         or links.written_as("javascript:")
     )
 
@@ -94,7 +100,7 @@ class Guesses:
         self._page, self._url, self._encoding, self._links = page, url, encoding, links
         self._markup = cautions
         self._interpreter = Interpreter(cautions.asks)
-        self._is_cut = self._has_closed_pager = False
+        self._is_cut = self._posts_pages = False
 
     def find(self) -> Guessed:
         found: dict[Url, list[Element]] = {}
@@ -111,7 +117,7 @@ class Guesses:
         # Most long loops make no links.
         lacks_values = self._interpreter.has_cut_values and len(found) >= MOST_VALUES
         is_cut = self._is_cut or self._interpreter.has_stopped or lacks_values
-        return Guessed(found, is_cut, self._has_closed_pager)
+        return Guessed(found, is_cut, self._posts_pages)
 
     def _first(self, many: list[_T], most: int = _MOST_ELEMENTS) -> list[_T]:
         self._is_cut |= len(many) > most
@@ -176,7 +182,7 @@ class Guesses:
     def _in_scripts(self) -> Iterator[_Guess]:
         for findings in self._findings:
             yield from ((href, None) for href in _hrefs(findings))
-            yield from ((href, None) for href in menu_pages(findings.strings))
+            yield from ((href, None) for href in menu_pages(findings.strings, findings.sent))
             for code in filter(_GOES_THERE.match, findings.arguments):  # a menu's handler, as text
                 yield from ((href, None) for href in self._interpreter.read(code).targets)
             yield from self._in_markup("".join(s for s in findings.strings if "<" in s or ">" in s))
@@ -223,22 +229,21 @@ class Guesses:
             return
         findings = self._interpreter.read(code, choices)
         hrefs = [*_hrefs(findings), *filter(names_page, findings.arguments)]
-        is_known = any(map(is_url, hrefs))
-        if not is_known and (number := turned_to(text_of(node) or node.attr("value") or "", code)):
-            hrefs = self._turned(node, number, findings)
+        if not any(map(is_url, hrefs)):
+            # It may give a frame or a form the address of its download.
+            hrefs = [one for one in findings.strings if names_download(one)]
+        if not hrefs and node.tag != "select" and is_pagers(node):
+            hrefs = built_links(findings.strings, code) or self._turned(node, code, findings.filled)
         yield from ((href, node) for href in hrefs)
 
-    def _turned(self, node: Element, number: str, findings: Findings) -> list[str]:
-        """Returns where a pager's link leads: a URL that it has built, or else its form's."""
-        built = (one for one in findings.strings if one.startswith("?") or names_page(one))
-        if hrefs := [one for one in built if f"={number}" in one and is_url(one)]:
-            return hrefs
-        for form in self._first(self._page.elements["form"], 20):
-            if href := page_link(form, number, self._url, self._encoding):
-                self._has_closed_pager |= (form.attr("method") or "").lower() == "post"
-                return [href]
-        # "Next" or "2" alone may turn a slide show.
-        self._has_closed_pager |= bool(re.search("(?i)page|[页頁]", text_of(node)))
+    def _turned(self, node: Element, code: str, filled: dict[str, str]) -> list[str]:
+        """Returns where the form leads that a pager's link sends."""
+        forms = self._first(self._page.elements["form"], 20)
+        for form, values in page_forms(forms, node, code, filled, self._url):
+            href = page_link(form, values, self._url, self._encoding)
+            self._posts_pages |= (form.attr("method") or "").lower() == "post"
+            self._note(self._resolve(href), Caution.FORM)
+            return [href]
         return []
 
     def _in_menus_and_forms(self) -> Iterator[_Guess]:
@@ -249,6 +254,7 @@ class Guesses:
             caution = None
             hrefs, is_cut = form_links(form, self._url, self._encoding)
             self._is_cut |= is_cut
+            hrefs = hrefs or _file_of(form)
             for href in hrefs:
                 caution = caution or self._markup.of(form)
                 caution = caution or (Caution.ACTING_FORM if form_acts(form) else Caution.FORM)
@@ -282,13 +288,19 @@ class Guesses:
                 and _VIEWER.search(viewer.path)
             ):
                 for _, value in parse_qsl(viewer.query[:2000]):
-                    if "/" in value and NAMES_DOCUMENT.fullmatch(value):
+                    if "/" in value and (NAMES_DOCUMENT.fullmatch(value) or names_download(value)):
                         yield str(resolve(value, viewer) or ""), node
 
 
 def _hrefs(findings: Findings) -> list[str]:
     documents = (text for text in findings.strings if len(text) < 2000 and names_document(text))
     return [*findings.targets, *documents]
+
+
+def _file_of(form: Element) -> list[str]:
+    """Returns the document that a form's button leads to, whatever its method and fields."""
+    action = (form.attr("action") or "").strip()[:2000]
+    return [action] if names_document(action) else []
 
 
 def _is_clicked(node: Element, name: str, href: str) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from netres.links.jstokens import string_of
+from netres.links.suffixes import DOWNLOAD
 
 _DOCUMENT = r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps|dps|od[tp]|PDF|DOCX?|PPTX?)"
 _PAGE = r"\.(?:[sjx]?html?|php|aspx?|jsp|do|action|cgi|psp)"
@@ -18,13 +19,13 @@ QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?[
 _LEAST_IN_A_MENU = 3
 
 
-def menu_pages(strings: list[str]) -> list[str]:
-    """Returns the pages that a script lists. A program counts only with several queries.
+def menu_pages(strings: list[str], sent: list[str]) -> list[str]:
+    """Returns the pages that a script lists. Other hosts' are mostly advertisers' frames.
 
-    Other hosts' are mostly advertisers' and counters' frames.
+    A program counts only with several queries, in a script that has `sent` nothing to a server.
     """
     pages = [one for one in dict.fromkeys(strings) if "//" not in one and names_page(one)]
-    paths = Counter(one.partition("?")[0] for one in pages if is_url(one))
+    paths = Counter(one.partition("?")[0] for one in pages if is_url(one) and not sent)
     return [
         one
         for one in pages
@@ -51,6 +52,13 @@ def is_url(href: str) -> bool:
 def names_document(text: str) -> bool:
     # A sentence may end in a file's name.
     return ("/" in text or " " not in text) and NAMES_DOCUMENT.fullmatch(text) is not None
+
+
+def names_download(text: str) -> bool:
+    """Says whether it is like /download.jsp?id=7. A download's counter is none."""
+    words = text[:2000].lower()
+    is_one = DOWNLOAD.search(words) and not re.search("count|hits|click|dropdown|markdown", words)
+    return bool(is_one) and is_url(text) and names_something(text) and any(map(str.isdigit, text))
 
 
 def names_page(text: str) -> bool:

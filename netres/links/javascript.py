@@ -56,6 +56,8 @@ class Findings(NamedTuple):
     arguments: list[str]  # those given to a function whose use of them is not known
     targets: list[str]  # where it may send the browser
     redirects: list[tuple[int, str]]  # where it does so whatever happens: milliseconds, URL
+    filled: dict[str, str]  # the values that it gives to fields, by their name or id
+    sent: list[str]  # the names of its calls that send something to a server
 
 
 class _ExhaustedError(Exception):
@@ -81,7 +83,7 @@ class Interpreter:
 
     def read(self, code: str, choices: list[str] | None = None) -> Findings:
         """`choices` are a menu's options: what any `.value` in the code may be."""
-        self._found = Findings([], [], [], [])
+        self._found = Findings([], [], [], [], {}, [])
         self._choices: _Values = [*(choices or [UNKNOWN])]
         self._tokens, self._at = tokenize(code, self._steps), 0
         self._depth = self._wait = 0
@@ -191,8 +193,14 @@ class Interpreter:
             self._go(values)
         else:
             self.variables[name.removeprefix("window.")] = values
+            if name.endswith(".value"):
+                self._fill(name.removesuffix(".value").rpartition(".")[2], values)
             if name.endswith("onload") and isinstance(values[0], _Function):
                 self._enter(values[0], [])
+
+    def _fill(self, field: str, values: _Values) -> None:
+        if _is_known(values[0]):
+            self._found.filled[field] = str(values[0])
 
     def _sum(self) -> _Values:
         values = self._term()
@@ -243,16 +251,31 @@ class Interpreter:
             values = self._choices
         else:
             values = self.variables.get(token.removeprefix("window."), values)
+        return self._members(token, values)
+
+    def _members(self, token: str, values: _Values) -> _Values:
+        """Reads the calls, indexes and members after a term."""
+        field = ""  # the last name in brackets, as in $('#page').val(2) and f['page'].value = 2
         while self._peek() in ("(", "[") or self._peek().startswith("."):
             self._spend(1 + (len(token) + len(self._peek())) // 100)
             self._at += 1
-            if (after := self._peek(-1)) == "(":
+            after, ahead = self._peek(-1), self._peek()
+            if after == "(" and token == ".val" and ahead != ")":
+                for given in self._sequence(")")[:1]:
+                    self._fill(field, given)
+                values = [UNKNOWN]
+            elif after.endswith(".value") and ahead == "=":
+                self._at += 1
+                self._fill(after.split(".")[-2] or field, values := self._expression())
+            elif after == "(":
                 values = self._call(token, values[0])
             elif after == "[":
                 self._sequence("]")
                 values = [UNKNOWN]
             else:
                 token, values = after, self._choices if after.endswith(".value") else [UNKNOWN]
+            if ahead.startswith(("'", '"')):
+                field = string_of(ahead).lstrip("#")
         return values
 
     def _literal(self, token: str) -> _Values:
@@ -343,6 +366,7 @@ class Interpreter:
         elif name == "eval" or _AT_LOAD.fullmatch(name):
             self._run_later(name, arguments or [first])
         elif _SENDS.search(name):
+            self._found.sent.append(name)
             del self._found.arguments[before:]
             strings[built_before:] = [one for one in strings[built_before:] if "<" in one]
         else:

@@ -1,17 +1,15 @@
-"""The pages of a list whose pager is drawn or turned by a script."""
+"""The pages of a list whose pager is drawn by a script that the page only calls."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-__all__ = ["NEXT", "Pager", "find_pagers", "turned_to"]
+__all__ = ["Pager", "find_pagers"]
 
 _AHEAD = 500  # every page of the list has the pager, so each need only name the next ones
 _MOST_PAGERS = 10
 _PAGER = re.compile(r"(?i)pag(?:e|ing|inat)")
 _SUFFIXES = ("html", "htm", "shtml", "jhtml", "jsp", "asp", "aspx", "php")
-NEXT = re.compile(r"\W*(?:next(?: page)?|[下后]一?[页頁]|[>›»])\W*", re.IGNORECASE)
-_NUMBERED_CALL = re.compile(r"""\w\(\s*['"]?([1-9]\d{0,5})['"]?\s*\)""")
 _STEM = re.compile(r"[\w/.-]+")
 
 
@@ -60,13 +58,6 @@ def find_pagers(
     if suffix in _SUFFIXES:
         found.append(_pager(count, current, stem.removesuffix(f"_{current}"), suffix, path))
     return [*filter(None, dict.fromkeys(found))][:_MOST_PAGERS]
-
-
-def turned_to(label: str, code: str) -> str:
-    """Returns the page's number, if this is a pager's link such as gopage(2), or else ""."""
-    found = _NUMBERED_CALL.search(code)
-    is_pagers = found and (label.strip("[] ") == found[1] or NEXT.fullmatch(label))
-    return found[1] if found and is_pagers and found[1] != "1" else ""
 
 
 def _word(values: Sequence[object]) -> str:

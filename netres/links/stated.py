@@ -138,6 +138,9 @@ def _find(page: Parsed | Tree, has_player: bool) -> tuple[list[Element], list[st
     elements, document = page.elements, page.document
     head = {node: node.attr("href") for node in elements["link"] if has_rel(node, "next")}
     head |= {node: one.href for node in elements["meta"] if (one := meta_refresh(node))}
+    # A journal names its article's file for Google Scholar.
+    cited = (node for node in elements["meta"] if node.attr("name") == "citation_pdf_url")
+    head |= {node: node.attr("content") for node in cited}
     has_embeds = any(map(elements.get, EMBEDS))
     nodes = list(document.iter_elements(("a", *EMBEDS) if has_embeds else "a"))
     found = map(_link_of, nodes) if has_embeds else map(Element.attr, nodes, repeat("href"))

@@ -23,6 +23,8 @@ _OTHER_FILES = """
 NON_PAGES = tuple(sorted([*_TYPE, *_OTHER_FILES.split()]))
 # The suffix of a server's program, whose name says nothing of what it sends. It is a pattern.
 PROGRAM = r"\.(?:php\d?|aspx?|ashx|jspa?|cgi|pl|do|action|cfm)"
+# Words of a URL or a label that offer a file of any type.
+DOWNLOAD = re.compile(r"down|attach|getfile|fulltext|下载|下載|附件")
 
 # /get.php?file=week1.pdf, /week1.pdf/download, /week1.doc.gz, /pdf/1706.03762
 _IN_URL = re.compile(

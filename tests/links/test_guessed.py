@@ -295,26 +295,93 @@ def test_noise_never_crashes_the_interpreter():
 
 
 PAGE_FORM = (
-    "<form method={} action='list.jsp?col=7&pageNo=1'><input name=q>"
+    "<form method={} action='index.html?col=7&pageNo=1'><input name=q>"
     "<input type=hidden name=pageNo value=1><input type=hidden name=pageSize value=10>"
-    "<input type=hidden name=token value=abc></form>"
+    "<input type=hidden name=token value=abc><input type=hidden name=userpass value=x>"
+    "<input type=hidden name=t value=1798761600000></form>"
 )
 
 
 @pytest.mark.parametrize(
     ("html", "expected", "is_closed"),
     [
-        (PAGE_FORM.format("get"), "list.jsp?col=7&pageNo=2&pageSize=10", False),
-        (PAGE_FORM.format("post"), "list.jsp?col=7&pageNo=2&pageSize=10", True),
+        (PAGE_FORM.format("get"), "index.html?col=7&pageNo=2&pageSize=10", False),
+        (PAGE_FORM.format("post"), "index.html?col=7&pageNo=2&pageSize=10", True),
         (script("function go(n) { f.action = 'l.asp?p=' + n; f.submit() }"), "l.asp?p=2", False),
         (script("function go(n) { location.search = '?p=' + n }"), "index.html?p=2", False),
         (script("function go(n) { $.post('l.asp?p=' + n, draw) }"), "", True),
         (PAGE_FORM.format("post").replace("<input name=q>", "<button>Delete</button>"), "", True),
+        (PAGE_FORM.format("post").replace("<input name=q>", "<textarea></textarea>"), "", True),
+        (PAGE_FORM.format("post").replace("index.html", "poll.php"), "", True),
+        (PAGE_FORM.format("post").replace("pageNo", "page_id"), "", True),
     ],
 )
 def test_a_pager_that_a_script_turns(html, expected, is_closed):
     found = page(f"{html}<a href='javascript:go(2)'>下一页</a>")
     assert (" ".join(short(found.guessed_links)), found.has_closed_pager) == (expected, is_closed)
+
+
+@pytest.mark.parametrize(
+    ("code", "body"),
+    [
+        ("go(2, 10)", "document.f.cpage.value = n"),
+        ("go(1 + 1)", "document.forms[0].cpage.value = n"),
+        ("go(1)", "document.getElementById('thepage').value = n + 1"),
+        ("go('2')", "$('#thepage').val(n)"),
+        ("go(2)", "f.elements['cpage'].value = n"),
+        ("f.cpage.value = 2; f.submit()", ""),
+    ],
+)
+@pytest.mark.parametrize("label", ["下一页", "[2]", "<img src=n.gif alt=下一页>"])
+def test_a_pagers_script_shows_which_field_of_which_form_it_fills(code, body, label):
+    forms = "<form action=s.jsp><input name=page></form><form method=post action=l.jsp>"
+    forms += "<input type=hidden id=thepage name=cpage value=1></form>"
+    function = script(f"function go(n, size) {{ {body}; f.submit() }}")
+    found = page(f'{forms}{function}<a href=# onclick="{code}">{label}</a>')
+    assert short(found.guessed_links) == ["l.jsp?cpage=2"]
+    assert found.caution(found.guessed_links[0]) == "form"
+
+
+@pytest.mark.parametrize(
+    ("pager", "is_closed"),
+    [
+        ("<a href='javascript:next()'>下一页</a>", True),
+        ("<a href=# data-page=2>Next page</a>", True),
+        ("<button onclick=\"turn('next')\">下一页</button>", True),
+        ("<ul><li><a href=#>2</a><li><a href='javascript:;'>下一页</a></ul>", True),
+        ("<button>加载更多</button>", True),
+        ("<a href='javascript:void(0)'>下一页</a>", False),
+        ("<a href='javascript:alert(1)'>下一页</a>", False),
+        ("<a href='javascript:next()' class=disabled>下一页</a>", False),
+        ("<a href=1.htm>1</a><a href=#>2</a><a href=#>下一页</a>", False),
+        ("<a href=2.htm>下一页</a>", False),
+        ("<a onclick=\"location='2.htm'\">下一页</a>", False),
+    ],
+)
+def test_a_pager_that_cannot_be_turned_is_told_from_a_lists_end(pager, is_closed):
+    assert page(f"<a href=a.htm>A</a><div>{pager}</div>").has_closed_pager == is_closed
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<b onclick=\"f.action='down.jsp?id=7'; f.submit()\">", "down.jsp?id=7"),
+        ("<b onclick=\"$('#f')[0].src='/attach/7'\">", "/attach/7"),
+        ("<b onclick=\"new Image().src='downcount.asp?id=7'\">", ""),
+        ("<b onclick=\"$.post('down.jsp?id=7')\">", ""),
+        ("<a href=# data-downloadurl='/download/a/?wpdmdl=7'>", "/download/a/?wpdmdl=7"),
+        ("<div class=_df_book source=/a.pdf></div>", "/a.pdf"),
+        ("<form action=a.pdf><button>Get</button></form>", "a.pdf"),
+        ("<form action=a.pdf method=post><button>Get</button></form>", "a.pdf"),
+        ("<iframe src='/pdf/view?file=%2Fdownload%3Fid%3D7'></iframe>", "/download?id=7"),
+    ],
+)
+def test_downloads_behind_buttons_and_viewers(html, expected):
+    assert guessed(html) == expected
+
+
+def test_a_journals_page_names_its_file_for_search_engines():
+    assert short(page("<meta name=citation_pdf_url content='get?id=7'>").links) == ["get?id=7"]
 
 
 def test_a_slide_show_is_no_pager():
@@ -332,6 +399,7 @@ def test_a_slide_show_is_no_pager():
             "s.asp?id=0 s.asp?id=1 s.asp?id=2",
         ),
         (script("$('#n').load('count.asp?id=1')"), ""),
+        (script("u = ['a.php?x=1', 'a.php?x=2', 'a.php?x=3']; $.post(u[n])"), ""),
         (
             script("function go() { eval(go.arguments[0] + '.location=' + go.arguments[1]) }")
             + "<b onclick=\"go('parent', 'a.htm')\">",

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from netres.demo.documents import make_docx, make_pdf, make_pptx
+from tests.support.scenes import words
 from tests.support.zips import locked, rar, zipped
 
 HOME = """<meta charset=gbk><title>编译原理</title>
@@ -54,6 +55,23 @@ def test_every_idiom_is_followed_and_wrong_guesses_cost_nothing(netres, site):
     assert {request.method for request in site.log} == {"GET"}
     assert not [path for path in site.fetched() if "search" in path or "enrol" in path]
     assert "/cn/news/index_12.html" not in site.fetched()
+
+
+@pytest.mark.parametrize("kind", ["text/xml", "text/html"])
+def test_a_list_that_goes_on_in_records_of_xml_gives_its_pages(local, site, kind):
+    def records(n):
+        more = f'<a href="/dataproxy.jsp?page={n + 1}"></a>' if n < 3 else ""
+        link = f'<li><a href="{site.page(f"/art/{n}.html", words(n))}">通知</a>'
+        return (
+            f"<datastore><nextgroup><![CDATA[{more}]]></nextgroup>"
+            f"<recordset><record><![CDATA[{link}]]></record></recordset></datastore>"
+        )
+
+    seed = site.add("/", f'<p>通知公告<script type="text/xml">{records(1)}</script>')
+    for n in (2, 3):
+        site.add(f"/dataproxy.jsp?page={n}", f"\r\n{records(n)}", content_type=kind)
+    local.crawl("webpage", seeds=seed)
+    assert local.stored() == {seed, *(site.url(f"/art/{n}.html") for n in (1, 2, 3))}
 
 
 def test_feeds_and_text_sitemaps_give_their_pages(netres, site):

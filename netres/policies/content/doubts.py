@@ -7,13 +7,12 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 from netres.links.actions import CHANGES
-from netres.links.suffixes import promises
+from netres.links.suffixes import DOWNLOAD, promises
 from netres.model.outcomes import Outcome
 from netres.model.tasks import Link, PageResult, Role
 from netres.policies.content.calendars import is_dated
 from netres.policies.content.reading import BUTTON_WORDS, count_words
 from netres.policies.content.templates import (
-    DOWNLOAD,
     FORM,
     HASH,
     SPECIAL,

@@ -8,12 +8,12 @@ from urllib.parse import unquote
 
 from netres.html.dom import text_of
 from netres.html.page import Page
-from netres.links.suffixes import type_by_name, type_by_suffix
+from netres.links.suffixes import DOWNLOAD, type_by_name, type_by_suffix
 from netres.model.urls import Url
 from netres.policies.content.calendars import undated
 from netres.policies.content.lines import LINK, MASK, Line, masked, read_lines, unshown
 from netres.policies.content.marks import LEAST_PROSE
-from netres.policies.content.templates import DOWNLOAD, HASH, Address, address_of
+from netres.policies.content.templates import HASH, Address, address_of
 
 _LONGEST_NAME = 30
 BUTTON_WORDS = 3

@@ -18,7 +18,6 @@ SIGN_IN = "sign in"
 FORM = "form"  # the tool of a link that says where to come back to
 HASH = r"(?<![a-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{8,}(?![a-z\d])"
 _HASH = re.compile(HASH)
-DOWNLOAD = re.compile(r"down|attach|getfile|fulltext|下载|下載|附件")
 _DATE = re.compile(r"(?:19|20)\d\d[-/.]\d\d?|\d:\d\d")
 _CLOCK = re.compile(r"\d:\d\d")
 _SCRIPT = re.compile(rf"[^.]+(?:{PROGRAM}|\.py)")
