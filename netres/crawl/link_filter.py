@@ -47,10 +47,8 @@ class LinkFilter:
         for found in links.urls:
             url = self._file_behind(found) if self._documents else found
             if link := self._checked(url, found, task.depth + 1, links):
-                if languages and link.outcome is Outcome.QUEUED:
-                    data = languages.marked(link.data, url, link.anchor)
-                    link = link if data is link.data else link._replace(data=data)
-                yield link
+                is_queued = link.outcome is Outcome.QUEUED
+                yield languages.marked(link) if languages and is_queued else link
 
     def check(self, link: Link) -> Link | None:
         """Applies the rules to one ready-made link. Returns None if its rejection is on record."""

@@ -1,25 +1,29 @@
-"""Tells a link that switches a site's language from one that only carries a language along.
+"""Keeps a URL that names a language from switching the rest of the crawl to it.
 
-A site remembers a click on "English", and would give all later pages in that language. So a switch
-is fetched with cookies of its own. A carrier needs the site's session, and may set no language.
+A site remembers a click on "English", and would give all later pages in that language. So each
+language has cookies of its own, unless the URL is known to need the crawl's session.
 """
 
 import re
 from collections import Counter
-from urllib.parse import parse_qsl
 
 from propcache import cached_property
 
 from netres.html.page import Page
-from netres.links.suffixes import type_in_url
-from netres.model.task_data import Slot, TaskData
-from netres.model.tasks import Task
-from netres.model.urls import Url
+from netres.links.suffixes import DOWNLOAD, type_in_url
+from netres.model.task_data import Slot
+from netres.model.tasks import Link, Role, Task
 
-SWITCHES_TO: Slot[str] = Slot("language", "")
-CARRIES: Slot[str] = Slot("carried_language", "")
+NEEDS_SESSION: Slot[bool] = Slot("needs_session", False)
 # ?lang=en, &request_locale=zh_CN and /setlang/en
 _LANGUAGE = re.compile(r"(?:lang|language|locale)[=/]([a-z]{2}|english)(?![a-z])")
+
+
+def own_language(task: Task) -> str:
+    """Returns the language whose cookies the task is fetched with, or "" for the crawl's."""
+    if task.role is Role.SEED or NEEDS_SESSION.of(task.data):
+        return ""
+    return _language_in(" ".join([*task.data.redirects.via, task.fetch_url.href]))
 
 
 class Languages:
@@ -28,51 +32,32 @@ class Languages:
     def __init__(self, task: Task, page: Page) -> None:
         self._task, self._page = task, page
 
-    def marked(self, data: TaskData, link: Url, anchor: str) -> TaskData:
-        """Returns a link's data, with the language that it switches to or carries."""
-        language = _language_in(link)
-        if not language or self._is_entrance:
-            return data
-        slot = SWITCHES_TO if self._switches(link, anchor.lower(), language) else CARRIES
-        return slot.set(data, language)
+    def marked(self, link: Link) -> Link:
+        language = _language_in(link.url.href)
+        if not language or own_language(self._task):
+            return link
+        is_download = type_in_url(link.url) or DOWNLOAD.search(link.url.path.lower())
+        if is_download or language == _language_in(self._page.url.href) or self._is_own(language):
+            return link._replace(data=NEEDS_SESSION.set(link.data, True))
+        return link
 
-    def _switches(self, link: Url, anchor: str, language: str) -> bool:
-        if language == SWITCHES_TO.of(self._task.data):
-            return True  # the page has that language's session
-        if language == _language_in(self._page.url) or type_in_url(link):
+    def _is_own(self, language: str) -> bool:
+        """Most of a front page's links carry the site's language, or it only offers a choice."""
+        if self._task.depth:
             return False
-        is_named = anchor.isalpha() and anchor.startswith(language[:2])  # EN, English, Deutsch
-        return is_named or (self._named[language] <= 1 and not _names_an_item(link, self._page.url))
+        named = self._named
+        is_entrance = named[""] <= 1 and len(named.keys() - {""}) > 1
+        return is_entrance or named[language] > max(2, named.total() / 2)
 
     @cached_property
     def _named(self) -> Counter[str]:
         """Counts the page's links within its site by their language, which may be ""."""
         here = self._page.url
         links = (one for one in self._page.links if one.host == here.host and one != here)
-        return Counter(map(_language_in, links))
-
-    @cached_property
-    def _is_entrance(self) -> bool:
-        """A front page that offers little but languages lets in only those who have chosen one."""
-        return self._task.depth == 0 and 2 * self._named[""] < self._named.total()
+        return Counter(_language_in(one.href) for one in links)
 
 
-def sets_language(set_cookie: str, language: str) -> bool:
-    """Says whether the cookie's value is that language, as in lang=en-US."""
-    value = set_cookie.partition(";")[0].partition("=")[2].strip(' "').lower()
-    return bool(language and re.fullmatch(rf"{language[:2]}(?:glish|[-_][a-z]{{2,4}})?", value))
-
-
-def _language_in(url: Url) -> str:
-    href = url.href.lower()
+def _language_in(href: str) -> str:
+    href = href.lower()
     found = _LANGUAGE.search(href) if "lang" in href or "locale" in href else None
     return found[1] if found else ""
-
-
-def _names_an_item(link: Url, page: Url) -> bool:
-    """A switch has no number but its page's, and perhaps the way back to that."""
-    own = {value for _, value in parse_qsl(page.query)}
-    values = [v for n, v in parse_qsl(link.query) if not _LANGUAGE.search(f"{n}={v}".lower())]
-    others = [one for one in values if one not in own and "/" not in one]
-    others += [link.path] * (link.path != page.path)
-    return any(map(str.isdigit, "".join(others)))

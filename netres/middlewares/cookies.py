@@ -20,7 +20,8 @@ from netres.engine.requests import TASK
 from netres.engine.responses import LOGGED_IN
 from netres.engine.scheduler import worker_of
 from netres.errors import NetresError
-from netres.links.languages import CARRIES, SWITCHES_TO, sets_language
+from netres.fetch.bodies import FOR_BROWSER
+from netres.links.languages import own_language
 from netres.links.link_rules import LinkRules
 from netres.model.urls import Url, parse
 from netres.policies.logins.cookie_file import read_cookie_file
@@ -52,7 +53,7 @@ class CookiesMiddleware:
             return
         for href, line in task.data.redirects.cookies:
             if setter := parse(href):
-                self._take(request, line, setter)
+                self._jar(request, setter).take(line, setter)
         pairs = [cookie.pair for cookie in self.cookies_for(request)]
         if in_tab := request.meta.get(SCRIPT_COOKIES):  # a script may have set or changed some
             own = in_tab.encode(errors="replace").decode("latin-1").split("; ")
@@ -63,9 +64,10 @@ class CookiesMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Response:
         if (self._file or b"Set-Cookie" in response.headers) and (url := _url_of(request)):
+            jar = self._jar(request, url)
             if not request.meta.get("dont_merge_cookies"):
                 for line in response.headers.getlist(b"Set-Cookie"):
-                    self._take(request, line.decode("latin-1"), url)
+                    jar.take(line.decode("latin-1"), url)
             if self._rules.gets_cookies(url.host):
                 response.flags.append(LOGGED_IN)
         return response
@@ -83,11 +85,6 @@ class CookiesMiddleware:
         url = _url_of(request)
         return self._jar(request, url).cookies_for(url) if url else []
 
-    def _take(self, request: Request, line: str, url: Url) -> None:
-        task = request.meta.get(TASK)
-        if not (task and sets_language(line, CARRIES.of(task.data))):
-            self._jar(request, url).take(line, url)
-
     def _jar(self, request: Request, url: Url) -> CookieJar:
         """Hosts with a login have a jar apart: what they set may be good for their whole domain."""
         if (task := request.meta.get(TASK)) and task.data.own_session:
@@ -96,7 +93,8 @@ class CookiesMiddleware:
             self._read_file_if_new()
         has_cookies = self._rules.gets_cookies(url.host)
         has_login = has_cookies or bool(self._rules.scope.login(url))
-        language = SWITCHES_TO.of(task.data) if task and not has_login else ""
+        is_shared = has_login or FOR_BROWSER in request.meta
+        language = own_language(task) if task and not is_shared else ""
         name = request.meta.get("cookiejar"), has_login, language
         if name not in self._jars:
             self._jars[name] = CookieJar()

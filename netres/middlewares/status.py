@@ -24,6 +24,7 @@ from netres.engine.responses import (
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import is_api
 from netres.fetch.errors import Cause, FetchError
+from netres.links.languages import NEEDS_SESSION, own_language
 from netres.messages import say
 from netres.middlewares.rate_notices import RESTS_HOST, TOO_FAST
 from netres.middlewares.site_files import decide_site_file
@@ -113,6 +114,9 @@ class StatusMiddleware:
             return decisions.retry(task, describe(status), retries)
         if is_wanted:
             return None
+        if status in (401, 403) and own_language(task):  # it may need the crawl's own cookies
+            data = NEEDS_SESSION.set(task.data, True)
+            return Decision(Outcome.QUEUED, describe(status), data=data)
         if status in (401, 403) and _is_login_form(response, task):
             return login_wall()
         # One forbidden file is ordinary; a forbidden seed or question means that the site bars us.
