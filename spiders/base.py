@@ -113,7 +113,9 @@ class Collector(NetresSpider):
         elif sitemap := read_sitemap(response.body, task.page_url, may_be_list):
             yield from (self._fed if sitemap.is_feed else self._listed)(sitemap, task)
         elif records := read_records(response.body, task.fetch_url, content_type(response)):
-            yield from self.walk(records, response)
+            yield (facts := self._traps.check(task, records))
+            if not isinstance(facts, Decision) and "<record>" in records.html:
+                yield from self.walk(records, response)
         elif is_page(response):
             yield from self._parse_page(response, task)
         else:

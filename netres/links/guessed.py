@@ -27,7 +27,7 @@ from netres.links.href_shapes import (
 from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
 from netres.links.pagers import find_pagers
 from netres.links.stated import EMBEDS, Links, embedded
-from netres.links.turning import built_links, is_pagers, page_forms, page_link
+from netres.links.turning import PageForm, built_links, is_pagers
 from netres.model.item_ids import as_item, told_apart
 from netres.model.urls import Url, resolve
 
@@ -45,7 +45,7 @@ _LEADS_SOMEWHERE = [
     for pattern in (
         r"location(?:(?:\.href)?\s*=(?!=)|\.(?:assign|replace)\()",
         r"open\(",
-        r"age\w*+['\"\])]*+\.val",
+        r"age\w{0,30}+['\"\])]{0,3}+\.val",
         r"\.(?:search|action)\s*=\s*[\"']",
         r"\.(?:aspx?|php|jsp)\?[\w=&]{1,200}+\\?[\"']",
         r"\.(?:navigate\(|write(?:ln)?\s*\(|[sj]?html?\\?[\"'])",
@@ -230,21 +230,27 @@ class Guesses:
             return
         findings = self._interpreter.read(code, choices)
         hrefs = [*_hrefs(findings), *filter(names_page, findings.arguments)]
+        built = [] if findings.sent else findings.strings  # what it sends is no page
         if not any(map(is_url, hrefs)):
             # It may give a frame or a form the address of its download.
-            hrefs = [one for one in findings.strings if names_download(one)]
+            hrefs = [*filter(names_download, built)]
         if not hrefs and node.tag != "select" and is_pagers(node):
-            hrefs = built_links(findings.strings, code) or self._turned(node, code, findings.filled)
+            hrefs = built_links(built, code) or self._turned(node, code, findings.filled)
         yield from ((href, node) for href in hrefs)
+
+    @cached_property
+    def _page_forms(self) -> list[PageForm]:
+        return [
+            PageForm(one, self._url, self._encoding) for one in self._page.elements["form"][:20]
+        ]
 
     def _turned(self, node: Element, code: str, filled: dict[str, str]) -> list[str]:
         """Returns where the form leads that a pager's link sends."""
-        forms = self._first(self._page.elements["form"], 20)
-        for form, values in page_forms(forms, node, code, filled, self._url):
-            href = page_link(form, values, self._url, self._encoding)
-            self._posts_pages |= (form.attr("method") or "").lower() == "post"
-            self._note(self._resolve(href), Caution.FORM)
-            return [href]
+        for form in self._page_forms:
+            if href := form.link(node, code, filled):
+                self._posts_pages |= form.posts
+                self._note(self._resolve(href), Caution.FORM)
+                return [href]
         return []
 
     def _in_menus_and_forms(self) -> Iterator[_Guess]:
@@ -301,7 +307,7 @@ def _hrefs(findings: Findings) -> list[str]:
 def _file_of(form: Element) -> list[str]:
     """Returns the document that a form's button leads to, whatever its method and fields."""
     action = (form.attr("action") or "").strip()[:2000]
-    return [action] if names_document(action) else []
+    return [action] if names_document(action.partition("?")[0]) else []
 
 
 def _is_clicked(node: Element, name: str, href: str) -> bool:

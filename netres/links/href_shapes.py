@@ -17,19 +17,22 @@ _IS_PATH = re.compile(r"(?:https?://|\.{0,2}/)[\w%~.]\S*")
 _NO_URL = re.compile(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup or a selector
 QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
 _LEAST_IN_A_MENU = 3
+_NUMBER = re.compile(r"\d+")
+_NO_DOWNLOAD = re.compile(r"(?<![a-z])down(?![a-z.])|(?:drop|mark|vote_?)down|downvote")
 
 
 def menu_pages(strings: list[str], sent: list[str]) -> list[str]:
     """Returns the pages that a script lists. Other hosts' are mostly advertisers' frames.
 
-    A program counts only with several queries, in a script that has `sent` nothing to a server.
+    A program counts only with several queries that differ in a number, in a script that has
+    `sent` nothing to a server.
     """
     pages = [one for one in dict.fromkeys(strings) if "//" not in one and names_page(one)]
-    paths = Counter(one.partition("?")[0] for one in pages if is_url(one) and not sent)
+    kinds = Counter(_NUMBER.sub("", one) for one in pages if is_url(one) and not sent)
     return [
         one
         for one in pages
-        if one.endswith((".htm", ".html")) or paths[one.partition("?")[0]] >= _LEAST_IN_A_MENU
+        if one.endswith((".htm", ".html")) or kinds[_NUMBER.sub("", one)] >= _LEAST_IN_A_MENU
     ]
 
 
@@ -55,10 +58,10 @@ def names_document(text: str) -> bool:
 
 
 def names_download(text: str) -> bool:
-    """Says whether it is like /download.jsp?id=7. A download's counter is none."""
-    words = text[:2000].lower()
-    is_one = DOWNLOAD.search(words) and not re.search("count|hits|click|dropdown|markdown", words)
-    return bool(is_one) and is_url(text) and names_something(text) and any(map(str.isdigit, text))
+    """Says whether it is like /down.jsp?id=7. A download's counter and a vote down are none."""
+    words = _NO_DOWNLOAD.sub("", text[:2000].lower())
+    is_one = DOWNLOAD.search(words) and not re.search("count|hits|click", words)
+    return bool(is_one and _NUMBER.search(words)) and is_url(text) and names_something(text)
 
 
 def names_page(text: str) -> bool:

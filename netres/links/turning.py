@@ -7,6 +7,7 @@ such a field from a URL too, even if their form posts it, so netres asks by GET.
 import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from urllib.parse import parse_qsl
 
 from turbohtml import Document, Element
 
@@ -15,7 +16,7 @@ from netres.links.href_shapes import is_url, names_page
 from netres.links.labels import label
 from netres.model.urls import Url
 
-__all__ = ["built_links", "dead_pagers", "is_pagers", "page_forms", "page_link", "posts_back"]
+__all__ = ["PageForm", "built_links", "dead_pagers", "is_pagers", "posts_back"]
 
 _MOST_CONTROLS = 20_000
 _NEXT_PAGE = re.compile(r"\W*(?:next page|[下后]一?[页頁]|加载更多|load more)\W*", re.IGNORECASE)
@@ -25,8 +26,13 @@ _ARGUMENT = re.compile(r"""[(,]\s*['"]?(\d{1,6})['"]?\s*(?=[,)])""")
 _NUMBER_FIELD = re.compile(
     r"(?:.*\.)?(?:(?:cur(?:r|rent)?|to|goto|now)_?)?page_?(?:no|num(?:ber)?|index|now)?|pn?", re.I
 )
-_SECRET_FIELD = re.compile(r"token|csrf|nonce|pass|pwd|auth|secret|(?:api|app)_?key|^__", re.I)
-_STAMP = re.compile(r"0\.\d{6,}|1\d{9}(?:\d{3})?")  # a random number or the time
+_MAY_BE_NUMBER_FIELD = re.compile(r"(?!.*(?:size|count|id$)).*page.*|p[gn]?|start|offset", re.I)
+_SECRET_FIELD = re.compile(
+    r"token|[cx]srf|nonce|hash|sign|ticket|sess|verif|pass|pwd|auth|secret|key(?!word)|^__", re.I
+)
+_PLAIN_VALUE = re.compile(
+    r"[\w-]{1,9}|(?:[^\W\d]|[ /-]){1,20}"
+)  # no time, token or e-mail address
 _ASKS_FOR_MORE = "textarea,input[type=password i],input[type=file i]"
 _POSTING = "a[href*=doPostBack i],[onclick*=doPostBack i],form[method=post i] input[type=submit]"
 
@@ -38,48 +44,60 @@ def is_pagers(control: Element) -> bool:
 
 
 def built_links(strings: Sequence[str], code: str) -> list[str]:
-    """Returns the URLs that a pager's script has built from a number that it was given."""
-    urls = (one for one in strings if (one.startswith("?") or names_page(one)) and is_url(one))
-    return [one for one in urls if any(f"={number}" in one for number in _ARGUMENT.findall(code))]
+    """Returns the URLs that a pager's script has built from the page's number that it was given."""
+    numbers = _ARGUMENT.findall(code)
+    return [
+        one
+        for one in strings
+        if (one.startswith("?") or names_page(one)) and is_url(one)
+        if any(
+            _is_number(*pair) and pair[1] in numbers for pair in parse_qsl(one.partition("?")[2])
+        )
+    ]
 
 
-def page_forms(
-    forms: Sequence[Element], control: Element, code: str, filled: Mapping[str, str], url: Url
-) -> list[tuple[Element, dict[str, str]]]:
-    """Returns the forms that a pager's link may send, each with the fields that it fills.
+class PageForm:
+    """A form that a pager may send."""
 
-    If its function is in another file, the field's name must show it, and the form must be the
-    link's own or lead back to the page.
-    """
-    found = []
-    for form in forms:
-        if form.select_one(_ASKS_FOR_MORE) or form_acts(form):
-            continue
-        inputs = form.select("input[name]")[:MOST_FIELDS]
-        names = {n.attr(key) or "": n.attr("name") or "" for key in ("id", "name") for n in inputs}
-        values = {names[name]: value for name, value in filled.items() if name in names}
+    def __init__(self, form: Element, url: Url, encoding: str) -> None:
+        self._form, self._encoding = form, encoding
+        self.posts = (form.attr("method") or "").lower() == "post"
+        is_harmless = not (form.select_one(_ASKS_FOR_MORE) or form_acts(form))
+        inputs = form.select("input[name]")[:MOST_FIELDS] if is_harmless else []
+        self._names = {
+            n.attr(k) or "": n.attr("name") or "" for k in ("id", "name") for n in inputs
+        }
+        hidden = (one for one in inputs if (one.attr("type") or "").lower() == "hidden")
+        self._values = {one.attr("name") or "": one.attr("value") or "" for one in hidden}
+        action = (form.attr("action") or "").strip().partition("#")[0] or url.href
+        self._path, _, self._query = action.partition("?")
+        self._url = url
+
+    def link(self, control: Element, code: str, filled: Mapping[str, str]) -> str | None:
+        """Returns where the control leads, if it puts a page's number into this form.
+
+        If its function is in another file, so that nothing is known to be `filled`, the form must
+        be the control's own or lead back to the page.
+        """
+        values = {self._names[name]: one for name, one in filled.items() if name in self._names}
         if not filled and (number := _number_for(control, code)):
-            program = (form.attr("action") or "").partition("?")[0].strip("# ")
-            if url.path.endswith(program.rpartition("/")[2]) or form in control.ancestors:
-                values = dict.fromkeys(filter(_NUMBER_FIELD.fullmatch, names.values()), number)
-        if any(map(str.isdigit, values.values())) and (filled or len(values) == 1):
-            found.append((form, values))
-    return found
+            leads_back = self._url.path.endswith(self._path.rpartition("/")[2])
+            if leads_back or self._form in control.ancestors:
+                values = dict.fromkeys(
+                    filter(_NUMBER_FIELD.fullmatch, self._names.values()), number
+                )
+        if not any(_is_number(*pair) for pair in values.items()):
+            return None
+        values = {n: v for n, v in (self._values | values).items() if self._is_public(n, v)}
+        kept = [
+            one for one in self._query.split("&") if one and one.partition("=")[0] not in values
+        ]
+        return href_of(self._path or self._url.path, [*values.items()], self._encoding, kept)
 
-
-def page_link(form: Element, filled: dict[str, str], url: Url, encoding: str) -> str:
-    """Returns the URL with the form's hidden fields, less those that are secret or ever new."""
-    hidden = form.select("input[type=hidden i][name]")[:MOST_FIELDS]
-    values = {node.attr("name") or "": node.attr("value") or "" for node in hidden} | filled
-    values = {
-        name: value
-        for name, value in values.items()
-        if value and not (_SECRET_FIELD.search(name) or _STAMP.fullmatch(value))
-    }
-    action = (form.attr("action") or "").strip().partition("#")[0] or url.href
-    path, _, query = action.partition("?")
-    kept = [pair for pair in query.split("&") if pair and pair.partition("=")[0] not in values]
-    return href_of(path or url.path, [*values.items()], encoding, kept)
+    def _is_public(self, name: str, value: str) -> bool:
+        """Says whether a field may stand in a URL: it is neither secret nor ever new."""
+        is_plain = _PLAIN_VALUE.fullmatch(value) or (value and value in self._url.href)
+        return bool(is_plain) and not _SECRET_FIELD.search(name)
 
 
 def dead_pagers(document: Document) -> list[Element]:
@@ -98,7 +116,8 @@ def dead_pagers(document: Document) -> list[Element]:
             continue
         links = pager.select("a")[:MOST_FIELDS]
         is_listened_to = any(label(one) == "2" for one in links) or "更多" in label(control)
-        if _has_handler(control) or (is_listened_to and not any(map(_is_plain, links))):
+        has_plain = any(_is_plain(one) and _TURNS.fullmatch(label(one)) for one in links)
+        if (is_listened_to or _has_handler(control)) and not has_plain:
             found.append(pager)
     return found
 
@@ -107,6 +126,11 @@ def posts_back(document: Document) -> bool:
     """Says whether a page of ASP.NET has a pager that posts the page's whole state."""
     controls = document.select(_POSTING)
     return any(is_pagers(one) or "Page$" in (one.attr("href") or "") for one in controls)
+
+
+def _is_number(field: str, value: str) -> bool:
+    """A rating or a quantity is chosen by numbered links too, so the field's name must fit."""
+    return value.isdigit() and _MAY_BE_NUMBER_FIELD.fullmatch(field[:100]) is not None
 
 
 def _number_for(control: Element, code: str) -> str:
@@ -124,7 +148,7 @@ def _is_plain(control: Element) -> bool:
 
 def _has_handler(control: Element) -> bool:
     code = f"{control.attr('href')} {control.attr('onclick')}"
-    calls = re.search(r"(?<![\w$])(?!void|alert)[\w$]+\(", code[:500])
+    calls = re.search(r"(?<![\w$])(?!void|alert)[\w$]+\((?!['\"]?[01]['\"]?\))", code[:500])
     return bool(calls or any("page" in name for name in control.attrs))
 
 

@@ -298,6 +298,7 @@ PAGE_FORM = (
     "<form method={} action='index.html?col=7&pageNo=1'><input name=q>"
     "<input type=hidden name=pageNo value=1><input type=hidden name=pageSize value=10>"
     "<input type=hidden name=token value=abc><input type=hidden name=userpass value=x>"
+    "<input type=hidden name=who value=li@a.test><input type=hidden name=j value=eyJhbGciOiJIUzI1>"
     "<input type=hidden name=t value=1798761600000></form>"
 )
 
@@ -355,6 +356,8 @@ def test_a_pagers_script_shows_which_field_of_which_form_it_fills(code, body, la
         ("<a href='javascript:next()' class=disabled>下一页</a>", False),
         ("<a href=1.htm>1</a><a href=#>2</a><a href=#>下一页</a>", False),
         ("<a href=2.htm>下一页</a>", False),
+        ("<a href=2.htm>2</a><a href='javascript:next()'>下一页</a>", False),
+        ("<a href='javascript:go(1)'>下一页</a>", False),
         ("<a onclick=\"location='2.htm'\">下一页</a>", False),
     ],
 )
@@ -378,6 +381,26 @@ def test_a_pager_that_cannot_be_turned_is_told_from_a_lists_end(pager, is_closed
 )
 def test_downloads_behind_buttons_and_viewers(html, expected):
     assert guessed(html) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "html"),
+    [
+        (
+            "f.stars.value = n; f.submit()",
+            "<form method=post action=r.php><input name=stars></form>",
+        ),
+        ("var url = 'r.php?page=' + n; $.post(url)", ""),
+        ("var url = 'r.php?stars=' + n; rate(1)", ""),
+        ("var url = '/thumbs/down/' + n", ""),
+        ("var url = 'c.php?type=down&id=' + n", ""),
+        ("", "<form method=post action=mail.php?file=a.pdf><input name=to></form>"),
+        ("var urls = ['a.php?op=zan&id=7', 'a.php?op=cai&id=7', 'a.php?op=x&id=7']", ""),
+    ],
+)
+def test_numbered_buttons_that_do_something_are_not_guessed(code, html):
+    function = script(f"function go(n) {{ {code} }} function back() {{ location.href = old }}")
+    assert guessed(f"{html}{function}<a onclick='go(2)'>2</a>") == ""
 
 
 def test_a_journals_page_names_its_file_for_search_engines():

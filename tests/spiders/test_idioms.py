@@ -60,7 +60,7 @@ def test_every_idiom_is_followed_and_wrong_guesses_cost_nothing(netres, site):
 @pytest.mark.parametrize("kind", ["text/xml", "text/html"])
 def test_a_list_that_goes_on_in_records_of_xml_gives_its_pages(local, site, kind):
     def records(n):
-        more = f'<a href="/dataproxy.jsp?page={n + 1}"></a>' if n < 3 else ""
+        more = f'<a href="/dataproxy.jsp?page={n + 1}"></a>'
         link = f'<li><a href="{site.page(f"/art/{n}.html", words(n))}">通知</a>'
         return (
             f"<datastore><nextgroup><![CDATA[{more}]]></nextgroup>"
@@ -70,7 +70,10 @@ def test_a_list_that_goes_on_in_records_of_xml_gives_its_pages(local, site, kind
     seed = site.add("/", f'<p>通知公告<script type="text/xml">{records(1)}</script>')
     for n in (2, 3):
         site.add(f"/dataproxy.jsp?page={n}", f"\r\n{records(n)}", content_type=kind)
+    past_the_end = "<datastore><![CDATA[<a href='?page=5'></a>]]></datastore>"
+    site.add("/dataproxy.jsp?page=4", past_the_end, content_type=kind)
     local.crawl("webpage", seeds=seed)
+    assert "/dataproxy.jsp?page=5" not in site.fetched()
     assert local.stored() == {seed, *(site.url(f"/art/{n}.html") for n in (1, 2, 3))}
 
 
