@@ -117,9 +117,9 @@ def too_fast(task: Task, rests_host: bool, retries: int, config: Config) -> Deci
     data, note = task.data, HostNote(RATE_LIMIT, failed=rests_host)
     if data.redirects.temporary and not data.at:  # the URLs that led here are tried again instead
         return Decision(Outcome.BLOCKED, RATE_LIMIT, note=note)
-    retries = retries and max(retries, _TRIES_AFTER_A_NOTICE)
     decision = retry(task, RATE_LIMIT, retries)
     if rests_host:
+        retries = retries and max(retries, _TRIES_AFTER_A_NOTICE)
         decision = _back_off(task, RATE_LIMIT, retries, Outcome.BLOCKED, config.patience)
     if decision.outcome is Outcome.FAILED:
         return Decision(Outcome.BLOCKED, RATE_LIMIT, note=note)

@@ -12,7 +12,7 @@ from netres.policies.content.templates import address_of
 
 TOO_FAST = "too_fast"  # the flag of such a response
 RESTS_HOST = "rests_host"  # a further flag, unless the notice seems to be for a few URLs alone
-_RESTS_FOR_A_URL, _RESTS_FOR_A_NEW_TEMPLATE = 2, 3
+_MOST_RESTS, _MOST_RESTS_IF_NEW = 6, 3  # for one template in a row. Each doubles, from a second
 _MOST_TEMPLATES = 20_000
 _LONGEST_NOTICE = 20_000  # bytes, with its styles
 _MOST_ADDRESSES = 1000
@@ -24,7 +24,7 @@ class RateNotices:
     def __init__(self) -> None:
         self._first_sent_by: dict[bytes, str] = {}  # by the key of the notice's URL
         self._answered: set[str] = set()  # the templates that have given anything else
-        self._noticed = Counter[str]()  # how often each has given the notice
+        self._noticed = Counter[str]()  # how often each has given the notice since
 
     def flags_for(self, task: Task, response: Response) -> list[str]:
         """A site's search, for one, may give the notice to everyone while its articles answer."""
@@ -34,11 +34,11 @@ class RateNotices:
         if not self._is_one(task, response):
             if response.status == 200:
                 self._answered.add(template)
+                self._noticed.pop(template, 0)
             return []
         self._noticed[template] += 1
-        is_known = template in self._answered
-        may_be_hosts = is_known or self._noticed[template] <= _RESTS_FOR_A_NEW_TEMPLATE
-        return [TOO_FAST] + [RESTS_HOST] * (may_be_hosts and task.attempts < _RESTS_FOR_A_URL)
+        most = _MOST_RESTS if template in self._answered else _MOST_RESTS_IF_NEW
+        return [TOO_FAST, RESTS_HOST] if self._noticed[template] <= most else [TOO_FAST]
 
     def _is_one(self, task: Task, response: Response) -> bool:
         here, redirects = task.fetch_url, task.data.redirects

@@ -83,4 +83,4 @@ def _with_values(ids: Ids, least: int) -> set[Url]:
 def _is_minted_for_each(ids: Ids, links: int) -> bool:
     """A few sites give every link a new session, whatever it leads to."""
     places = {url.key for url in ids}
-    return len(places) >= _LEAST_IN_DOUBT and len(set(ids.values())) > 0.8 * links
+    return len(places) >= _LEAST_IN_DOUBT and len(set(ids.values())) > links / 2

@@ -48,7 +48,9 @@ def test_a_link_that_only_carries_a_language_keeps_the_session(local, site, link
     [
         (["/set?lang=en&from=top", "/set?lang=en&from=foot"], "Go", False),
         (["/set?lang=en&t=17"], "English", True),
-        (["/set?lang=en"], "Go", True),
+        (["/set?lang=en&from=top", "/news?id=77&lang=en"], "Go", True),
+        ([f"/set?lang={one}" for one in ("en", "de", "fr", "ja")], "Go", True),
+        (["/english"], "Go", True),
     ],
 )
 def test_no_link_with_a_language_switches_the_others(local, site, links, label, in_session):
@@ -70,8 +72,23 @@ def test_no_link_with_a_language_switches_the_others(local, site, links, label, 
         return Reply(body, headers={"Set-Cookie": session})
 
     site.fallback = page
+    site.redirect("/english", "/set?lang=en")
     local.crawl("webpage", seeds=site.url())
     assert "第 6 篇".encode() in local.content(site.url("/?n=6"))
+
+
+@pytest.mark.parametrize("seed", ["/", "/?lang=zh"])
+def test_a_sites_own_language_keeps_the_session(local, site, seed):
+    def page(request):
+        if not request.headers["Cookie"]:
+            return Reply(status=302, headers={"Location": "/"})
+        return Reply(html_page(request.target, ["/deep?lang=zh"]))
+
+    links = [f"/{name}?lang=zh" for name in "abc"]
+    site.add(seed, html_page("Home", links), headers={"Set-Cookie": "id=1"})
+    site.fallback = page
+    local.crawl("webpage", seeds=site.url(seed))
+    assert local.stored() >= set(map(site.url, [*links, "/deep?lang=zh"]))
 
 
 def test_a_site_that_must_be_entered_by_a_language_is_entered(local, site):
@@ -137,10 +154,11 @@ def test_a_file_that_has_moved_for_good_is_fetched_once_for_all_its_aliases(loca
     assert local.stored("pdf") == {site.url("/handbook")}
 
 
-def test_a_refusal_of_a_new_session_is_not_stored_for_the_file(local, site):
+@pytest.mark.parametrize("status", [200, 403])
+def test_a_refusal_of_a_new_session_is_not_stored_for_the_file(local, site, status):
     def send(request):
         if "member" not in (request.headers["Cookie"] or ""):
-            return Reply(html_page("Members only"))
+            return Reply(html_page("Members only"), status)
         return Reply(pdf(words(1)), content_type="application/pdf")
 
     links = [f"/down?id={n}" for n in range(3)]
@@ -212,7 +230,7 @@ def test_two_pages_that_hand_each_other_a_new_token_end(local, site):
         html_page(f"Page {one.path}", [f"{other.get(one.path)}?k={next(tokens)}f3Kq9xTz71LmWp"])
     )
     local.crawl("webpage", seeds=site.url(), limit=50, redundant="keep")
-    assert len(local.stored()) <= 4  # one copy comes before the circle is known
+    assert len(local.stored()) == 3
 
 
 def test_pages_with_only_a_button_keep_the_files_that_its_token_names(local, site):

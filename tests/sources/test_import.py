@@ -163,7 +163,7 @@ def test_posts_older_packs_and_gone_rows(netres, site, tmp_path):
 
 def test_a_guess_is_undone_by_retry_and_none_is_made_of_a_url(local, tmp_path):
     visit = "?visit={}a81f3c9e07b54d26a81f3c9e07b54d2".format
-    bodies = {f"/p{visit(n)}": html_page("One page", [f"/q{visit(n + 2)}"]) for n in range(2)}
+    bodies = {f"/p{visit(n)}": html_page("One page", [f"/p{visit(n + 2)}"]) for n in range(2)}
     records = [record(SITE + path, reply(body)) for path, body in bodies.items()]
     (warc := tmp_path / "a.warc").write_bytes(b"".join([*records, page("/a/b" * 6 + "/", "Deep")]))
     assert "a new session id" in local.run("import", warc).out and len(local.stored()) == 2

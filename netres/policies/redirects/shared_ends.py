@@ -69,16 +69,16 @@ def retry_past_shared_ends(
 
 
 def screen_for_shared_ends(result: PageResult) -> PageResult:
-    """Marks a redirect that may choose a file, and keeps out a page that came in a file's place."""
+    """Marks a redirect that may choose a file, and blocks a URL whose new session is refused."""
     data, decision = result.task.data, result.decision
     if (target := decision.target) and decision.data:
         may_choose = target.data.redirects.temporary and _names_no_file(target.url)
         marked = _MAY_CHOOSE.set(decision.data, may_choose)
         return result._replace(decision=decision._replace(data=marked))
-    if not (data.own_session and data.at):
+    if not (data.own_session and data.at) or decision.missing:
         return result
     is_page = any(one.pagetype in HTML_TYPES for one in result.records)
-    if not is_page and result.outcome is not Outcome.FOLLOWED:
+    if not is_page and result.outcome not in (Outcome.FOLLOWED, Outcome.HTTP_ERROR):
         return result
     detail = say("needs_session", "its file comes through the session, and a new one is refused")
     return result.instead(Decision(Outcome.BLOCKED, detail))

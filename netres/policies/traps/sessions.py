@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Container, Sequence
+from typing import NamedTuple
 
 from netres.html.page import Page
 from netres.model.urls import Url
@@ -14,10 +15,16 @@ _RANDOM = re.compile(r"(?=.*\d)(?=.*[a-z]).{12}", re.IGNORECASE)
 _CACHE_BUSTER = re.compile(r"0\.\d{6,}|(\d{10})(?:\d{3}|\.\d+)?", re.ASCII)
 _RANDOM_NAME = re.compile(r"_|r|rnd|rand(?:om)?|nocache", re.IGNORECASE)
 _DAY_SECONDS, _JUST_NOW_SECONDS = 86_400, 300
-_LONGEST_CIRCLE = 50  # pages
 
 
-def session_mark(page: Page, likeness: str, is_seed: bool, leads: dict[str, str]) -> bytes | None:
+class SessionMark(NamedTuple):
+    digest: bytes
+    is_sure: bool  # a page that repeats it is a copy
+
+
+def session_mark(
+    page: Page, likeness: str, is_seed: bool, leads: dict[str, str]
+) -> SessionMark | None:
     """Fingerprints a page without its session id. Returns None if there is no sign of one.
 
     The ids may be real, as in /get?file=<hex>, so all else must agree: text, links and images.
@@ -38,7 +45,7 @@ def session_mark(page: Page, likeness: str, is_seed: bool, leads: dict[str, str]
     minted.update(name for name, value in pairs if _defeats_caches(name, value))
     stamps = {name for name, value in pairs if _CACHE_BUSTER.fullmatch(value)}
     tokens = minted.intersection(own) - stamps
-    minted -= {one for one in tokens if not _is_handed_out(one, page, leads)}
+    is_sure = all(_is_handed_out(one, page, leads) for one in tokens)
     minted.update(filter(_SESSION_NAME.fullmatch, own))
     if not minted:
         return None
@@ -47,7 +54,9 @@ def session_mark(page: Page, likeness: str, is_seed: bool, leads: dict[str, str]
     # A link that repeats the page's own id may need it: /file?sid=1 from /about?sid=1.
     repeated = set(page.url.query.split("&"))
     parts = [_without(minted, page.url), *(_without(minted, url, repeated) for url in page.links)]
-    return digest(" ".join([likeness, *parts, *map(str, page.media())]).encode())
+    return SessionMark(
+        digest(" ".join([likeness, *parts, *map(str, page.media())]).encode()), is_sure
+    )
 
 
 def _may_be_minted(name: str, value: str) -> bool:
@@ -66,7 +75,11 @@ def _is_handed_out(name: str, page: Page, leads: dict[str, str]) -> bool:
         return True
     here = place = _without({name}, page.url)
     leads[here] = places.pop()
-    return any((place := leads.get(place, "")) == here for _ in range(_LONGEST_CIRCLE))
+    passed = set()
+    while place in leads and place not in passed:
+        passed.add(place)
+        place = leads[place]
+    return place == here
 
 
 def _is_renewed(name: str, pairs: Sequence[tuple[str, str]]) -> bool:
