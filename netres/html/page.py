@@ -325,7 +325,8 @@ class Page:
 
     @cached_property
     def _guessed(self) -> Guessed:
-        return self._guesses.find() if may_have_guesses(self._parsed, self._links) else NO_GUESSES
+        may_have_any = may_have_guesses(self._parsed, self.url, self._links)
+        return self._guesses.find() if may_have_any else NO_GUESSES
 
     @cached_property
     def _nodes(self) -> dict[bytes, list[Element]]:

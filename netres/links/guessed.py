@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import unquote
 
 import turbohtml
 from propcache import cached_property
@@ -23,13 +23,14 @@ from netres.links.href_shapes import (
     names_page,
     names_something,
     quoted_documents,
+    viewed_files,
 )
 from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
 from netres.links.pagers import find_pagers
 from netres.links.stated import EMBEDS, Links, embedded
 from netres.links.turning import PageForm, built_links, is_pagers
 from netres.model.item_ids import as_item, told_apart
-from netres.model.urls import Url, resolve
+from netres.model.urls import Url
 
 __all__ = ["NO_GUESSES", "Guessed", "Guesses", "may_have_guesses"]
 
@@ -66,7 +67,6 @@ _WITH_DATA = ",".join(f"[{name}]" for name in (*_LINK_DATA, *_FILE_DATA))
 _IN_DATA = frozenset({Hint.LINK_DATA, Hint.FILE_DATA})
 _IN_ATTRIBUTES = _IN_DATA | {Hint.CLICK}
 _PLAYERS = ("iframe", "embed", "object")
-_VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
 
 _Guess = tuple[str, Element | None]  # an href, and the element whose words describe it
 _T = TypeVar("_T")
@@ -81,7 +81,7 @@ class Guessed(NamedTuple):
 NO_GUESSES = Guessed({}, is_cut=False)
 
 
-def may_have_guesses(page: Parsed, links: Links) -> bool:
+def may_have_guesses(page: Parsed, url: Url, links: Links) -> bool:
     """Rules out a page with none of the idioms, at a small part of the cost of looking for each."""
     elements = page.elements
     return bool(
@@ -90,6 +90,7 @@ def may_have_guesses(page: Parsed, links: Links) -> bool:
         or any(code for _, code in page.scripts)
         or any(is_fixed(form) or _file_of(form) for form in elements["form"])
         or links.written_as("javascript:")
+        or _viewers(url, links)
     )
 
 
@@ -154,7 +155,7 @@ class Guesses:
         yield from ((href, None) for pager in pagers for href in pager.hrefs())
         yield from self._in_handlers()
         yield from self._in_menus_and_forms()
-        yield from self._in_players()
+        yield from self._in_viewers()
 
     @cached_property
     def _scripts(self) -> list[Script]:
@@ -284,19 +285,21 @@ class Guesses:
         if not is_built and "submit" not in code:
             yield from (one for one in options.items() if names_something(one[0]))
 
-    def _in_players(self) -> Iterator[_Guess]:
-        """Yields a document that a viewer's URL names, as in /preview?url=/a.pdf."""
-        elements = self._page.elements
+    def _in_viewers(self) -> Iterator[_Guess]:
+        """A link to a viewer on the page's own host needs no guess, since it is read in turn."""
+        elements, links = self._page.elements, self._links
         for node in [n for tag in _PLAYERS for n in self._first(elements[tag], 500)]:
-            href = embedded(node) or ""
-            if (
-                "?" in href
-                and (viewer := self._links.resolve(href))
-                and _VIEWER.search(viewer.path)
-            ):
-                for _, value in parse_qsl(viewer.query[:2000]):
-                    if "/" in value and (NAMES_DOCUMENT.fullmatch(value) or names_download(value)):
-                        yield str(resolve(value, viewer) or ""), node
+            if "?" in (href := embedded(node) or "") and (viewer := links.resolve(href)):
+                yield from ((one, node) for one in viewed_files(viewer))
+        for viewer in _viewers(self._url, links):
+            node = links.nodes[viewer.key][0] if viewer.key in links.nodes else None
+            yield from ((one, node) for one in viewed_files(viewer))
+
+
+def _viewers(url: Url, links: Links) -> list[Url]:
+    """Returns those of a page's own URL and its links to other hosts that show a document."""
+    others = [one for one in links.documents.values() if one and one.query and one.host != url.host]
+    return [one for one in (url, *others) if one.query and viewed_files(one)]
 
 
 def _hrefs(findings: Findings) -> list[str]:

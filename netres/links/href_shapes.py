@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from urllib.parse import parse_qsl
 
 from netres.links.jstokens import string_of
 from netres.links.suffixes import DOWNLOAD
+from netres.model.urls import Url, resolve
 
 _DOCUMENT = r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps|dps|od[tp]|PDF|DOCX?|PPTX?)"
 _PAGE = r"\.(?:[sjx]?html?|php|aspx?|jsp|do|action|cgi|psp)"
@@ -16,6 +18,7 @@ _NAMES_PAGE = re.compile(rf"[^\s?#]*\w{_PAGE}(?:[?#]\S*)?")
 _IS_PATH = re.compile(r"(?:https?://|\.{0,2}/)[\w%~.]\S*")
 _NO_URL = re.compile(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup or a selector
 QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
+_VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
 _LEAST_IN_A_MENU = 3
 _NUMBER = re.compile(r"\d+")
 _NO_DOWNLOAD = re.compile(r"(?<![a-z])down(?![a-z.])|(?:drop|mark|vote_?)down|downvote")
@@ -46,6 +49,21 @@ def quoted_documents(code: str) -> Iterator[str]:
             href = string_of(f"'{before[start:]}{found[0]}'").rstrip("\\")
             if _IS_PATH.match(href):
                 yield href
+
+
+def viewed_files(url: Url) -> list[str]:
+    """Returns the documents that a viewer's URL names, as /preview?url=/a.pdf does.
+
+    A URL that names another host's document is a viewer or a redirect, whatever its path.
+    """
+    is_viewer, files = _VIEWER.search(url.path), []
+    if is_viewer or "http" in url.query:
+        for _, value in parse_qsl(url.query[:2000]):
+            is_file = NAMES_DOCUMENT.fullmatch(value) or (is_viewer and names_download(value))
+            file = resolve(value, url) if is_file and "/" in value else None
+            if file and (is_viewer or file.host != url.host):
+                files.append(str(file))
+    return files
 
 
 def is_url(href: str) -> bool:

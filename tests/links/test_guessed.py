@@ -377,10 +377,20 @@ def test_a_pager_that_cannot_be_turned_is_told_from_a_lists_end(pager, is_closed
         ("<form action=a.pdf><button>Get</button></form>", "a.pdf"),
         ("<form action=a.pdf method=post><button>Get</button></form>", "a.pdf"),
         ("<iframe src='/pdf/view?file=%2Fdownload%3Fid%3D7'></iframe>", "/download?id=7"),
+        ("<a href='//o.test/op/view.aspx?src=http%3A%2F%2Fexample.edu%2Fb.docx'>x</a>", "/b.docx"),
+        ("<a href='//o.test/?i=7&furl=http://example.edu/b.ppt'>x</a>", "/b.ppt"),
+        ("<a href='//o.test/count?url=http://o.test/b.ppt'>x</a>", ""),
+        ("<a href='//o.test/share?url=http://example.edu/b.html'>x</a>", ""),
+        ("<a href='/view.php?file=/b.pdf'>It may send the file itself</a>", ""),
     ],
 )
 def test_downloads_behind_buttons_and_viewers(html, expected):
     assert guessed(html) == expected
+
+
+def test_a_viewer_that_reads_its_own_url_leads_to_its_document():
+    assert guessed("<script src=viewer.js></script>", "preview?url=/b.pdf") == "/b.pdf"
+    assert guessed("<p>Its history", "log?file=/b.pdf") == ""
 
 
 @pytest.mark.parametrize(
