@@ -17,6 +17,7 @@ from netres.links.href_shapes import (
     NAMES_DOCUMENT,
     QUOTED_DOCUMENT,
     is_url,
+    may_be_vote,
     menu_pages,
     names_document,
     names_download,
@@ -26,6 +27,7 @@ from netres.links.href_shapes import (
     viewed_files,
 )
 from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
+from netres.links.labels import label
 from netres.links.pagers import find_pagers
 from netres.links.stated import EMBEDS, Links, embedded
 from netres.links.turning import PageForm, built_links, is_pagers
@@ -234,7 +236,7 @@ class Guesses:
         built = [] if findings.sent else findings.strings  # what it sends is no page
         if not any(map(is_url, hrefs)):
             # It may give a frame or a form the address of its download.
-            hrefs = [*filter(names_download, built)]
+            hrefs = [n for n in built if names_download(n) and not may_be_vote(n, label(node))]
         if not hrefs and node.tag != "select" and is_pagers(node):
             hrefs = built_links(built, code) or self._turned(node, code, findings.filled)
         yield from ((href, node) for href in hrefs)
@@ -292,8 +294,8 @@ class Guesses:
             if "?" in (href := embedded(node) or "") and (viewer := links.resolve(href)):
                 yield from ((one, node) for one in viewed_files(viewer))
         for viewer in _viewers(self._url, links):
-            node = links.nodes[viewer.key][0] if viewer.key in links.nodes else None
-            yield from ((one, node) for one in viewed_files(viewer))
+            link = links.nodes[viewer.key][0] if viewer.key in links.nodes else None
+            yield from ((one, link) for one in viewed_files(viewer))
 
 
 def _viewers(url: Url, links: Links) -> list[Url]:

@@ -21,7 +21,12 @@ QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?[
 _VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
 _LEAST_IN_A_MENU = 3
 _NUMBER = re.compile(r"\d+")
-_NO_DOWNLOAD = re.compile(r"(?<![a-z])down(?![a-z.])|(?:drop|mark|vote_?)down|downvote")
+# The whole name of a program or of its action, with nothing after it but an id or a query.
+_DOWNLOADER = re.compile(
+    r"(?:^|[/=!])(?:file|get|do)?_?(?:down(?:load|(?=\.|_?file))|attach(?:ment)?s?|fulltext|getfile)"
+    r"_?(?:file|doc|attach(?:ment)?|byid)?(?:\.\w+)?(?:/(?=[^/?]*\d)[^/?]+)*+/?(?:$|[?&])"
+)
+_LONGEST_VOTE = 3  # characters of its label
 
 
 def menu_pages(strings: list[str], sent: list[str]) -> list[str]:
@@ -76,10 +81,14 @@ def names_document(text: str) -> bool:
 
 
 def names_download(text: str) -> bool:
-    """Says whether it is like /down.jsp?id=7. A download's counter and a vote down are none."""
-    words = _NO_DOWNLOAD.sub("", text[:2000].lower())
-    is_one = DOWNLOAD.search(words) and not re.search("count|hits|click", words)
-    return bool(is_one and _NUMBER.search(words)) and is_url(text) and names_something(text)
+    """Says whether it is like /down.jsp?id=7. /downcount.asp and /attachpay.php do other things."""
+    is_one = is_url(text) and _DOWNLOADER.search(text.lower()) and _NUMBER.search(text)
+    return bool(is_one) and names_something(text)
+
+
+def may_be_vote(href: str, label: str) -> bool:
+    """/down.php also takes a vote, from a control with a label such as 踩."""
+    return "down." in href.lower() and len(label) <= _LONGEST_VOTE and not DOWNLOAD.search(label)
 
 
 def names_page(text: str) -> bool:

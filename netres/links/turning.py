@@ -6,7 +6,6 @@ such a field from a URL too, even if their form posts it, so netres asks by GET.
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from urllib.parse import parse_qsl
 
 from turbohtml import Document, Element
@@ -26,14 +25,17 @@ _ARGUMENT = re.compile(r"""[(,]\s*['"]?(\d{1,6})['"]?\s*(?=[,)])""")
 _NUMBER_FIELD = re.compile(
     r"(?:.*\.)?(?:(?:cur(?:r|rent)?|to|goto|now)_?)?page_?(?:no|num(?:ber)?|index|now)?|pn?", re.I
 )
-_MAY_BE_NUMBER_FIELD = re.compile(r"(?!.*(?:size|count|id$)).*page.*|p[gn]?|start|offset", re.I)
-_SECRET_FIELD = re.compile(
-    r"token|[cx]srf|nonce|hash|sign|ticket|sess|verif|pass|pwd|auth|secret|key(?!word)|^__", re.I
+_MAY_BE_NUMBER_FIELD = re.compile(
+    r".*page_?(?:no?|num(?:ber)?|i(?:ndex)?|now|cur(?:r|rent)?)?\]?|p[gn]?|start|offset", re.I
 )
-_PLAIN_VALUE = re.compile(
-    r"[\w-]{1,9}|(?:[^\W\d]|[ /-]){1,20}"
-)  # no time, token or e-mail address
-_ASKS_FOR_MORE = "textarea,input[type=password i],input[type=file i]"
+_SECRET_FIELD = re.compile(
+    r"token|[cx]srf|nonce|hash|sign|ticket|sess|verif|pass|^pw|pwd|auth|secret|key(?!word)|^__",
+    re.I,
+)
+# It is no time, token or e-mail address.
+_PLAIN_VALUE = re.compile(r"[\w-]{1,7}|\d{8,9}|[^\W\d]{1,8}\d{1,4}|(?:[^\W\d]|[ /-]){1,20}")
+_ASKS_FOR_MORE = "textarea,input:is([type=password i],[type=file i],[type=radio i])"
+_SCRIPTED = "button,input,a:is(:not([href]),[href=''],[href^='#'],[href*=javascript i])"
 _POSTING = "a[href*=doPostBack i],[onclick*=doPostBack i],form[method=post i] input[type=submit]"
 
 
@@ -106,7 +108,7 @@ def dead_pagers(document: Document) -> list[Element]:
     A list's last or only page has a dead "next page" too, but with no handler and no page 2.
     """
     found = []
-    for control in islice(document.iter_elements(("a", "button", "input")), _MOST_CONTROLS):
+    for control in document.select(_SCRIPTED)[:_MOST_CONTROLS]:
         if _is_plain(control) or not _NEXT_PAGE.fullmatch(label(control)):
             continue
         pager = control.parent

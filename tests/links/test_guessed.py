@@ -368,7 +368,14 @@ def test_a_pager_that_cannot_be_turned_is_told_from_a_lists_end(pager, is_closed
 @pytest.mark.parametrize(
     ("html", "expected"),
     [
-        ("<b onclick=\"f.action='down.jsp?id=7'; f.submit()\">", "down.jsp?id=7"),
+        ("<b onclick=\"f.action='down.jsp?id=7'; f.submit()\">下载", "down.jsp?id=7"),
+        ("<b onclick=\"f.src='down.jsp?id=7'\">Week 1", "down.jsp?id=7"),
+        ("<b onclick=\"f.src='a.do?method=downloadFile&id=7'\">", "a.do?method=downloadFile&id=7"),
+        ("<b onclick=\"f.src='down.jsp?id=7'\">踩", ""),
+        *(
+            (f"<b onclick=\"f.src='/{name}.php?id=7'\">A long label", "")
+            for name in ("thumbsdown", "download/report_broken", "attachpay", "downShelf")
+        ),
         ("<b onclick=\"$('#f')[0].src='/attach/7'\">", "/attach/7"),
         ("<b onclick=\"new Image().src='downcount.asp?id=7'\">", ""),
         ("<b onclick=\"$.post('down.jsp?id=7')\">", ""),
@@ -400,6 +407,11 @@ def test_a_viewer_that_reads_its_own_url_leads_to_its_document():
             "f.stars.value = n; f.submit()",
             "<form method=post action=r.php><input name=stars></form>",
         ),
+        ("f.pageRating.value = n; f.submit()", "<form method=post><input name=pageRating></form>"),
+        (
+            "f.page.value = n; f.submit()",
+            "<form method=post><input name=page><input type=radio name=q1></form>",
+        ),
         ("var url = 'r.php?page=' + n; $.post(url)", ""),
         ("var url = 'r.php?stars=' + n; rate(1)", ""),
         ("var url = '/thumbs/down/' + n", ""),
@@ -411,6 +423,15 @@ def test_a_viewer_that_reads_its_own_url_leads_to_its_document():
 def test_numbered_buttons_that_do_something_are_not_guessed(code, html):
     function = script(f"function go(n) {{ {code} }} function back() {{ location.href = old }}")
     assert guessed(f"{html}{function}<a onclick='go(2)'>2</a>") == ""
+
+
+def test_a_pagers_form_leaves_out_what_may_be_secret():
+    values = {"p": "", "kind": "news2024", "pw": "letmein", "code": "K7x2Qp9z"}
+    fields = "".join(f"<input type=hidden name={n} value='{v}'>" for n, v in values.items())
+    link = "<a onclick='f.p.value = 2; f.submit()'>2</a>"
+    assert (
+        guessed(f"<form method=post action=l.do>{fields}</form>{link}") == "l.do?p=2&kind=news2024"
+    )
 
 
 def test_a_journals_page_names_its_file_for_search_engines():
