@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from netres.html.page import Page
-from netres.model.urls import Url
+from netres.model.urls import Url, parse
 from netres.policies.traps.patterns import digest, text_shape
 
 _PAIR = re.compile(r"(?<![^&])([^&=]+)=([\w%.:-]{6,})(?![^&])")
@@ -23,12 +23,13 @@ class SessionMark(NamedTuple):
 
 
 def session_mark(
-    page: Page, likeness: str, is_seed: bool, leads: dict[str, str]
+    page: Page, likeness: str, is_seed: bool, via: Sequence[str], leads: dict[str, str]
 ) -> SessionMark | None:
     """Fingerprints a page without its session id. Returns None if there is no sign of one.
 
     The ids may be real, as in /get?file=<hex>, so all else must agree: text, links and images.
-    `leads` remembers the pages that have a single link with an id, and where it leads.
+    `via` are the URLs that redirected here. `leads` remembers them, and the pages that have a
+    single link with an id, with where each leads.
     """
     own = dict(_PAIR.findall(page.url.query))
     if not is_seed and not any(_may_be_minted(*pair) for pair in own.items()):
@@ -45,7 +46,7 @@ def session_mark(
     minted.update(name for name, value in pairs if _defeats_caches(name, value))
     stamps = {name for name, value in pairs if _CACHE_BUSTER.fullmatch(value)}
     tokens = minted.intersection(own) - stamps
-    is_sure = all(_is_handed_out(one, page, leads) for one in tokens)
+    is_sure = all(_is_handed_out(one, page, via, leads) for one in tokens)
     minted.update(filter(_SESSION_NAME.fullmatch, own))
     if not minted:
         return None
@@ -65,7 +66,7 @@ def _may_be_minted(name: str, value: str) -> bool:
     )
 
 
-def _is_handed_out(name: str, page: Page, leads: dict[str, str]) -> bool:
+def _is_handed_out(name: str, page: Page, via: Sequence[str], leads: dict[str, str]) -> bool:
     """A session stands in links to several places, or in single links that go round in a circle.
 
     Any other token in a single link names what it leads to, as on a download's page.
@@ -74,6 +75,7 @@ def _is_handed_out(name: str, page: Page, leads: dict[str, str]) -> bool:
     if len(places) != 1 or _SESSION_NAME.fullmatch(name):
         return True
     here = place = _without({name}, page.url)
+    leads.update((_without({name}, url), here) for url in map(parse, via) if url)
     leads[here] = places.pop()
     passed = set()
     while place in leads and place not in passed:

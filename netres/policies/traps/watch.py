@@ -40,7 +40,8 @@ class TrapWatch:
         if page.url.query or task.role is Role.SEED:
             if len(self._leads) >= _MOST_MARKS:
                 self._leads.clear()
-            mark = session_mark(page, likeness, task.role is Role.SEED, self._leads)
+            is_seed, via = task.role is Role.SEED, task.data.redirects.via
+            mark = session_mark(page, likeness, is_seed, via, self._leads)
             if mark and self._repeats(task, page.url, mark.digest) and mark.is_sure:
                 detail = say("other_session", "it was read already, under another session id")
                 return Decision(Outcome.TRAP, detail, closed_by=ClosedBy.SESSION_ID)
