@@ -21,7 +21,7 @@ from netres.engine.responses import LOGGED_IN
 from netres.engine.scheduler import worker_of
 from netres.errors import NetresError
 from netres.fetch.bodies import FOR_BROWSER
-from netres.links.languages import own_language
+from netres.links.languages import NEEDS_SESSION, own_language
 from netres.links.link_rules import LinkRules
 from netres.model.urls import Url, parse
 from netres.policies.logins.cookie_file import read_cookie_file
@@ -82,10 +82,16 @@ class CookiesMiddleware:
         return worker_of(self._crawler).parts.link_rules
 
     def cookies_for(self, request: Request) -> list[Cookie]:
-        url = _url_of(request)
-        return self._jar(request, url).cookies_for(url) if url else []
+        if not (url := _url_of(request)):
+            return []
+        cookies, task = self._jar(request, url).cookies_for(url), request.meta.get(TASK)
+        if not (task and NEEDS_SESSION.of(task.data)):
+            return cookies
+        shared = self._jar(request, url, by_language=False).cookies_for(url)
+        names = {one.name for one in shared}
+        return shared + [one for one in cookies if one.name not in names]
 
-    def _jar(self, request: Request, url: Url) -> CookieJar:
+    def _jar(self, request: Request, url: Url, by_language: bool = True) -> CookieJar:
         """Hosts with a login have a jar apart: what they set may be good for their whole domain."""
         if (task := request.meta.get(TASK)) and task.data.own_session:
             return self._own_jars.setdefault(request, CookieJar())
@@ -94,7 +100,7 @@ class CookiesMiddleware:
         has_cookies = self._rules.gets_cookies(url.host)
         has_login = has_cookies or bool(self._rules.scope.login(url))
         is_shared = has_login or FOR_BROWSER in request.meta
-        language = own_language(task) if task and not is_shared else ""
+        language = own_language(task) if task and by_language and not is_shared else ""
         name = request.meta.get("cookiejar"), has_login, language
         if name not in self._jars:
             self._jars[name] = CookieJar()

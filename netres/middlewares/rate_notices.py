@@ -12,7 +12,9 @@ from netres.policies.content.templates import address_of
 
 TOO_FAST = "too_fast"  # the flag of such a response
 RESTS_HOST = "rests_host"  # a further flag, unless the notice seems to be for a few URLs alone
+IS_BAN = "is_ban"  # or this one, once the notice has outlasted every rest
 _MOST_RESTS, _MOST_RESTS_IF_NEW = 6, 3  # for one template in a row. Each doubles, from a second
+_MOST_NOTICES = 30  # for one template in a row
 _MOST_TEMPLATES = 20_000
 _LONGEST_NOTICE = 20_000  # bytes, with its styles
 _MOST_ADDRESSES = 1000
@@ -37,6 +39,8 @@ class RateNotices:
                 self._noticed.pop(template, 0)
             return []
         self._noticed[template] += 1
+        if self._noticed[template] > _MOST_NOTICES:
+            return [TOO_FAST, IS_BAN]
         most = _MOST_RESTS if template in self._answered else _MOST_RESTS_IF_NEW
         return [TOO_FAST, RESTS_HOST] if self._noticed[template] <= most else [TOO_FAST]
 

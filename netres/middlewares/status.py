@@ -24,9 +24,10 @@ from netres.engine.responses import (
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import is_api
 from netres.fetch.errors import Cause, FetchError
+from netres.html.gates.challenges import RATE_LIMIT
 from netres.links.languages import NEEDS_SESSION, own_language
 from netres.messages import say
-from netres.middlewares.rate_notices import RESTS_HOST, TOO_FAST
+from netres.middlewares.rate_notices import IS_BAN, RESTS_HOST, TOO_FAST
 from netres.middlewares.site_files import decide_site_file
 from netres.model.outcomes import Outcome
 from netres.model.tasks import Decision, HostNote, Role, Task
@@ -81,6 +82,8 @@ class StatusMiddleware:
                 say("captcha_status", "a captcha, with {status}", status=describe(status))
             )
         if TOO_FAST in response.flags:
+            if IS_BAN in response.flags:
+                return decisions.block(RATE_LIMIT)
             rests_host = RESTS_HOST in response.flags
             return decisions.too_fast(task, rests_host, retries_for(request.meta, config), config)
         if 200 <= status < 300 and status not in self._retried:
@@ -114,7 +117,7 @@ class StatusMiddleware:
             return decisions.retry(task, describe(status), retries)
         if is_wanted:
             return None
-        if status in (401, 403) and own_language(task):  # it may need the crawl's own cookies
+        if status in (401, 403) and own_language(task) and not NEEDS_SESSION.of(task.data):
             data = NEEDS_SESSION.set(task.data, True)
             return Decision(Outcome.QUEUED, describe(status), data=data)
         if status in (401, 403) and _is_login_form(response, task):

@@ -51,6 +51,9 @@ def test_a_link_that_only_carries_a_language_keeps_the_session(local, site, link
         (["/set?lang=en&from=top", "/news?id=77&lang=en"], "Go", True),
         ([f"/set?lang={one}" for one in ("en", "de", "fr", "ja")], "Go", True),
         (["/english"], "Go", True),
+        (["/downloads/?lang=en", "/news/lockdown-2020?lang=en"], "Go", True),
+        (["/get?type=pdf&lang=en"], "Go", False),
+        (["/forbidden?lang=en"], "Go", False),
     ],
 )
 def test_no_link_with_a_language_switches_the_others(local, site, links, label, in_session):
@@ -63,7 +66,8 @@ def test_no_link_with_a_language_switches_the_others(local, site, links, label, 
             english.add(session)
             cookie = session if in_session else "lang=en-US"
             onward = ["/about?lang=en", "/help?lang=en"]
-            return Reply(html_page(request.target, onward), headers={"Set-Cookie": cookie})
+            status = 403 if request.path == "/forbidden" else 200
+            return Reply(html_page(request.target, onward), status, {"Set-Cookie": cookie})
         if (session in english) if in_session else "lang=en" in cookies:
             return Reply(html_page("Not translated"))
         n = int(request.query.get("n", 0))
@@ -101,6 +105,20 @@ def test_a_site_that_must_be_entered_by_a_language_is_entered(local, site):
     assert site.url("/a") in local.stored()
 
 
+def test_a_choice_of_languages_gives_the_crawl_the_first(local, site):
+    def enter(request):
+        language = request.query["lang"]
+        time.sleep(0.2 * (language == "en"))  # so that it is the last to set its cookie
+        links = ["/news"] * (language == "en")
+        return Reply(html_page(language, links), headers={"Set-Cookie": f"lang={language}"})
+
+    site.page("/", "Choose", ["/enter?lang=zh", "/enter?lang=en"])
+    site.route("/enter", enter)
+    site.route("/news", lambda one: Reply(html_page(f"News for {one.headers['Cookie']}")))
+    local.crawl("webpage", seeds=site.url())
+    assert b"News for lang=zh" in local.content(site.url("/news"))
+
+
 @pytest.mark.parametrize("way", ["in place", "by a redirect", "at a redirect's end"])
 def test_a_notice_of_too_many_requests_rests_the_host_and_costs_no_page(local, site, way):
     asked, paths = [], [f"/{name}" for name in "abcdef"]
@@ -132,7 +150,7 @@ def test_a_notice_of_too_many_requests_is_no_page_and_retry_asks_again(local, si
     assert local.stored() == {site.url()} and local.outcome(site.url("/a")) == "blocked"
     site.page("/a", "An article on why 访问过于频繁 appears", ["/", "/a", "/#top"])
     local.run("retry")
-    local.crawl("webpage")
+    local.crawl("webpage", RETRY_TIMES=0)
     assert site.url("/a") in local.stored()
 
 
@@ -144,6 +162,14 @@ def test_urls_that_always_give_the_notice_do_not_stand_for_their_host(local, sit
     local.crawl("webpage", seeds=site.url(), RETRY_TIMES=0, NETRES_PATIENCE_SECONDS=5)
     assert local.stored() == set(map(site.url, ["/", *pages]))
     assert local.outcome(site.url(searches[-1])) == "blocked"
+
+
+def test_a_host_that_gives_only_the_notice_is_not_asked_for_every_url(local, site):
+    asked, pages = [], [f"/news?id={n}" for n in range(200)]
+    site.page("/", "Home", pages)
+    site.route("/news", lambda one: asked.append(one) or Reply(NOTICE))
+    local.crawl("webpage", seeds=site.url(), RETRY_TIMES=0)
+    assert len(asked) < 100 and local.outcome(site.url(pages[-1])) == "blocked"
 
 
 def test_a_file_that_has_moved_for_good_is_fetched_once_for_all_its_aliases(local, site):
@@ -231,6 +257,16 @@ def test_two_pages_that_hand_each_other_a_new_token_end(local, site):
     )
     local.crawl("webpage", seeds=site.url(), limit=50, redundant="keep")
     assert len(local.stored()) == 3
+
+
+def test_a_new_token_that_comes_back_by_a_redirect_ends(local, site):
+    tokens = count()
+    site.route("/book", lambda one: Reply("", 301, {"Location": f"/book/?k={one.query['k']}"}))
+    site.fallback = lambda one: Reply(
+        html_page(f"Page {one.path}", [f"/book?k={next(tokens)}f3Kq9xTz71LmWp"])
+    )
+    local.crawl("webpage", seeds=site.url(), limit=50, redundant="keep")
+    assert len(local.stored()) == 2
 
 
 def test_pages_with_only_a_button_keep_the_files_that_its_token_names(local, site):
