@@ -206,8 +206,8 @@ class Page:
         """Says whether its pager posts a form, as ASP.NET's do, or needs its script to run."""
         if Hint.POSTBACK in self._hints and posts_back(self.document):
             return True
-        if self._guessed.posts_pages or Hint.PAGER not in self._hints:
-            return self._guessed.posts_pages
+        if self._guessed.has_closed_pager or Hint.PAGER not in self._hints:
+            return self._guessed.has_closed_pager
         turning = {node for nodes in self._guessed.nodes.values() for node in nodes}
         return any(turning.isdisjoint(one.iter_elements()) for one in dead_pagers(self.document))
 

@@ -28,6 +28,7 @@ from netres.links.href_shapes import (
 )
 from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
 from netres.links.labels import label
+from netres.links.pager_widgets import WIDGET_CALL, next_pages, page_count
 from netres.links.pagers import find_pagers
 from netres.links.stated import EMBEDS, Links, embedded
 from netres.links.turning import PageForm, built_links, is_pagers
@@ -55,6 +56,7 @@ _LEADS_SOMEWHERE = [
         r"<(?:[aA]|i?frame|embed|object)\s",
         r"Pag(?:e\w*\s*\([^()]*htm|e\s*=\s*\d)",
         QUOTED_DOCUMENT.pattern,
+        WIDGET_CALL.pattern,
     )
 ]
 _GOES_THERE = re.compile(r"(?:javascript:)?[\w.]*(?:location[\w.]*\s*=|open\()")
@@ -77,7 +79,7 @@ _T = TypeVar("_T")
 class Guessed(NamedTuple):
     nodes: dict[Url, list[Element]]  # each guess, and the elements that it came from
     is_cut: bool  # a limit was reached, so there may be more
-    posts_pages: bool = False  # its pager posts a form, so the guesses for it may be in vain
+    has_closed_pager: bool = False  # it posts a form, or a library draws it and builds no URL
 
 
 NO_GUESSES = Guessed({}, is_cut=False)
@@ -104,7 +106,7 @@ class Guesses:
         self._page, self._url, self._encoding, self._links = page, url, encoding, links
         self._markup = cautions
         self._interpreter = Interpreter(cautions.asks)
-        self._is_cut = self._posts_pages = False
+        self._is_cut = self._has_closed_pager = False
 
     def find(self) -> Guessed:
         found: dict[Url, list[Element]] = {}
@@ -121,7 +123,7 @@ class Guesses:
         # Most long loops make no links.
         lacks_values = self._interpreter.has_cut_values and len(found) >= MOST_VALUES
         is_cut = self._is_cut or self._interpreter.has_stopped or lacks_values
-        return Guessed(found, is_cut, self._posts_pages)
+        return Guessed(found, is_cut, self._has_closed_pager)
 
     def _first(self, many: list[_T], most: int = _MOST_ELEMENTS) -> list[_T]:
         self._is_cut |= len(many) > most
@@ -141,7 +143,7 @@ class Guesses:
 
     def redirect(self) -> tuple[int, str] | None:
         """Returns the seconds and the href, if loading the page always leads on to one place."""
-        found = [one for findings in self._findings for one in findings.redirects]
+        found = [one for _, findings in self._findings for one in findings.redirects]
         body = self._page.document.find("body")
         if body and (code := body.attr("onload")):
             found += self._interpreter.read(code).redirects
@@ -155,6 +157,7 @@ class Guesses:
         # Every branch of a pager's own code is read, so it gives pages that do not exist.
         yield from (one for one in written if not any(pager.lacks(one[0]) for pager in pagers))
         yield from ((href, None) for pager in pagers for href in pager.hrefs())
+        yield from ((href, None) for href in self._after_widgets())
         yield from self._in_handlers()
         yield from self._in_menus_and_forms()
         yield from self._in_viewers()
@@ -171,12 +174,12 @@ class Guesses:
         return scripts
 
     @cached_property
-    def _findings(self) -> list[Findings]:
+    def _findings(self) -> list[tuple[str, Findings]]:
         """Reads only the scripts that may lead somewhere, since reading one costs far more than
-        searching it.
+        searching it. Each comes with its code.
         """
         return [
-            self._interpreter.read(script.code)
+            (script.code, self._interpreter.read(script.code))
             for script in self._scripts
             if any(sign.search(script.code) for sign in _LEADS_SOMEWHERE)
             and script.is_program
@@ -184,7 +187,7 @@ class Guesses:
         ]
 
     def _in_scripts(self) -> Iterator[_Guess]:
-        for findings in self._findings:
+        for _, findings in self._findings:
             yield from ((href, None) for href in _hrefs(findings))
             yield from ((href, None) for href in menu_pages(findings.strings, findings.sent))
             for code in filter(_GOES_THERE.match, findings.arguments):  # a menu's handler, as text
@@ -195,6 +198,16 @@ class Guesses:
                 yield from self._in_markup(script.code.replace("<![CDATA[", ""))
             elif script.is_library or not script.is_program:
                 yield from ((href, None) for href in quoted_documents(script.code))
+
+    def _after_widgets(self) -> list[str]:
+        """Returns the next page of each list whose pager a library draws."""
+        variables, hrefs = self._interpreter.variables, []
+        for code, findings in self._findings:
+            if page_count(code, variables) > 1:
+                found = next_pages(code, variables, findings, self._url)
+                self._has_closed_pager |= found is None
+                hrefs += found or []
+        return hrefs
 
     def _in_markup(self, markup: str) -> Iterator[_Guess]:
         """Yields the links in what a script writes into the page, or keeps as a template."""
@@ -251,7 +264,7 @@ class Guesses:
         """Returns where the form leads that a pager's link sends."""
         for form in self._page_forms:
             if href := form.link(node, code, filled):
-                self._posts_pages |= form.posts
+                self._has_closed_pager |= form.posts
                 self._note(self._resolve(href), Caution.FORM)
                 return [href]
         return []

@@ -15,7 +15,7 @@ from netres.links.href_shapes import is_url, names_page
 from netres.links.labels import label
 from netres.model.urls import Url
 
-__all__ = ["PageForm", "built_links", "dead_pagers", "is_pagers", "posts_back"]
+__all__ = ["PageForm", "built_links", "dead_pagers", "is_number_field", "is_pagers", "posts_back"]
 
 _MOST_CONTROLS = 20_000
 _NEXT_PAGE = re.compile(r"\W*(?:next page|[下后]一?[页頁]|加载更多|load more)\W*", re.IGNORECASE)
@@ -43,6 +43,11 @@ def is_pagers(control: Element) -> bool:
     """Says whether it is labelled as a link to a later page is."""
     found = _TURNS.fullmatch(label(control))
     return found is not None and int(found["number"] or 2) > 1
+
+
+def is_number_field(name: str) -> bool:
+    """Says whether the field holds a page's own number, as "page" and "pageNo" do."""
+    return _NUMBER_FIELD.fullmatch(name) is not None
 
 
 def built_links(strings: Sequence[str], code: str) -> list[str]:
@@ -85,9 +90,7 @@ class PageForm:
         if not filled and (number := _number_for(control, code)):
             leads_back = self._url.path.endswith(self._path.rpartition("/")[2])
             if leads_back or self._form in control.ancestors:
-                values = dict.fromkeys(
-                    filter(_NUMBER_FIELD.fullmatch, self._names.values()), number
-                )
+                values = dict.fromkeys(filter(is_number_field, self._names.values()), number)
         if not any(_is_number(*pair) for pair in values.items()):
             return None
         values = {n: v for n, v in (self._values | values).items() if self._is_public(n, v)}
