@@ -28,7 +28,7 @@ from netres.links.href_shapes import (
 )
 from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
 from netres.links.labels import label
-from netres.links.pager_widgets import WIDGET_CALL, next_pages, page_count
+from netres.links.pager_widgets import WIDGET_CALL, next_pages, read_widget
 from netres.links.pagers import find_pagers
 from netres.links.stated import EMBEDS, Links, embedded
 from netres.links.turning import PageForm, built_links, is_pagers
@@ -203,8 +203,8 @@ class Guesses:
         """Returns the next page of each list whose pager a library draws."""
         variables, hrefs = self._interpreter.variables, []
         for code, findings in self._findings:
-            if page_count(code, variables) > 1:
-                found = next_pages(code, variables, findings, self._url)
+            if (widget := read_widget(code, variables)).pages > 1:
+                found = next_pages(widget, findings, self._url)
                 self._has_closed_pager |= found is None
                 hrefs += found or []
         return hrefs
@@ -246,7 +246,7 @@ class Guesses:
             return
         findings = self._interpreter.read(code, choices)
         hrefs = [*_hrefs(findings), *filter(names_page, findings.arguments)]
-        built = [] if findings.sent else findings.strings  # what it sends is no page
+        built = findings.unsent
         if not any(map(is_url, hrefs)):
             # It may give a frame or a form the address of its download.
             hrefs = [n for n in built if names_download(n) and not may_be_vote(n, label(node))]

@@ -59,6 +59,11 @@ class Findings(NamedTuple):
     filled: dict[str, str]  # the values that it gives to fields, by their name or id
     sent: list[str]  # the names of its calls that send something to a server
 
+    @property
+    def unsent(self) -> list[str]:
+        """Returns its strings, or none if it sends something: what it sends is no page."""
+        return [] if self.sent else self.strings
+
 
 class _ExhaustedError(Exception):
     pass

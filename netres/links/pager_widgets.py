@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from math import ceil, inf
+from typing import NamedTuple
 
 from netres.links.href_shapes import is_url
 from netres.links.javascript import UNKNOWN, Findings
@@ -15,7 +16,7 @@ from netres.links.jstokens import tokenize
 from netres.links.turning import is_number_field
 from netres.model.urls import Url
 
-__all__ = ["WIDGET_CALL", "next_pages", "page_count"]
+__all__ = ["WIDGET_CALL", "next_pages", "read_widget"]
 
 # Its name holds "pag" or "Pag". The options may follow one other argument, the number of items.
 WIDGET_CALL = re.compile(r"ag(?<=[pP]ag)[\w.]{0,20}+\s*\((?:(?P<first>[^(){},]{0,60}+),)?\s*\{")
@@ -30,36 +31,32 @@ _MOST_CALLS = 10
 _Variables = Mapping[str, Sequence[object]]
 
 
-def page_count(code: str, variables: _Variables) -> float:
-    """Returns the most pages that a script's pager may have: 0 with no pager, inf if unknown."""
-    counts = [0.0]
-    for options in _options(code, variables):
-        pages, items = _option(options, _PAGES), _option(options, _ITEMS)
-        if pages is not None or items is None:
-            counts.append(pages or 0)
-        else:
-            size = _option(options, _SIZE)
-            counts.append(ceil(items / size) if size and inf not in (items, size) else items)
-    return max(counts)
+class Widget(NamedTuple):
+    """What a script's calls say of their list."""
+
+    pages: float  # the most that it may have: 0 with no pager, inf if unknown
+    size: int  # of a page, or 0 if unknown
+    current: int  # 1 if unknown
 
 
-def next_pages(code: str, variables: _Variables, findings: Findings, url: Url) -> list[str] | None:
+def read_widget(code: str, variables: _Variables) -> Widget:
+    calls = list(_options(code, variables))
+    pages = max(map(_page_count, calls), default=0)
+    return Widget(pages, _stated(calls, _SIZE), _stated(calls, _CURRENT) or 1)
+
+
+def next_pages(widget: Widget, findings: Findings, url: Url) -> list[str] | None:
     """Returns the href of the page after `url`, if the list has one, or None if no URL is built.
 
     If `url` shows no number, the page's own is given too, since some lists count from 0.
     """
-    last = page_count(code, variables)
-    size, stated = (_stated(code, variables, name) for name in (_SIZE, _CURRENT))
-    # What a script sends to a server gives a piece of a page.
-    built = dict.fromkeys([*findings.targets, *([] if findings.sent else findings.strings)])
-    found = [
-        _template(one, url, str(size or "")) for one in built if is_url(one.replace(UNKNOWN, "1"))
-    ]
+    built = dict.fromkeys([*findings.targets, *findings.unsent])
+    found = [_template(one, url, widget.size) for one in built if is_url(one.replace(UNKNOWN, "1"))]
     hrefs = [
         template.replace(UNKNOWN, str(number))
         for template, current in filter(None, found)
-        for number in ([stated or 1, (stated or 1) + 1] if current is None else [current + 1])
-        if number <= last
+        for number in ([widget.current, widget.current + 1] if current is None else [current + 1])
+        if number <= widget.pages
     ]
     return hrefs if any(found) else None
 
@@ -97,9 +94,17 @@ def _option(options: dict[str, float], name: re.Pattern[str]) -> float | None:
     return max((value for key, value in options.items() if name.fullmatch(key)), default=None)
 
 
-def _stated(code: str, variables: _Variables, name: re.Pattern[str]) -> int:
+def _page_count(options: dict[str, float]) -> float:
+    pages, items = _option(options, _PAGES), _option(options, _ITEMS)
+    if pages is not None or items is None:
+        return pages or 0
+    size = _option(options, _SIZE)
+    return ceil(items / size) if size and inf not in (items, size) else items
+
+
+def _stated(calls: list[dict[str, float]], name: re.Pattern[str]) -> int:
     """Returns the option's number, or 0 if it is not known."""
-    values = (_option(options, name) for options in _options(code, variables))
+    values = (_option(options, name) for options in calls)
     return next((int(one) for one in values if one and one != inf), 0)
 
 
@@ -110,7 +115,7 @@ def _number(written: str, variables: _Variables) -> float:
     return int(digits) if digits.isdecimal() and len(digits) < 10 else inf
 
 
-def _template(built: str, url: Url, size: str) -> tuple[str, int | None] | None:
+def _template(built: str, url: Url, size: int) -> tuple[str, int | None] | None:
     """Returns the href with UNKNOWN for the number alone, and the number that `url` has there.
 
     Whatever else the script reads as it runs is taken from `url`.
@@ -120,8 +125,7 @@ def _template(built: str, url: Url, size: str) -> tuple[str, int | None] | None:
         before, after = map(re.escape, path.lstrip("./").split(UNKNOWN))
         found = re.search(rf"{before}(\d{{1,9}}){after}$", url.href.partition("?")[0])
         return path, int(found[1]) if found else None
-    pairs = dict(one.partition("=")[::2] for one in query.split("&") if one)
-    own = dict(one.partition("=")[::2] for one in url.query.split("&") if one)
+    pairs, own = _fields(query), _fields(url.query)
     field = next((k for k, v in pairs.items() if v == UNKNOWN and is_number_field(k)), None)
     if field is None or UNKNOWN in path[1:]:
         return None
@@ -130,7 +134,12 @@ def _template(built: str, url: Url, size: str) -> tuple[str, int | None] | None:
     filled = []
     for name, value in pairs.items():
         if name != field and UNKNOWN in value:
-            value = size if size and _SIZE.fullmatch(name.lower()) else own.get(name, "")
+            value = str(size) if size and _SIZE.fullmatch(name.lower()) else own.get(name, "")
         filled.append(f"{name}={value}")
     current = own.get(field, "")
     return f"{path}?{'&'.join(filled)}", int(current[:9]) if current.isdecimal() else None
+
+
+def _fields(query: str) -> dict[str, str]:
+    """Leaves the values as they are written, since they may be in any encoding."""
+    return dict(one.partition("=")[::2] for one in query.split("&") if one)
