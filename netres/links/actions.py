@@ -34,7 +34,8 @@ ACTIONS = {
         "deactivate restart reboot shutdown buy checkout addtocart markread markasread markunread "
         "markallread markallasread add set send mark close join "
         "xiugai quxiao chexiao shenhe baoming toupiao dianzan shoucang xuanke tuike tuixuan",
-        "撤销|撤回|取消|退订|退课|退选|选课|报名|点赞|投票|审核|批准|驳回|重置|置顶|禁用|启用|锁定",
+        "撤销|撤回|取消|退订|退课|退选|选课|报名|点赞|投票|审核|批准|驳回|重置|置顶|禁用|启用|锁定"
+        "|(?:踩(?:一?下|踩)?|反对|dislike)\\W*\\d*$",
     ),
     "sign out": Wording(
         "logout logoff signout signoff loginout endsession tuichu zhuxiao",

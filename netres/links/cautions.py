@@ -39,6 +39,7 @@ class Caution(StrEnum):
     CONFIRM = "confirm"
     METHOD = "method"
     ACTING_FORM = "acting_form"  # a form whose button or fields name an action
+    VOTE = "vote"
     FORM = "form"
 
 

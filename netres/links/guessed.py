@@ -17,7 +17,6 @@ from netres.links.href_shapes import (
     NAMES_DOCUMENT,
     QUOTED_DOCUMENT,
     is_url,
-    may_be_vote,
     menu_pages,
     names_document,
     names_download,
@@ -25,9 +24,9 @@ from netres.links.href_shapes import (
     names_something,
     quoted_documents,
     viewed_files,
+    votes_among,
 )
 from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
-from netres.links.labels import label
 from netres.links.pager_widgets import WIDGET_CALL, next_pages, read_widget
 from netres.links.pagers import find_pagers
 from netres.links.stated import EMBEDS, Links, embedded
@@ -107,6 +106,7 @@ class Guesses:
         self._markup = cautions
         self._interpreter = Interpreter(cautions.asks)
         self._is_cut = self._has_closed_pager = False
+        self._built: set[str] = set()  # the strings of all its handlers
 
     def find(self) -> Guessed:
         found: dict[Url, list[Element]] = {}
@@ -119,6 +119,8 @@ class Guesses:
                 self._note(url, self._markup.of(node) if node else None)
         for href in self._interpreter.confirmed:
             self._note(self._resolve(href), Caution.CONFIRM)
+        for href in votes_among(self._built):
+            self._note(self._resolve(href), Caution.VOTE)
         found = dict(zip(told_apart(list(found), self._url), found.values(), strict=True))
         # Most long loops make no links.
         lacks_values = self._interpreter.has_cut_values and len(found) >= MOST_VALUES
@@ -247,9 +249,10 @@ class Guesses:
         findings = self._interpreter.read(code, choices)
         hrefs = [*_hrefs(findings), *filter(names_page, findings.arguments)]
         built = findings.unsent
+        self._built.update(findings.strings)
         if not any(map(is_url, hrefs)):
             # It may give a frame or a form the address of its download.
-            hrefs = [n for n in built if names_download(n) and not may_be_vote(n, label(node))]
+            hrefs = [*filter(names_download, built)]
         if not hrefs and node.tag != "select" and is_pagers(node):
             hrefs = built_links(built, code) or self._turned(node, code, findings.filled)
         yield from ((href, node) for href in hrefs)

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from urllib.parse import parse_qsl
 
 from netres.links.jstokens import string_of
-from netres.links.suffixes import DOWNLOAD
 from netres.model.urls import Url, resolve
 
 _DOCUMENT = r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps|dps|od[tp]|PDF|DOCX?|PPTX?)"
@@ -20,13 +19,13 @@ _NO_URL = re.compile(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup o
 QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
 _VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
 _LEAST_IN_A_MENU = 3
+_DOWN = re.compile(r"down(?=\.\w+\?)", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
 # The whole name of a program or of its action, with nothing after it but an id or a query.
 _DOWNLOADER = re.compile(
     r"(?:^|[/=!])(?:file|get|do)?_?(?:down(?:load|(?=\.|_?file))|attach(?:ment)?s?|fulltext|getfile)"
     r"_?(?:file|doc|attach(?:ment)?|byid)?(?:\.\w+)?(?:/(?=[^/?]*\d)[^/?]+)*+/?(?:$|[?&])"
 )
-_LONGEST_VOTE = 3  # characters of its label
 
 
 def menu_pages(strings: list[str], sent: list[str]) -> list[str]:
@@ -86,9 +85,11 @@ def names_download(text: str) -> bool:
     return bool(is_one) and names_something(text)
 
 
-def may_be_vote(href: str, label: str) -> bool:
-    """/down.php also takes a vote, from a control with a label such as 踩."""
-    return "down." in href.lower() and len(label) <= _LONGEST_VOTE and not DOWNLOAD.search(label)
+def votes_among(built: Collection[str]) -> list[str]:
+    """down.php?id=7 takes a vote, and is no download, if up.php?id=7 is there too."""
+    ups = {one: _DOWN.sub("up", one).lower() for one in built if _DOWN.search(one)}
+    lowered = {one.lower() for one in built} if ups else ()
+    return [one for one, up in ups.items() if up in lowered]
 
 
 def names_page(text: str) -> bool:

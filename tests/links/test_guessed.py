@@ -3,6 +3,7 @@ import random
 import pytest
 
 from netres.html.page import read_page
+from netres.links.commands import command_in
 from netres.model.urls import parse
 
 ARTICLE = "<p>" + "A long article with much to say. " * 20
@@ -297,10 +298,9 @@ def test_noise_never_crashes_the_interpreter():
 @pytest.mark.parametrize(
     ("html", "expected"),
     [
-        ("<b onclick=\"f.action='down.jsp?id=7'; f.submit()\">下载", "down.jsp?id=7"),
+        ("<b onclick=\"f.action='down.jsp?id=7'; f.submit()\">", "down.jsp?id=7"),
         ("<b onclick=\"f.src='down.jsp?id=7'\">Week 1", "down.jsp?id=7"),
         ("<b onclick=\"f.src='a.do?method=downloadFile&id=7'\">", "a.do?method=downloadFile&id=7"),
-        ("<b onclick=\"f.src='down.jsp?id=7'\">踩", ""),
         *(
             (f"<b onclick=\"f.src='/{name}.php?id=7'\">A long label", "")
             for name in ("thumbsdown", "download/report_broken", "attachpay", "downShelf")
@@ -378,3 +378,21 @@ def test_a_journals_page_names_its_file_for_search_engines():
 )
 def test_menus_that_a_script_builds(html, expected):
     assert guessed(html) == expected
+
+
+@pytest.mark.parametrize("code", ["f.src='{}'", "location='{}'"])
+@pytest.mark.parametrize(
+    ("label", "other", "is_refused"),
+    [
+        *((one, "up.jsp?id=8", False) for one in ("PDF", "课件", "第一周", "", "反对浪费")),
+        *((one, "", True) for one in ("踩", "踩一下", "踩(12)", "Dislike 3", "反对")),
+        ("", "up.jsp?id=7", True),
+        ("Not at all helpful", "Up.jsp?id=7", True),
+    ],
+)
+def test_a_vote_is_told_from_a_download_by_its_label_or_its_twin(code, label, other, is_refused):
+    button = '<b onclick="{}">{}</b>'.format
+    found = page(button(code.format("down.jsp?id=7"), label) + button(code.format(other), ""))
+    url = found.guessed_links[0]
+    assert short([url]) == ["down.jsp?id=7"]
+    assert bool(found.caution(url) or command_in(url, found.anchor(url), True)) is is_refused
