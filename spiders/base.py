@@ -11,7 +11,7 @@ from netres.config import Config
 from netres.crawl.admission import fetch_role
 from netres.crawl.arguments import SpiderSpec
 from netres.crawl.decisions import block, redirect
-from netres.crawl.link_filter import Links
+from netres.crawl.link_filter import Links, ScriptsWanted
 from netres.engine.large_pages import in_portions, is_large
 from netres.engine.requests import task_of
 from netres.engine.responses import content_type, is_file, is_page, page_of, set_cookies
@@ -41,7 +41,7 @@ from netres.policies.traps.watch import TrapWatch
 
 # What a built-in spider yields. All but the items are taken by the commit middleware.
 # At a None, that middleware lets other pages catch up: see netres.engine.scraping.InStep.
-Output = FileInfo | Links | Link | Decision | LastFetch | LeftOut | Finding | None
+Output = FileInfo | Links | Link | ScriptsWanted | Decision | LastFetch | LeftOut | Finding | None
 
 
 class Collector(NetresSpider):
@@ -82,10 +82,14 @@ class Collector(NetresSpider):
         rank: Callable[[Url, str], int | None] | None = None,
         select: Callable[[list[Url]], list[Url]] = list,
         data: TaskData = NO_DATA,
-    ) -> Iterator[Links | LastFetch]:
+    ) -> Iterator[Output]:
         """Follow the page's links, and those that its scripts and forms seem to have."""
         routes = page.routes if "rendered" in response.flags else []
         yield Links(select(page.links + routes), page, rank, data)
+        rules = self.link_rules.rules
+        goes_on = rules.depth is None or task_of(response).depth < rules.depth
+        if page.scripts and goes_on and not (rules.archive or "rendered" in response.flags):
+            yield ScriptsWanted(page)
         if page.guessed_links:
             guessed = data._replace(guessed=True)
             yield Links(select(page.guessed_links), page, rank, guessed)
@@ -146,13 +150,14 @@ class Collector(NetresSpider):
         may_probe = self.probes and task.data.state is None and not self.link_rules.rules.archive
         if may_probe and has_signs(page):
             yield Finding(Lookalike.of(page))
+        lacks = [one for one in (UNSENT, UNANSWERED) if one in response.flags]
         if page.is_shell:
             yield LastFetch(remark=STILL_SHELL if "rendered" in response.flags else SHELL)
-        elif lacks := [one for one in (UNSENT, UNANSWERED) if one in response.flags]:
+        elif lacks:
             yield LastFetch(remark=lacks[0])
-        elif page.has_closed_pager:
-            yield LastFetch(remark=POSTBACK)
         yield from self.read(page, response)
+        if not (page.is_shell or lacks) and page.has_closed_pager:  # its script files may tell
+            yield LastFetch(remark=POSTBACK)
         if task.sitemaps and self.wants_sitemaps(page):
             yield from self._sitemaps(task.sitemaps, task)
 

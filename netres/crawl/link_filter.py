@@ -33,6 +33,12 @@ class Links(NamedTuple):
     embedded: bool = False  # the page shows them, so they are files wherever they are
 
 
+class ScriptsWanted(NamedTuple):
+    """A spider yields it to have the page's script files read before it goes on."""
+
+    page: Page
+
+
 class LinkFilter:
     def __init__(self, rules: LinkRules) -> None:
         self._rules = rules

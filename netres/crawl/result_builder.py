@@ -58,6 +58,11 @@ class ResultBuilder:
     def add_facts(self, facts: LastFetch) -> None:
         self._last_fetch = self._last_fetch.with_facts_of(facts) if self._last_fetch else facts
 
+    def read_in_full_next_time(self) -> None:
+        """Has the next update ask for the page with no validators, even if it is not due."""
+        facts = self._last_fetch or LastFetch()
+        self._last_fetch = facts._replace(etag="", modified="", listing=True)
+
     def add_links(self, links: Iterable[Link]) -> None:
         self.links += links
 

@@ -1,14 +1,14 @@
 """Keeps one large page from holding up a worker's other hosts, or from taking its memory."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from scrapy.http import Response
 
 from netres.config import Config
-from netres.crawl.link_filter import Links
+from netres.crawl.link_filter import Links, ScriptsWanted
 from netres.engine.responses import is_page
 from netres.html.dom import has_more_tags
 from netres.links.sitemaps import sitemap_format
@@ -57,7 +57,23 @@ async def off_loop(response: Response, read: Callable[[], T]) -> T:
 
 async def in_portions(response: Response, outputs: Iterable[T]) -> AsyncIterator[T | Links]:
     """Works out a callback's outputs in a thread, and yields their links with breaks between."""
-    for count, output in enumerate(await off_loop(response, lambda: list(outputs)), 1):
+    rest = iter(outputs)
+    while some := await off_loop(response, lambda: _until_it_waits(rest)):
+        async for output in _with_breaks(some):
+            yield output
+
+
+def _until_it_waits(outputs: Iterator[T]) -> list[T]:
+    found = []
+    for output in outputs:
+        found.append(output)
+        if isinstance(output, ScriptsWanted):
+            break
+    return found
+
+
+async def _with_breaks(outputs: list[T]) -> AsyncIterator[T | Links]:
+    for count, output in enumerate(outputs, 1):
         if isinstance(output, Links) and len(output.urls) > _LINKS_AT_ONCE:
             for start in range(0, len(output.urls), _LINKS_AT_ONCE):
                 yield output._replace(urls=output.urls[start : start + _LINKS_AT_ONCE])

@@ -24,7 +24,7 @@ from netres.rights.sites import MOST_BYTES, is_site_file
 from netres.store.filetypes import guess_kind, looks_like_page
 
 DECODED = "decoded"  # the flag of a response whose body has been through here
-FOR_BROWSER = "netres_for_browser"  # in the meta of a request that a rendered page makes
+FOR_PAGE = "netres_for_page"  # in the meta of a request for a page's scripts or data
 ANY_TEXT = "netres_any_text"  # in the meta of a request whose reply netres itself reads
 
 _ANY_TEXT_BYTES = 32 << 20
@@ -61,7 +61,7 @@ class BodyPolicy(NamedTuple):
             return policy._replace(cut_at=_ROBOTS_BYTES)
         if is_site_file(task):
             return policy._replace(takes_anything=True, max_page_bytes=MOST_BYTES)
-        if FOR_BROWSER in request.meta:
+        if FOR_PAGE in request.meta:
             return policy._replace(takes_anything=True)
         if not (isinstance(crawler.spider, NetresSpider) or task.data.file):
             return policy._replace(takes_anything=True, for_user_code=True)

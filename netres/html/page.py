@@ -1,6 +1,7 @@
 """A page, parsed once: its title, visible text and links."""
 
 import re
+from collections.abc import Sequence
 
 from propcache import cached_property  # Python 3.11's own has one lock for all pages
 from turbohtml import Element
@@ -15,6 +16,7 @@ from netres.html.hints import CAUTION_HINTS, Hint, find_hints, folded
 from netres.links.cautions import Caution, Cautions
 from netres.links.guessed import NO_GUESSES, Guessed, Guesses, may_have_guesses
 from netres.links.labels import Mention, Outline, label, nearby_words
+from netres.links.script_files import ScriptFile
 from netres.links.stated import Links, distinct
 from netres.links.turning import dead_pagers, posts_back
 from netres.model.urls import Url, resolve
@@ -30,6 +32,7 @@ _SRCSET = re.compile(r"([^\s,]\S*+)(?:(?<=,)|[^,]*)")
 
 # More text than a "this page has moved, click here" notice has.
 _NOTICE_BYTES = 200
+_FROM_GUESSES = ("_guesses", "_guessed", "guessed_links", "_guess_cautions", "_nodes", "_outline")
 _CONTEXT_CHARS = 200  # of the title, in a link's context
 
 
@@ -81,6 +84,7 @@ class Page:
         self.html = self._parsed.html
         self.text = self._parsed.text  # what a reader sees, the title included, on one line
         self.blocks = self._parsed.blocks
+        self._script_files: Sequence[ScriptFile] = ()
 
     @cached_property
     def source(self) -> bytes:
@@ -99,6 +103,18 @@ class Page:
     @property
     def scripts(self) -> list[Script]:
         return self._parsed.scripts
+
+    @property
+    def script_urls(self) -> list[Url]:
+        """Returns where its <script src> elements lead."""
+        hrefs = (one.node.attr("src") for one in self.scripts if not one.code and one.is_program)
+        return [url for href in hrefs if href and (url := self.resolve(href.strip()))]
+
+    def add_script_files(self, files: Sequence[ScriptFile]) -> None:
+        """From now on its guessed links include those that these files give it."""
+        self._script_files = files
+        for name in _FROM_GUESSES:
+            vars(self).pop(name, None)
 
     def resolve(self, href: str) -> Url | None:
         return self._links.resolve(href)
@@ -321,11 +337,12 @@ class Page:
 
     @cached_property
     def _guesses(self) -> Guesses:
-        return Guesses(self._parsed, self.url, self.encoding, self._links, self._cautions)
+        files = self._script_files
+        return Guesses(self._parsed, self.url, self.encoding, self._links, self._cautions, files)
 
     @cached_property
     def _guessed(self) -> Guessed:
-        may_have_any = may_have_guesses(self._parsed, self.url, self._links)
+        may_have_any = self._script_files or may_have_guesses(self._parsed, self.url, self._links)
         return self._guesses.find() if may_have_any else NO_GUESSES
 
     @cached_property

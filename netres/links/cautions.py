@@ -12,7 +12,7 @@ from turbohtml import Element
 
 from netres.html.dom import Script
 from netres.links.actions import verb_in
-from netres.links.jstokens import is_name, string_of, tokenize
+from netres.links.jstokens import called_names, is_name, string_of, tokenize
 
 __all__ = ["Caution", "Cautions"]
 
@@ -21,7 +21,6 @@ _MOST_ATTRIBUTES = 100
 _ASKS = re.compile(r"confirm|areyousure|^swal\b", re.IGNORECASE)
 _ASKS_AS_A_WORD = re.compile(r"(?<![a-z])(?:confirm(?:ation)?|ajaxtodo)(?![a-z])", re.IGNORECASE)
 _CHECKS = re.compile(r"^(?:check|chk|ask|sure|is)_?", re.IGNORECASE)  # checkDel() asks, as a rule
-_CALL = re.compile(r"(?<![\w$.])([\w$.]++)\s*+\(")
 _POSTS_ITSELF = re.compile(r"\.(?:post|put|patch|delete)\(\s*this\.href")
 _HANDLERS = ("onclick", "ondblclick", "onmousedown", "onchange", "onsubmit")
 _STYLES = ("class", "target", "data-toggle", "data-bs-toggle", "data-modal", "data-action")
@@ -72,7 +71,7 @@ class Cautions:
 
         The function may be in another file, so a name such as checkDel is a sign too.
         """
-        for function in _CALL.findall(code):
+        for function in called_names(code):
             verb = verb_in(_CHECKS.sub("", function)) if "." not in function else None
             if self.asks(function) or (verb and verb.is_plain and verb.action == "delete"):
                 return True

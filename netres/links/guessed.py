@@ -1,11 +1,10 @@
 """Links that are not an href: in handlers, scripts, menus, forms and players."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 from urllib.parse import unquote
 
-import turbohtml
 from propcache import cached_property
 from turbohtml import Element
 
@@ -17,20 +16,19 @@ from netres.links.href_shapes import (
     NAMES_DOCUMENT,
     QUOTED_DOCUMENT,
     is_url,
-    menu_pages,
     names_document,
-    names_download,
     names_page,
     names_something,
     quoted_documents,
     viewed_files,
     votes_among,
 )
-from netres.links.javascript import MOST_VALUES, UNKNOWN, Findings, Interpreter
-from netres.links.pager_widgets import WIDGET_CALL, next_pages, read_widget
-from netres.links.pagers import find_pagers
-from netres.links.stated import EMBEDS, Links, embedded
-from netres.links.turning import PageForm, built_links, is_pagers
+from netres.links.javascript import MOST_VALUES, UNKNOWN
+from netres.links.pager_widgets import WIDGET_CALL
+from netres.links.script_files import FileReader, ScriptFile
+from netres.links.script_links import Guess, ScriptReader
+from netres.links.stated import Links, embedded
+from netres.links.turning import PageForm
 from netres.model.item_ids import as_item, told_apart
 from netres.model.urls import Url
 
@@ -38,10 +36,8 @@ __all__ = ["NO_GUESSES", "Guessed", "Guesses", "may_have_guesses"]
 
 _MOST_GUESSES = 10_000
 _MOST_ELEMENTS = 10_000
-_MOST_TAGS = 50_000  # of what one script writes
 _MOST_SCRIPT_CHARS = 2_000_000  # of a page
 
-_LINK_MARKUP = re.compile(r"<(?:a|area|i?frame|embed|object|option)\s", re.IGNORECASE)
 # Each starts with a literal, which `re` finds many times faster than one of several.
 _LEADS_SOMEWHERE = [
     re.compile(pattern)
@@ -58,7 +54,6 @@ _LEADS_SOMEWHERE = [
         WIDGET_CALL.pattern,
     )
 ]
-_GOES_THERE = re.compile(r"(?:javascript:)?[\w.]*(?:location[\w.]*\s*=|open\()")
 _LINK_DATA = ("data-href", "data-url", "data-link", "data-downloadurl")
 _FILE_DATA = (
     *("data-pdf", "data-file", "data-src", "data-pdf-url", "data-download", "data-path"),
@@ -71,7 +66,6 @@ _IN_DATA = frozenset({Hint.LINK_DATA, Hint.FILE_DATA})
 _IN_ATTRIBUTES = _IN_DATA | {Hint.CLICK}
 _PLAYERS = ("iframe", "embed", "object")
 
-_Guess = tuple[str, Element | None]  # an href, and the element whose words describe it
 _T = TypeVar("_T")
 
 
@@ -99,14 +93,18 @@ def may_have_guesses(page: Parsed, url: Url, links: Links) -> bool:
 
 class Guesses:
     def __init__(
-        self, page: Parsed, url: Url, encoding: str, links: Links, cautions: Cautions
+        self,
+        page: Parsed,
+        url: Url,
+        encoding: str,
+        links: Links,
+        cautions: Cautions,
+        files: Sequence[ScriptFile] = (),
     ) -> None:
         self.cautions: dict[bytes, Caution] = {}  # by a guess's key, once `find` has run
         self._page, self._url, self._encoding, self._links = page, url, encoding, links
-        self._markup = cautions
-        self._interpreter = Interpreter(cautions.asks)
+        self._markup, self._files = cautions, files
         self._is_cut = self._has_closed_pager = False
-        self._built: set[str] = set()  # the strings of all its handlers
 
     def find(self) -> Guessed:
         found: dict[Url, list[Element]] = {}
@@ -117,15 +115,17 @@ class Guesses:
             if url := self._resolve(href):
                 found.setdefault(url, []).extend([node] if node else [])
                 self._note(url, self._markup.of(node) if node else None)
-        for href in self._interpreter.confirmed:
-            self._note(self._resolve(href), Caution.CONFIRM)
-        for href in votes_among(self._built):
-            self._note(self._resolve(href), Caution.VOTE)
+        for reader in self._readers:
+            for href in reader.interpreter.confirmed:
+                self._note(self._resolve(href), Caution.CONFIRM)
+            for href in votes_among(reader.built):
+                self._note(self._resolve(href), Caution.VOTE)
+            # Most long loops make no links.
+            lacks_values = reader.interpreter.has_cut_values and len(found) >= MOST_VALUES
+            self._is_cut |= reader.is_cut or reader.interpreter.has_stopped or lacks_values
+            self._has_closed_pager |= reader.has_closed_pager
         found = dict(zip(told_apart(list(found), self._url), found.values(), strict=True))
-        # Most long loops make no links.
-        lacks_values = self._interpreter.has_cut_values and len(found) >= MOST_VALUES
-        is_cut = self._is_cut or self._interpreter.has_stopped or lacks_values
-        return Guessed(found, is_cut, self._has_closed_pager)
+        return Guessed(found, self._is_cut, self._has_closed_pager)
 
     def _first(self, many: list[_T], most: int = _MOST_ELEMENTS) -> list[_T]:
         self._is_cut |= len(many) > most
@@ -145,21 +145,18 @@ class Guesses:
 
     def redirect(self) -> tuple[int, str] | None:
         """Returns the seconds and the href, if loading the page always leads on to one place."""
-        found = [one for _, findings in self._findings for one in findings.redirects]
+        found = [one for _, findings in self._reader.findings for one in findings.redirects]
         body = self._page.document.find("body")
         if body and (code := body.attr("onload")):
-            found += self._interpreter.read(code).redirects
+            found += self._reader.interpreter.read(code).redirects
         if len({href for _, href in found}) != 1 or not is_url(found[0][1]):
             return None
         return found[0][0] // 1000, found[0][1]
 
-    def _all(self) -> Iterator[_Guess]:
-        written = list(self._in_scripts())
-        pagers = find_pagers(self._interpreter.calls, self._interpreter.variables, self._url.path)
-        # Every branch of a pager's own code is read, so it gives pages that do not exist.
-        yield from (one for one in written if not any(pager.lacks(one[0]) for pager in pagers))
-        yield from ((href, None) for pager in pagers for href in pager.hrefs())
-        yield from ((href, None) for href in self._after_widgets())
+    def _all(self) -> Iterator[Guess]:
+        for reader in self._readers:
+            yield from reader.links(self._url)
+        yield from self._in_data()
         yield from self._in_handlers()
         yield from self._in_menus_and_forms()
         yield from self._in_viewers()
@@ -176,56 +173,38 @@ class Guesses:
         return scripts
 
     @cached_property
-    def _findings(self) -> list[tuple[str, Findings]]:
+    def _reader(self) -> ScriptReader:
         """Reads only the scripts that may lead somewhere, since reading one costs far more than
-        searching it. Each comes with its code.
+        searching it.
         """
-        return [
-            (script.code, self._interpreter.read(script.code))
-            for script in self._scripts
-            if any(sign.search(script.code) for sign in _LEADS_SOMEWHERE)
-            and script.is_program
-            and not script.is_library
-        ]
+        reader = ScriptReader(self._markup.asks, self._turned)
+        for code in self._programs:
+            if any(sign.search(code) for sign in _LEADS_SOMEWHERE):
+                reader.read(code)
+        return reader
 
-    def _in_scripts(self) -> Iterator[_Guess]:
-        for _, findings in self._findings:
-            yield from ((href, None) for href in _hrefs(findings))
-            yield from ((href, None) for href in menu_pages(findings.strings, findings.sent))
-            for code in filter(_GOES_THERE.match, findings.arguments):  # a menu's handler, as text
-                yield from ((href, None) for href in self._interpreter.read(code).targets)
-            yield from self._in_markup("".join(s for s in findings.strings if "<" in s or ">" in s))
+    @cached_property
+    def _programs(self) -> list[str]:
+        return [one.code for one in self._scripts if one.is_program and not one.is_library]
+
+    @cached_property
+    def _readers(self) -> list[ScriptReader]:
+        """The page is also read without its files, so that no file can cost it a link."""
+        if not self._files:
+            return [self._reader]
+        with_files = FileReader(self._files, self._links.base, self._markup.asks, self._turned)
+        with_files.read_page(self._programs, self._page)
+        return [self._reader, with_files]
+
+    def _in_data(self) -> Iterator[Guess]:
+        """Yields the links in templates, data and libraries, which are not interpreted."""
         for script in self._scripts:
             if not script.is_program and "json" not in (script.node.attr("type") or ""):
-                yield from self._in_markup(script.code.replace("<![CDATA[", ""))
+                yield from self._reader.in_markup(script.code.replace("<![CDATA[", ""))
             elif script.is_library or not script.is_program:
                 yield from ((href, None) for href in quoted_documents(script.code))
 
-    def _after_widgets(self) -> list[str]:
-        """Returns the next page of each list whose pager a library draws."""
-        variables, hrefs = self._interpreter.variables, []
-        for code, findings in self._findings:
-            if (widget := read_widget(code, variables)).pages > 1:
-                found = next_pages(widget, findings, self._url)
-                self._has_closed_pager |= found is None
-                hrefs += found or []
-        return hrefs
-
-    def _in_markup(self, markup: str) -> Iterator[_Guess]:
-        """Yields the links in what a script writes into the page, or keeps as a template."""
-        if not _LINK_MARKUP.search(markup):
-            return
-        markup = "<".join(self._first(markup.split("<", _MOST_TAGS), _MOST_TAGS))
-        document = turbohtml.parse(markup.replace(UNKNOWN, "{}"), positions=False)
-        for node in document.iter_elements(("a", "option", *EMBEDS)):
-            href = (node.attr("value") if node.tag == "option" else embedded(node)) or ""
-            if href.lower().startswith("javascript:"):
-                yield from self._in_handler(node, href.partition(":")[2])
-            elif node.tag != "option" or names_something(href):
-                yield href, node
-            yield from self._in_handler(node, node.attr("onclick") or "")
-
-    def _in_handlers(self) -> Iterator[_Guess]:
+    def _in_handlers(self) -> Iterator[Guess]:
         for node, code in self._first(self._links.written_as("javascript:")):
             yield from self._in_handler(node, unquote(code))
         hints, document = self._links.hints, self._page.document
@@ -243,19 +222,9 @@ class Guesses:
 
     def _in_handler(
         self, node: Element, code: str, choices: list[str] | None = None
-    ) -> Iterator[_Guess]:
-        if "(" not in code and "=" not in code:
-            return
-        findings = self._interpreter.read(code, choices)
-        hrefs = [*_hrefs(findings), *filter(names_page, findings.arguments)]
-        built = findings.unsent
-        self._built.update(findings.strings)
-        if not any(map(is_url, hrefs)):
-            # It may give a frame or a form the address of its download.
-            hrefs = [*filter(names_download, built)]
-        if not hrefs and node.tag != "select" and is_pagers(node):
-            hrefs = built_links(built, code) or self._turned(node, code, findings.filled)
-        yield from ((href, node) for href in hrefs)
+    ) -> Iterator[Guess]:
+        for reader in self._readers:
+            yield from reader.in_handler(node, code, choices)
 
     @cached_property
     def _page_forms(self) -> list[PageForm]:
@@ -272,7 +241,7 @@ class Guesses:
                 return [href]
         return []
 
-    def _in_menus_and_forms(self) -> Iterator[_Guess]:
+    def _in_menus_and_forms(self) -> Iterator[Guess]:
         for select in self._first(self._page.elements["select"]):
             yield from self._in_menu(select)
         for form in self._first(self._page.elements["form"]):
@@ -287,7 +256,7 @@ class Guesses:
                 self._note(self._resolve(href), caution)
                 yield href, button
 
-    def _in_menu(self, select: Element) -> Iterator[_Guess]:
+    def _in_menu(self, select: Element) -> Iterator[Guess]:
         options = {k: node for k, node in options_of(select).items() if k not in ("", "0", "-1")}
         values, code = list(options), select.attr("onchange") or ""
         self._is_cut |= len(values) >= MOST_VALUES and len(select.select("option")) > MOST_OPTIONS
@@ -303,7 +272,7 @@ class Guesses:
         if not is_built and "submit" not in code:
             yield from (one for one in options.items() if names_something(one[0]))
 
-    def _in_viewers(self) -> Iterator[_Guess]:
+    def _in_viewers(self) -> Iterator[Guess]:
         """A link to a viewer on the page's own host needs no guess, since it is read in turn."""
         elements, links = self._page.elements, self._links
         for node in [n for tag in _PLAYERS for n in self._first(elements[tag], 500)]:
@@ -318,11 +287,6 @@ def _viewers(url: Url, links: Links) -> list[Url]:
     """Returns those of a page's own URL and its links to other hosts that show a document."""
     others = [one for one in links.documents.values() if one and one.query and one.host != url.host]
     return [one for one in (url, *others) if one.query and viewed_files(one)]
-
-
-def _hrefs(findings: Findings) -> list[str]:
-    documents = (text for text in findings.strings if len(text) < 2000 and names_document(text))
-    return [*findings.targets, *documents]
 
 
 def _file_of(form: Element) -> list[str]:

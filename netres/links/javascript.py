@@ -81,6 +81,7 @@ class Interpreter:
         self.confirmed: set[str] = set()  # the strings that are used only after such a question
         self._asks = asks
         self.variables: dict[str, _Values] = {}
+        self.lacking: set[str] = set()  # the names with no value that running code has used
         self.calls: list[tuple[str, list[_Values]]] = []
         self.has_stopped = False  # some code was left unread
         self.has_cut_values = False  # some expression had more than MOST_VALUES
@@ -102,6 +103,12 @@ class Interpreter:
         except _ExhaustedError:
             self.has_stopped = True
         return self._found
+
+    @property
+    def functions(self) -> dict[str, int]:
+        """Returns the functions that have been defined, each with its number of parameters."""
+        firsts = ((name, values[0]) for name, values in self.variables.items())
+        return {name: len(one.parameters) for name, one in firsts if isinstance(one, _Function)}
 
     def _peek(self, ahead: int = 0) -> str:
         try:
@@ -254,8 +261,10 @@ class Interpreter:
             return values
         elif token.endswith(".value"):
             values = self._choices
-        else:
-            values = self.variables.get(token.removeprefix("window."), values)
+        elif (name := token.removeprefix("window.")) in self.variables:
+            values = self.variables[name]
+        elif self._is_called:
+            self.lacking.add(name)
         return self._members(token, values)
 
     def _members(self, token: str, values: _Values) -> _Values:

@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-__all__ = ["is_name", "string_of", "tokenize"]
+__all__ = ["called_names", "is_name", "string_of", "tokenize"]
 
 _MEMBERS = r"(?:\.[\w$]++|\[[\w$.]*+\])*+"
 _TOKEN = re.compile(
@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     + r""" | [=!]==?|[<>+]=|=>|&&|\|\||\+\+|--|.|\Z)""",
     re.VERBOSE | re.DOTALL,
 )
+_CALL = re.compile(r"(?<![\w$.])([\w$.]++)\s*+\(")
 _ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|x([0-9A-Fa-f]{2})|(\r\n|.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "\r\n": ""}
 _ALIASES = {"===": "==", "!==": "!="}
@@ -25,6 +26,11 @@ def tokenize(code: str, most: int) -> list[str]:
     """A name with its members, such as `this.options[0].value`, is one token."""
     found = islice(_TOKEN.finditer(code), max(0, most))
     return [_ALIASES.get(token, token) for one in found if (token := one[1])]
+
+
+def called_names(code: str) -> list[str]:
+    """Returns the names before a "(", with no tokenizing. Some may be in strings or comments."""
+    return _CALL.findall(code)
 
 
 def is_name(token: str) -> bool:

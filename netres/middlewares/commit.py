@@ -18,7 +18,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from netres.crawl.decisions import for_error
-from netres.crawl.link_filter import Links
+from netres.crawl.link_filter import Links, ScriptsWanted
 from netres.crawl.result_builder import ResultBuilder
 from netres.crawl.robots import RobotsFetch
 from netres.crawl.worker import Worker
@@ -33,6 +33,7 @@ from netres.engine.spider import NetresSpider, is_api
 from netres.errors import NetresError, StoreError
 from netres.fetch.errors import Cause, FetchError
 from netres.fetch.network import Fetch
+from netres.fetch.script_files import ScriptFiles
 from netres.html.hints import CAUTION_HINTS, find_hints, folded
 from netres.html.page import Page
 from netres.items import FileInfo
@@ -123,6 +124,9 @@ class CommitMiddleware:
                 self._follow(task, output, heeded[0])
             elif output is None:
                 await self._in_step.pause(response)
+            elif isinstance(output, ScriptsWanted):
+                assert response.request
+                await self._script_files.add_to(output.page, response.request, builder)
             elif not builder.take(output):
                 yield output
         if page:
@@ -157,6 +161,10 @@ class CommitMiddleware:
     def _archive(self) -> Archive | None:
         worker = self._worker
         return Archive(worker.config.wayback_url) if worker.parts.link_rules.rules.archive else None
+
+    @cached_property
+    def _script_files(self) -> ScriptFiles:
+        return ScriptFiles(self._crawler)
 
     @cached_property
     def _own_dupefilter(self) -> Any:

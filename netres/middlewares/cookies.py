@@ -20,7 +20,7 @@ from netres.engine.requests import TASK
 from netres.engine.responses import LOGGED_IN
 from netres.engine.scheduler import worker_of
 from netres.errors import NetresError
-from netres.fetch.bodies import FOR_BROWSER
+from netres.fetch.bodies import FOR_PAGE
 from netres.links.languages import NEEDS_SESSION, own_language
 from netres.links.link_rules import LinkRules
 from netres.model.urls import Url, parse
@@ -99,7 +99,7 @@ class CookiesMiddleware:
             self._read_file_if_new()
         has_cookies = self._rules.gets_cookies(url.host)
         has_login = has_cookies or bool(self._rules.scope.login(url))
-        is_shared = has_login or FOR_BROWSER in request.meta
+        is_shared = has_login or FOR_PAGE in request.meta
         language = own_language(task) if task and by_language and not is_shared else ""
         name = request.meta.get("cookiejar"), has_login, language
         if name not in self._jars:

@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from netres.crawl.admission import as_command
 from netres.engine.requests import TASK, Decided, task_of
 from netres.engine.scheduler import worker_of
-from netres.fetch.bodies import FOR_BROWSER
+from netres.fetch.bodies import FOR_PAGE
 from netres.middlewares.cookies import cookies_of
 from netres.model.tasks import Decision
 
@@ -29,7 +29,7 @@ class LoginsMiddleware:
 
     def process_request(self, request: Request) -> None:
         # A rendered page's scripts set headers and cookies of their own.
-        if TASK not in request.meta or FOR_BROWSER in request.meta or not self._has_login(request):
+        if TASK not in request.meta or FOR_PAGE in request.meta or not self._has_login(request):
             return
         task, rules = task_of(request), worker_of(self._crawler).parts.link_rules
         rules.header_logins.add(task.fetch_url.host)

@@ -102,6 +102,7 @@ POSTBACK = say("postback", "its list goes on behind a pager that posts a form or
 GUESSES_CUT = say(
     "guesses_cut", "it may have more links: its scripts and forms were cut at a limit"
 )
+SCRIPT_UNREAD = say("script_unread", "it may lack links: its site failed to send a script file")
 UNANSWERED = say("unanswered", "it may lack text: its site failed a request of its scripts")
 UNSENT = say(
     "unsent", "it may lack text: a request of its scripts was not sent, as it may change something"

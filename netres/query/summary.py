@@ -14,6 +14,7 @@ from netres.model.outcomes import (
     MEANINGS,
     POSTBACK,
     READ,
+    SCRIPT_UNREAD,
     SHELL,
     STILL_SHELL,
     UNANSWERED,
@@ -101,13 +102,14 @@ def _shells(catalog: Catalog, crawl: Crawl) -> list[str]:
         remark: f"are empty {line}",
         UNSENT: "may lack text: name what their scripts only read in NETRES_HARMLESS_URLS",
         UNANSWERED: "may lack text, as their site failed a request: -a refresh=all asks again",
+        SCRIPT_UNREAD: "may lack links, as a script file failed: the next run asks again",
     }
-    found = {text: catalog.value(sql, [crawl.id, f"{one}%"]) for one, text in lines.items()}
+    found = {text: catalog.value(sql, [crawl.id, f"%{one}%"]) for one, text in lines.items()}
     return [f"{count:,} page(s) {text}." for text, count in found.items() if count]
 
 
 def _dead_end(crawl: Crawl, tally: Mapping[str, int], stored: Mapping[str, int]) -> list[str]:
-    """A menu that is only in a script file, as Doxygen's is, leaves no other sign."""
+    """A menu that only a running script can make leaves no other sign."""
     met = sum(tally.values()) - tally.get(Outcome.OUT_OF_SCOPE, 0)
     is_alone = met - tally.get(Outcome.REDIRECTED, 0) == stored.get("webpage") == 1
     if not is_alone or crawl.spider == "import" or crawl.rules.render == "always":
@@ -122,7 +124,7 @@ def _posting_pagers(catalog: Catalog, crawl: Crawl) -> list[str]:
     rows = catalog.rows(
         "SELECT url, count(*) OVER () FROM visited WHERE crawl_id = ? AND detail LIKE ? "
         "ORDER BY id LIMIT ?",
-        [crawl.id, f"{POSTBACK.partition(' form')[0]}%", _MOST_PAGERS],
+        [crawl.id, f"%{POSTBACK.partition(' form')[0]}%", _MOST_PAGERS],
     )
     if not rows:
         return []

@@ -13,13 +13,13 @@ from netres.engine.responses import RENDERED, is_page, page_of
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import is_api
 from netres.errors import NetresError
-from netres.fetch.bodies import DECODED, FOR_BROWSER
+from netres.fetch.bodies import DECODED, FOR_PAGE
 from netres.fetch.browser.chromium import BrowserGone, Chromium
 from netres.fetch.browser.failures import decide
-from netres.fetch.browser.resources import Reply, Resources
 from netres.fetch.browser.tab import CONTEXT, Snapshot, Tab
 from netres.fetch.browser.visit import Visit
 from netres.fetch.errors import Cause, FetchError
+from netres.fetch.resources import Reply, Resources
 from netres.html.page import Page
 from netres.messages import say
 from netres.middlewares.cookies import cookies_of
@@ -81,7 +81,7 @@ class Renderer:
 
     def _page_to_render(self, request: Request, response: Response) -> Page | None:
         task = task_of(request)
-        if task.for_robots or task.data.sitemap or task.data.file or FOR_BROWSER in request.meta:
+        if task.for_robots or task.data.sitemap or task.data.file or FOR_PAGE in request.meta:
             return None
         if is_site_file(task):
             return None

@@ -13,7 +13,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from netres.fetch.browser.chromium import BrowserGone, Session
-from netres.fetch.browser.resources import Ask, Reply
+from netres.fetch.resources import Ask, Reply
 from netres.html.page import Page
 from netres.links.suffixes import type_by_suffix
 from netres.model.urls import Url, parse

@@ -9,9 +9,9 @@ from scrapy import Request
 from netres.config import Config
 from netres.engine.requests import task_of
 from netres.fetch.browser.failures import Failure
-from netres.fetch.browser.resources import Ask, Missing, Reply, Resources, is_same_site
 from netres.fetch.browser.tab import Snapshot, Tab
 from netres.fetch.errors import Cause, FetchError
+from netres.fetch.resources import Ask, Missing, Reply, Resources, is_same_site
 from netres.messages import say
 from netres.model.outcomes import Outcome
 from netres.policies.logins.cookie_jar import Cookie

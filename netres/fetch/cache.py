@@ -4,12 +4,12 @@ import re
 import time
 from collections import OrderedDict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-_MOST_BYTES = 64 << 20
 _ENTRY_BYTES = 2000
 _SECONDS = 600
 _MAX_AGE = re.compile(r"\bmax-age=(\d{1,10})")
+_T = TypeVar("_T")
 
 
 class Reply(NamedTuple):
@@ -18,31 +18,34 @@ class Reply(NamedTuple):
     body: bytes
 
 
-class ReplyCache:
-    def __init__(self) -> None:
-        self._entries = OrderedDict[object, tuple[Reply, float]]()  # least recently used first
-        self._size = 0
+class SizedCache(Generic[_T]):
+    """Keeps each value for a time. Over its size, it drops the least recently used."""
 
-    def get(self, key: object) -> Reply | None:
-        reply, until = self._entries.get(key, (None, 0.0))
+    def __init__(self, most_bytes: int) -> None:
+        self._entries = OrderedDict[object, tuple[_T, int, float]]()
+        self._room = most_bytes
+
+    def get(self, key: object) -> _T | None:
+        value, _, until = self._entries.get(key, (None, 0, 0.0))
         if until <= time.monotonic():
             return None
         self._entries.move_to_end(key)
-        return reply
+        return value
 
-    def offer(self, key: object, reply: Reply, is_script: bool) -> None:
-        if not (seconds := _lifetime(reply, is_script)):
-            return
+    def put(self, key: object, value: _T, size: int, seconds: float) -> None:
         if key in self._entries:
-            self._drop(key)
-        headers = [pair for pair in reply.headers if pair[0].lower() != "set-cookie"]
-        self._entries[key] = reply._replace(headers=headers), time.monotonic() + seconds
-        self._size += _ENTRY_BYTES + len(reply.body)
-        while self._size > _MOST_BYTES:
-            self._drop(next(iter(self._entries)))
+            self._room += self._entries.pop(key)[1]
+        self._entries[key] = value, size, time.monotonic() + seconds
+        self._room -= size
+        while self._room < 0:
+            self._room += self._entries.popitem(last=False)[1][1]
 
-    def _drop(self, key: object) -> None:
-        self._size -= _ENTRY_BYTES + len(self._entries.pop(key)[0].body)
+
+class ReplyCache(SizedCache[Reply]):
+    def offer(self, key: object, reply: Reply, is_script: bool) -> None:
+        if seconds := _lifetime(reply, is_script):
+            headers = [pair for pair in reply.headers if pair[0].lower() != "set-cookie"]
+            self.put(key, reply._replace(headers=headers), _ENTRY_BYTES + len(reply.body), seconds)
 
 
 def _lifetime(reply: Reply, is_script: bool) -> int:

@@ -19,8 +19,8 @@ from netres.engine.requests import IN_TURN, TASK, login_header, task_of
 from netres.engine.responses import asked_wait
 from netres.engine.scheduler import worker_of
 from netres.errors import Unavailable
-from netres.fetch.bodies import FOR_BROWSER
-from netres.fetch.browser.cache import Reply, ReplyCache
+from netres.fetch.bodies import FOR_PAGE
+from netres.fetch.cache import Reply, ReplyCache
 from netres.fetch.errors import Cause, FetchError
 from netres.links.commands import command_in
 from netres.links.link_rules import PRIVATE, LinkRules, Verdict, command
@@ -49,6 +49,7 @@ class Ask(NamedTuple):
     headers: Mapping[str, str]
     body: bytes
     is_script: bool
+    most_bytes: int = 0  # if less than a page may have
 
 
 class Missing(Exception):
@@ -66,9 +67,9 @@ def is_same_site(one: Url, other: Url) -> bool:
 
 
 class Resources:
-    def __init__(self, crawler: Crawler) -> None:
+    def __init__(self, crawler: Crawler, cached_bytes: int = 64 << 20) -> None:
         self._crawler, self._worker = crawler, worker_of(crawler)
-        self._cache = ReplyCache()
+        self._cache = ReplyCache(cached_bytes)
         self._fetching = WeakValueDictionary[object, asyncio.Lock]()
         self._robots: dict[str, asyncio.Task[Robots]] = {}
 
@@ -101,8 +102,9 @@ class Resources:
                 if not robots.allows(ask.url) or robots.delay > self._worker.config.longest_wait:
                     raise Missing(Outcome.ROBOTS, say("robots_bars", "robots.txt bars it"))
                 turn = await self._turn(ask.url, task, robots.delay)
-            meta = {IN_TURN: True, FOR_BROWSER: True, "dont_merge_cookies": not is_own}
+            meta: dict[str, Any] = {IN_TURN: True, FOR_PAGE: True, "dont_merge_cookies": not is_own}
             meta |= {name: page.meta[name] for name in ("cookiejar",) if name in page.meta}
+            meta |= {"download_maxsize": ask.most_bytes} if ask.most_bytes else {}
             cookies = {SCRIPT_COOKIES: ask.headers.get("Cookie", "")}
             request = self._request(turn, task, headers, meta | cookies)
             reply = await self._reply(request.replace(method=ask.method, body=ask.body))

@@ -1,0 +1,111 @@
+"""The links that scripts and handlers lead to, write into the page, or keep in a menu."""
+
+import re
+from collections.abc import Callable, Iterator
+
+import turbohtml
+from turbohtml import Element
+
+from netres.links.href_shapes import (
+    is_url,
+    menu_pages,
+    names_document,
+    names_download,
+    names_page,
+    names_something,
+)
+from netres.links.javascript import UNKNOWN, Findings, Interpreter
+from netres.links.pager_widgets import next_pages, read_widget
+from netres.links.pagers import find_pagers
+from netres.links.stated import EMBEDS, embedded
+from netres.links.turning import built_links, is_pagers
+from netres.model.urls import Url
+
+__all__ = ["LINK_MARKUP", "Guess", "ScriptReader", "SendsForm"]
+
+_MOST_TAGS = 50_000  # of what one script writes
+LINK_MARKUP = re.compile(r"<(?:a|area|i?frame|embed|object|option)\s", re.IGNORECASE)
+_GOES_THERE = re.compile(r"(?:javascript:)?[\w.]*(?:location[\w.]*\s*=|open\()")
+
+Guess = tuple[str, Element | None]  # an href, and the element whose words describe it
+# Takes a pager's control, its code and the fields that it fills. Returns where its form leads.
+SendsForm = Callable[[Element, str, dict[str, str]], list[str]]
+
+
+class ScriptReader:
+    """Reads scripts that share their variables and functions."""
+
+    trusts_arguments = True  # an unknown function that is given a page is taken to open it
+
+    def __init__(self, asks: Callable[[str], bool], sends_form: SendsForm | None = None) -> None:
+        self.interpreter = Interpreter(asks)
+        self.findings: list[tuple[str, Findings]] = []  # each with its code
+        self.built: set[str] = set()  # the strings of all the handlers
+        self.is_cut = self.has_closed_pager = False
+        self._sends_form = sends_form
+
+    def read(self, code: str) -> None:
+        self.findings.append((code, self.interpreter.read(code)))
+
+    def links(self, url: Url) -> Iterator[Guess]:
+        """Yields the links of the scripts that it has read, for the page at `url`."""
+        written = list(self.written())
+        pagers = find_pagers(self.interpreter.calls, self.interpreter.variables, url.path)
+        # Every branch of a pager's own code is read, so it gives pages that do not exist.
+        yield from (one for one in written if not any(pager.lacks(one[0]) for pager in pagers))
+        yield from ((href, None) for pager in pagers for href in pager.hrefs())
+        for code, findings in self.findings:
+            if (widget := read_widget(code, self.interpreter.variables)).pages > 1:
+                found = next_pages(widget, findings, url)
+                self.has_closed_pager |= found is None
+                yield from ((href, None) for href in found or ())
+
+    def written(self) -> Iterator[Guess]:
+        """Yields the links that the scripts spell out, whatever page they are on."""
+        for _, findings in self.findings:
+            yield from ((href, None) for href in _hrefs(findings))
+            yield from ((href, None) for href in menu_pages(findings.strings, findings.sent))
+            for code in filter(_GOES_THERE.match, findings.arguments):  # a menu's handler, as text
+                yield from ((href, None) for href in self.interpreter.read(code).targets)
+            yield from self.in_markup("".join(s for s in findings.strings if "<" in s or ">" in s))
+
+    def in_markup(self, markup: str) -> Iterator[Guess]:
+        """Yields the links in what a script writes into the page, or keeps as a template."""
+        if not LINK_MARKUP.search(markup):
+            return
+        pieces = markup.split("<", _MOST_TAGS)
+        self.is_cut |= len(pieces) > _MOST_TAGS
+        markup = "<".join(pieces[:_MOST_TAGS]).replace(UNKNOWN, "{}")
+        document = turbohtml.parse(markup, positions=False)
+        for node in document.iter_elements(("a", "option", *EMBEDS)):
+            href = (node.attr("value") if node.tag == "option" else embedded(node)) or ""
+            if href.lower().startswith("javascript:"):
+                yield from self.in_handler(node, href.partition(":")[2])
+            elif node.tag != "option" or names_something(href):
+                yield href, node
+            yield from self.in_handler(node, node.attr("onclick") or "")
+
+    def in_handler(
+        self, node: Element, code: str, choices: list[str] | None = None
+    ) -> Iterator[Guess]:
+        if "(" not in code and "=" not in code:
+            return
+        findings = self.interpreter.read(code, choices)
+        hrefs = _hrefs(findings)
+        if self.trusts_arguments:
+            hrefs += filter(names_page, findings.arguments)
+        built = findings.unsent
+        self.built.update(findings.strings)
+        if not any(map(is_url, hrefs)):
+            # It may give a frame or a form the address of its download.
+            hrefs = [*filter(names_download, built)]
+        if not hrefs and node.tag != "select" and is_pagers(node):
+            hrefs = built_links(built, code)
+            if not hrefs and self._sends_form:
+                hrefs = self._sends_form(node, code, findings.filled)
+        yield from ((href, node) for href in hrefs)
+
+
+def _hrefs(findings: Findings) -> list[str]:
+    documents = (text for text in findings.strings if len(text) < 2000 and names_document(text))
+    return [*findings.targets, *documents]

@@ -1,0 +1,115 @@
+import pytest
+
+from netres.links.script_files import ScriptFile
+from netres.model.urls import parse
+from tests.links.test_guessed import page, script, short
+
+SHOW = "function show(id) { window.open('lab.jsp?id=' + id) }"
+WRITES_PAGES = (
+    "for (var i = 2; i <= total; i++) document.write('<a href=list_' + i + '.htm>x</a>');"
+)
+WIDGET = """laypage.render({elem: 'pager', count: 25, limit: 10,
+    jump: function (at, first) { if (!first) location.href = '?page=' + at.curr }})"""
+AJAX_WIDGET = "$('.pager').pagination({total: n, callback: function (at) { load(at) }})"
+
+
+def file_of(code, path="/a/js/x.js"):
+    return ScriptFile(parse(f"http://example.edu{path}"), code)
+
+
+def with_files(html, *codes, path="index.html"):
+    found = page(html, path)
+    found.add_script_files([code if type(code) is ScriptFile else file_of(code) for code in codes])
+    return found
+
+
+@pytest.mark.parametrize(
+    ("html", "codes", "expected"),
+    [
+        ("", ["""document.writeln("<a href=\\"/news/\\">News</a>");"""], "/news/"),
+        ("", ['var menu = {children: [{text: "Files", url: "files.html"}]}'], "files.html"),
+        ("", ["var week = [{title: 'One', file: '/f/1.pdf'}]"], "/f/1.pdf"),
+        ("", ["$('#head').load('header.html')"], "header.html"),
+        ("", ["createPageHTML(3, 0, 'index', 'html')"], "index_1.html index_2.html"),
+        ("", ["function a() {}\n" * 300 + "open('x.htm'); b('/f/1.pdf')"], "/f/1.pdf"),
+        ("<b onclick='show(7)'>", [SHOW], "lab.jsp?id=7"),
+        ("<a href='javascript:show(7)'>x</a>", [SHOW], "lab.jsp?id=7"),
+        ("<select onchange='show(this.value)'><option>7</select>", [SHOW], "lab.jsp?id=7"),
+        (script("document.write('<a href=javascript:show(7)>x</a>')"), [SHOW], "lab.jsp?id=7"),
+        (script("function go(n) { show(n) }") + "<b onclick='go(7)'>", [SHOW], "lab.jsp?id=7"),
+        (
+            script("var root = '/app'") + "<b onclick='go(7)'>",
+            ["function go(n) { pop(root + '/v/' + n) }", "function pop(u) { open(u) }"],
+            "/app/v/7",
+        ),
+        (
+            "<b onclick='get(7)'>",
+            ["function get(n) { f.src = 'down.do?id=' + n }"],
+            "down.do?id=7",
+        ),
+        (script("var total = 3"), [WRITES_PAGES], "list_2.htm list_3.htm"),
+        ("", ["var total = 2", WRITES_PAGES], "list_2.htm"),
+        (script("pages(2)"), [f"function pages(total) {{ {WRITES_PAGES} }}"], "list_2.htm"),
+        ("<div id=pager></div>", [WIDGET], "index.html?page=1 index.html?page=2"),
+        ("<div id=pager><a href=2.html>2</a></div>", [WIDGET], ""),
+        ("<p>An article with no pager", [WIDGET, WRITES_PAGES, SHOW], ""),
+        ("", ["function big() { location = '?size=big' }"], ""),
+        ("<b onclick='digg(7)'>", ["function digg(n) { $.get('/d.php?id=' + n) }"], ""),
+        ("<b onclick='good(7)'>", ["function good(n) { $.get('/a/zan/' + n + '.html') }"], ""),
+    ],
+)
+def test_what_files_give_a_page(html, codes, expected):
+    assert " ".join(short(with_files(html, *codes).guessed_links)) == expected
+
+
+def test_a_files_function_turns_a_form():
+    form = "<form><input type=hidden name=at_page id=n><a href='javascript:to(2)'>下一页</a></form>"
+    assert page(form).has_closed_pager
+    found = with_files(form, "function to(n) { $('#n').val(n); document.forms[0].submit() }")
+    assert short(found.guessed_links) == ["index.html?at_page=2"] and not found.has_closed_pager
+
+
+def test_a_files_pager_with_no_url_is_named_only_where_it_is_drawn():
+    assert with_files("<ul class='list pager'> </ul>", AJAX_WIDGET).has_closed_pager
+    assert not with_files("<p>No pager here", AJAX_WIDGET).has_closed_pager
+
+
+@pytest.mark.parametrize(
+    ("handler", "code"),
+    [
+        ("op(7)", "function op(n) { if (confirm('Sure?')) location = 'op.asp?id=' + n }"),
+        (
+            "op(7)",
+            "function ok() { return confirm('Sure?') }\n"
+            "function op(n) { if (ok()) location = 'op.asp?id=' + n }",
+        ),
+        ("op('op.asp?id=7')", "function op(u) { if (confirm('Sure?')) location = u }"),
+        ("", "$('b').click(function () { if (confirm('Sure?')) location = 'op.asp?id=7' })"),
+    ],
+)
+def test_a_question_in_a_file_marks_the_link(handler, code):
+    found = with_files(f'<b onclick="{handler}">', code)
+    assert [found.caution(url) for url in found.guessed_links] == ["confirm"]
+
+
+def test_a_file_costs_a_page_none_of_its_own_guesses():
+    html = "<b onclick=\"pop('show.asp?id=3')\">"
+    found = with_files(html, "function pop(u) { layer.open({content: u}) }")
+    assert short(found.guessed_links) == ["show.asp?id=3"]
+
+
+def test_one_pages_variables_do_not_reach_the_next():
+    file = file_of(WRITES_PAGES)
+    assert with_files(script("var total = 3"), file).guessed_links
+    assert not with_files("<p>An article", file).guessed_links
+
+
+def test_a_relative_address_is_tried_in_a_few_folders_unless_the_file_writes_it():
+    def tried(code):
+        file = file_of(code)
+        paths = [*(f"{day}/page.htm" for day in range(20)), "index.html"]
+        return {url.path for one in paths for url in with_files("", file, path=one).guessed_links}
+
+    mentioned = tried("var pages = ['help.html', '/about.html']")
+    assert mentioned == {*(f"/a/{n}/help.html" for n in range(5)), "/a/help.html", "/about.html"}
+    assert len(tried("document.write('<a href=help.html>Help</a>')")) == 21
