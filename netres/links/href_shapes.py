@@ -14,6 +14,7 @@ NAMES_DOCUMENT = re.compile(
     rf"[^?#]*[^?#/\s.*]{_DOCUMENT}(?:[?#].*)?|(?>.*?[?&]\w++=).+{_DOCUMENT}"
 )
 _NAMES_PAGE = re.compile(rf"[^\s?#]*\w{_PAGE}(?:[?#]\S*)?")
+_STATIC_PAGE = re.compile(r"\.s?html?(?:#|$)")
 _IS_PATH = re.compile(r"(?:https?://|\.{0,2}/)[\w%~.]\S*")
 _NO_URL = re.compile(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup or a selector
 QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
@@ -39,7 +40,7 @@ def menu_pages(strings: list[str], sent: list[str]) -> list[str]:
     return [
         one
         for one in pages
-        if one.endswith((".htm", ".html")) or kinds[_NUMBER.sub("", one)] >= _LEAST_IN_A_MENU
+        if _STATIC_PAGE.search(one) or kinds[_NUMBER.sub("", one)] >= _LEAST_IN_A_MENU
     ]
 
 

@@ -27,7 +27,7 @@ def with_files(html, *codes, path="index.html"):
     ("html", "codes", "expected"),
     [
         ("", ["""document.writeln("<a href=\\"/news/\\">News</a>");"""], "/news/"),
-        ("", ['var menu = {children: [{text: "Files", url: "files.html"}]}'], "files.html"),
+        ("", ['var menu = {children: [{text: "Files", url: "b.html#index_b"}]}'], "b.html"),
         ("", ["var week = [{title: 'One', file: '/f/1.pdf'}]"], "/f/1.pdf"),
         ("", ["$('#head').load('header.html')"], "header.html"),
         ("", ["createPageHTML(3, 0, 'index', 'html')"], "index_1.html index_2.html"),
