@@ -1,8 +1,10 @@
 """Tells which strings in a script or an attribute look like the address of a page or a document."""
 
 import re
+from base64 import urlsafe_b64decode
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from urllib.parse import parse_qsl
 
 from netres.links.jstokens import string_of
@@ -19,6 +21,7 @@ _IS_PATH = re.compile(r"(?:https?://|\.{0,2}/)[\w%~.]\S*")
 _NO_URL = re.compile(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup or a selector
 QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
 _VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
+_HTTP_IN_BASE64 = "aHR0c"
 _LEAST_IN_A_MENU = 3
 _DOWN = re.compile(r"down(?=\.\w+\?)", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
@@ -63,12 +66,20 @@ def viewed_files(url: Url) -> list[str]:
     """
     is_viewer, files = _VIEWER.search(url.path), []
     if is_viewer or "http" in url.query:
-        for _, value in parse_qsl(url.query[:2000]):
+        for value in (_unless_base64(one) for _, one in parse_qsl(url.query[:2000])):
             is_file = NAMES_DOCUMENT.fullmatch(value) or (is_viewer and names_download(value))
             file = resolve(value, url) if is_file and "/" in value else None
             if file and (is_viewer or file.host != url.host):
                 files.append(str(file))
     return files
+
+
+def _unless_base64(value: str) -> str:
+    """kkFileView is given its document's URL in Base64."""
+    if value.startswith(_HTTP_IN_BASE64):
+        with suppress(ValueError):
+            return urlsafe_b64decode(value.replace(" ", "+") + "==").decode()
+    return value
 
 
 def is_url(href: str) -> bool:

@@ -315,6 +315,8 @@ def test_noise_never_crashes_the_interpreter():
         ("<iframe src='/pdf/view?file=%2Fdownload%3Fid%3D7'></iframe>", "/download?id=7"),
         ("<a href='//o.test/op/view.aspx?src=http%3A%2F%2Fexample.edu%2Fb.docx'>x</a>", "/b.docx"),
         ("<a href='//o.test/?i=7&furl=http://example.edu/b.ppt'>x</a>", "/b.ppt"),
+        ("<a href='//o.test/onlinePreview?url=aHR0cDovL2V4YW1wbGUuZWR1L2IucHB0'>x</a>", "/b.ppt"),
+        ("<a href='//o.test/onlinePreview?url=aHR0c%FF%FF'>x</a>", ""),
         ("<a href='//o.test/count?url=http://o.test/b.ppt'>x</a>", ""),
         ("<a href='//o.test/share?url=http://example.edu/b.html'>x</a>", ""),
         ("<a href='/view.php?file=/b.pdf'>It may send the file itself</a>", ""),
