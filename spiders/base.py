@@ -142,7 +142,8 @@ class Collector(NetresSpider):
                 return
         if (promised := type_by_suffix(page.url)) in self.link_rules.file_types:
             files = [url for url in page.links if type_by_suffix(url) == promised]
-            if "webpage" not in self.link_rules.rules.types or not _is_about_one(page, files):
+            is_itself = _is_about_one(page, files) or page.is_article_titled(task.anchor)
+            if "webpage" not in self.link_rules.rules.types or not is_itself:
                 detail = say("page_not_type", "it is a page, not a {promised}", promised=promised)
                 yield Decision(Outcome.WRONG_TYPE, detail)
                 yield Links(files, page)
@@ -238,7 +239,7 @@ class Collector(NetresSpider):
 def _is_about_one(page: Page, files: list[Url]) -> bool:
     """A wiki's page about a file is named for it, in its URL and its title, and links to it.
 
-    Any other page at a file's URL stands in for the file, as an error or a notice does.
+    A page at a file's URL mostly stands in for the file, as an error or a notice does.
     """
     path, title = unquote(page.url.path), page.title.replace(" ", "_")
     others = (unquote(url.path) for url in files if url.path != page.url.path)

@@ -12,6 +12,8 @@ from netres.html.dom import Script, parse_body, parse_html, text_of
 from netres.html.embedded import embedded_article
 from netres.html.encodings import decode
 from netres.html.gates import challenges, forms, shells
+from netres.html.gates.own_part import OwnPart
+from netres.html.gates.sizes import A_CLAUSE, A_NOTICE, size_of
 from netres.html.hints import CAUTION_HINTS, Hint, find_hints, folded
 from netres.links.cautions import Caution, Cautions
 from netres.links.guessed import NO_GUESSES, Guessed, Guesses, may_have_guesses
@@ -233,6 +235,13 @@ class Page:
         Nor is an article on logging in whose heading is `anchor`, the text of the link to it.
         """
         return forms.is_login_form(self._parsed, self.url, self.title, anchor)
+
+    def is_article_titled(self, anchor: str) -> bool:
+        """Says whether it is the article that a link with this text promised, and no stand-in."""
+        if size_of(anchor) < A_CLAUSE:
+            return False
+        own = OwnPart(self._parsed)
+        return (anchor in self.title or anchor == own.heading) and size_of(own.prose) > A_NOTICE
 
     @cached_property
     def is_captcha_gate(self) -> bool:

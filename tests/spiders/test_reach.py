@@ -7,6 +7,7 @@ from netres.demo.documents import make_docx, make_pdf, make_png, make_pptx
 from tests.support.crawls import wait_until
 from tests.support.web import Reply, StandIn, html_page
 
+ARTICLE = "Open the file in another reader, and save a copy of it from there. " * 8
 VIDEO = b"\0\0\0\x18ftypisom\0\0\2\0isommp41" + b"\0\0\0\x10mdat" + bytes(8)
 
 
@@ -158,3 +159,26 @@ def test_a_page_about_a_file_is_kept_and_a_notice_in_its_place_is_not(local, sit
     assert local.outcome(site.url(notice)) == "wrong_type"
     local.crawl("webpage", seeds=site.url(notice))
     assert site.url(notice) in local.stored("webpage")
+
+
+def test_an_article_at_a_files_url_is_kept_if_its_link_promised_it(local, site):
+    title = "How to repair a broken thesis.pdf"
+    article = site.page("/posts/repair-thesis.pdf", ARTICLE, title=f"{title} - Blog")
+    error = site.page("/files/a.pdf", ARTICLE[::-1], title="Sorry")
+    notice = site.page("/files/b.pdf", "It has been withdrawn.", title="The notes of week two")
+    links = [(article, title), (error, "The notes of week one"), (notice, "The notes of week two")]
+    seed = site.page("/", "Home", links)
+    for _ in range(2):
+        local.crawl("combined", seeds=seed, refresh="all")
+        assert local.stored("webpage") == {seed, article}
+        assert local.outcome(article) == "stored"
+        assert local.outcome(error) == local.outcome(notice) == "wrong_type"
+
+
+def test_such_an_article_does_not_take_a_stored_documents_place(local, site):
+    title, pdf = "The notes of week one", make_pdf("Notes", "Notes")
+    url = site.add("/a.pdf", pdf, content_type="application/pdf")
+    local.crawl("combined", seeds=site.page("/", "Home", [(url, title)]))
+    site.page("/a.pdf", ARTICLE, title=title)
+    local.crawl("combined", refresh="all")
+    assert local.content(url) == pdf
