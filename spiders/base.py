@@ -148,16 +148,17 @@ class Collector(NetresSpider):
                 yield Decision(Outcome.WRONG_TYPE, detail)
                 yield Links(files, page)
                 return
-        may_probe = self.probes and task.data.state is None and not self.link_rules.rules.archive
-        if may_probe and has_signs(page):
-            yield Finding(Lookalike.of(page))
         lacks = [one for one in (UNSENT, UNANSWERED) if one in response.flags]
         if page.is_shell:
             yield LastFetch(remark=STILL_SHELL if "rendered" in response.flags else SHELL)
         elif lacks:
             yield LastFetch(remark=lacks[0])
         yield from self.read(page, response)
-        if not (page.is_shell or lacks) and page.has_closed_pager:  # its script files may tell
+        # These come after its links, since its script files bear on them.
+        may_probe = self.probes and task.data.state is None and not self.link_rules.rules.archive
+        if may_probe and has_signs(page):
+            yield Finding(Lookalike.of(page))
+        if not (page.is_shell or lacks) and page.has_closed_pager:
             yield LastFetch(remark=POSTBACK)
         if task.sitemaps and self.wants_sitemaps(page):
             yield from self._sitemaps(task.sitemaps, task)

@@ -58,10 +58,10 @@ class ResultBuilder:
     def add_facts(self, facts: LastFetch) -> None:
         self._last_fetch = self._last_fetch.with_facts_of(facts) if self._last_fetch else facts
 
-    def read_in_full_next_time(self) -> None:
-        """Has the next update ask for the page with no validators, even if it is not due."""
+    def read_in_full_next_time(self, is_due: bool) -> None:
+        """Has the page asked for with no validators. With `is_due`, the next update asks."""
         facts = self._last_fetch or LastFetch()
-        self._last_fetch = facts._replace(etag="", modified="", listing=True)
+        self._last_fetch = facts._replace(etag="", modified="", listing=facts.listing or is_due)
 
     def add_links(self, links: Iterable[Link]) -> None:
         self.links += links

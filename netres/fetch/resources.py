@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, AsyncExitStack
+from math import inf
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -50,6 +51,7 @@ class Ask(NamedTuple):
     body: bytes
     is_script: bool
     most_bytes: int = 0  # if less than a page may have
+    most_seconds: float = inf
 
 
 class Missing(Exception):
@@ -107,6 +109,9 @@ class Resources:
             meta |= {"download_maxsize": ask.most_bytes} if ask.most_bytes else {}
             cookies = {SCRIPT_COOKIES: ask.headers.get("Cookie", "")}
             request = self._request(turn, task, headers, meta | cookies)
+            request.meta["download_timeout"] = min(
+                request.meta["download_timeout"], ask.most_seconds
+            )
             reply = await self._reply(request.replace(method=ask.method, body=ask.body))
             if ask.method == "GET":
                 self._cache.offer(key, reply, ask.is_script)

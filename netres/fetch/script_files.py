@@ -1,12 +1,14 @@
 """Fetches a site's script files for its pages' guessed links, once for all pages of a worker."""
 
 import asyncio
+import logging
 import re
 from contextlib import nullcontext
 from typing import NamedTuple
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from xxhash import xxh3_64_intdigest
 
 from netres.crawl.result_builder import ResultBuilder
 from netres.engine import signals
@@ -23,11 +25,18 @@ from netres.model.outcomes import GUESSES_CUT, SCRIPT_UNREAD, Outcome
 from netres.model.tasks import Decision, LastFetch
 from netres.model.urls import Url, resolve
 
+logger = logging.getLogger("netres")
+
 _MOST_FILES = 40  # of one page
 _MOST_BYTES = 1 << 20
+_MOST_SECONDS = 10
 _MOST_REDIRECTS = 3
 _TRIES = 2
-_MOST_USELESS = 5  # of the files whose names differ only in numbers, such as one for each page
+# Pages wait for their files, so a host that fails to send them is soon left alone. A timeout
+# and a request for a rest take time, and so count for more than an error does.
+_MOST_STRIKES, _STRIKES_IF_SLOW = 6, 3
+_MOST_USELESS = 20  # in a row, of the files whose names differ only in numbers
+_LONGEST_BLANK = 200  # bytes. Two files that only say "nothing yet" may be two files
 _CACHED_BYTES = 8 << 20  # of code, which takes several times as much once it is read
 _ENTRY_BYTES = 100
 _SECONDS, _SECONDS_IF_FAILED = 3600, 600
@@ -37,7 +46,7 @@ _MARKUP = re.compile(r"\s*<(?!!--)")  # a not-found page with status 200
 
 class _Fetched(NamedTuple):
     file: ScriptFile | None = None
-    has_failed: bool = False  # it may go better later
+    remark: str = ""  # for the pages that lack it
 
 
 class ScriptFiles:
@@ -45,94 +54,129 @@ class ScriptFiles:
         self._rules = worker_of(crawler).parts.link_rules
         self._resources = Resources(crawler, cached_bytes=0)
         self._cache = SizedCache[_Fetched](_CACHED_BYTES)
-        self._useless = SizedCache[int](_CACHED_BYTES // 8)
+        self._numbers = SizedCache[int](_CACHED_BYTES // 4)  # strikes, counts and digests
         self._fetching: dict[str, asyncio.Task[_Fetched]] = {}
         self._is_closing = bool(worker_of(crawler).run.ended)
         crawler.signals.connect(self._stop, signals.closing)
 
     async def add_to(self, page: Page, request: Request, result: ResultBuilder) -> None:
         """Gives the page its files, and notes in its result if it lacks some."""
-        # A query only tells a file's versions apart.
-        urls = {url.origin + url.path: url for url in page.script_urls if self._wants(url, page)}
-        found = []
-        for name, url in list(urls.items())[:_MOST_FILES]:
-            known = self._cache.get(name)
-            fetched = known or await self._fetch(name, url, page, request)
+        urls, files, remarks = self._wanted(page, page.script_hrefs), [], set()
+        for at, url in enumerate(urls):
+            if at == _MOST_FILES:
+                remarks.add(GUESSES_CUT)
+                break
+            known = self._cache.get(url.href) or self._cache.get(_of_any_query(url))
+            fetched = known or await self._fetch(url, page, request)
             if fetched is None:
                 detail = say("stopped_at_scripts", "the worker stopped before it had its scripts")
                 result.decide(Decision(Outcome.QUEUED, detail))
                 return
             # A 304 says nothing of the page's files, so an update reads one page of each in full.
-            if fetched.has_failed or (not known and fetched.file and fetched.file.has_links):
-                result.read_in_full_next_time()
-            found.append(fetched)
-        if any(one.file and one.file.is_useful for one in found):
-            page.add_script_files([one.file for one in found if one.file])
-        if any(one.has_failed for one in found):
-            result.add_facts(LastFetch(remark=SCRIPT_UNREAD))
-        elif len(urls) > _MOST_FILES:
-            result.add_facts(LastFetch(remark=GUESSES_CUT))
+            if fetched.remark == SCRIPT_UNREAD:
+                result.read_in_full_next_time(is_due=True)
+            elif fetched.file and not known:
+                result.read_in_full_next_time(is_due=fetched.file.has_links)
+            if fetched.file:
+                files.append(fetched.file)
+                urls += [u for u in self._wanted(page, fetched.file.includes) if u not in urls]
+            elif fetched.remark:
+                remarks.add(fetched.remark)
+        if any(file.is_useful for file in files):
+            page.add_script_files(files)
+        for remark in sorted(remarks):
+            result.add_facts(LastFetch(remark=remark))
 
-    def _wants(self, url: Url, page: Page) -> bool:
+    def _wanted(self, page: Page, hrefs: list[str]) -> list[Url]:
         """A program such as count.php is no file, and may count the visit."""
-        is_own = url.host == page.url.host or url in self._rules.scope
-        return is_own and url.suffix == "js" and not url.path.endswith(".min.js")
+        return [
+            url
+            for url in dict.fromkeys(filter(None, map(page.resolve, hrefs)))
+            if url.suffix == "js" and not url.path.endswith(".min.js")
+            if url.host == page.url.host or url in self._rules.scope
+        ]
 
-    async def _fetch(self, name: str, url: Url, page: Page, request: Request) -> _Fetched | None:
+    async def _fetch(self, url: Url, page: Page, request: Request) -> _Fetched | None:
         """Returns None if the worker is stopping. Pages that want one file share its request."""
-        if (self._useless.get(_NUMBER.sub("", name)) or 0) >= _MOST_USELESS:
-            return _Fetched()
+        if (self._numbers.get(_series(url)) or 0) >= _MOST_USELESS:
+            return _Fetched(remark=GUESSES_CUT)
         if self._is_closing:
             return None
-        if not (task := self._fetching.get(name)):
-            task = asyncio.create_task(self._read(name, url, page.encoding, request))
-            self._fetching[name] = task
-            task.add_done_callback(lambda _: self._fetching.pop(name))
+        if not (task := self._fetching.get(url.href)):
+            task = asyncio.create_task(self._read(url, page.encoding, request))
+            self._fetching[url.href] = task
+            task.add_done_callback(lambda _: self._fetching.pop(url.href))
         await asyncio.wait([task])
         return None if task.cancelled() else task.result()
 
-    async def _read(self, name: str, url: Url, encoding: str, request: Request) -> _Fetched:
-        reply, code = await self._reply(url, request), ""
-        if reply and reply.status == 200:
-            label = _header(reply, "content-type")
-            code = decode(reply.body, label if "charset" in label else f"; charset={encoding}")[0]
-        file = None
-        if code and not _MARKUP.match(code):
-            file = await asyncio.to_thread(ScriptFile, url, code)
-        fetched = _Fetched(file, has_failed=reply is None)
+    async def _read(self, url: Url, encoding: str, request: Request) -> _Fetched:
+        if not (reply := await self._reply(url, request)):
+            fetched = _Fetched(remark=SCRIPT_UNREAD)
+            self._cache.put(url.href, fetched, _ENTRY_BYTES, _SECONDS_IF_FAILED)
+            return fetched
+        body, label = reply.body if reply.status == 200 else b"", _header(reply, "content-type")
+        code = decode(body, label if "charset" in label else f"; charset={encoding}")[0]
+        is_script = reply.status == 200 and not _MARKUP.match(code)
+        file = await asyncio.to_thread(ScriptFile, url, code) if is_script else None
         is_useful = bool(file and file.is_useful)
-        if reply and not is_useful:
-            shape = _NUMBER.sub("", name)
-            self._useless.put(shape, (self._useless.get(shape) or 0) + 1, _ENTRY_BYTES, _SECONDS)
-        size = _ENTRY_BYTES + (len(code) if is_useful else len(code) // 50)
-        self._cache.put(name, fetched, size, _SECONDS if reply else _SECONDS_IF_FAILED)
+        useless = 0 if is_useful else (self._numbers.get(_series(url)) or 0) + 1
+        self._numbers.put(_series(url), useless, _ENTRY_BYTES, _SECONDS)
+
+        key: object = url.href
+        if url.query and (is_useful or len(body) > _LONGEST_BLANK):
+            # If two queries give one file, they are only its version or a number against caching.
+            digest = xxh3_64_intdigest(body)
+            key = _of_any_query(url) if self._numbers.get(_of_any_query(url)) == digest else key
+            self._numbers.put(_of_any_query(url), digest, _ENTRY_BYTES, _SECONDS)
+        size = _ENTRY_BYTES + (len(body) if is_useful else len(body) // 50)
+        self._cache.put(key, fetched := _Fetched(file), size, _SECONDS)
         return fetched
 
     async def _reply(self, url: Url, request: Request) -> Reply | None:
         """Returns None if the site failed, and an empty reply for a file that is not to be had."""
-        page, tries, hops = task_of(request).fetch_url, _TRIES, _MOST_REDIRECTS
-        while tries:
-            headers = {"Referer": page.href if url.origin == page.origin else f"{page.origin}/"}
-            ask = Ask(url, "GET", headers, b"", is_script=True, most_bytes=_MOST_BYTES)
-            try:
-                reply = await self._resources.get(ask, request, nullcontext)
-            except FetchError:
-                raise asyncio.CancelledError from None  # the worker is stopping
-            except Missing as missing:
-                reply = Reply(500 if missing.outcome is Outcome.FAILED else 404, (), b"")
+        tries, hops = _TRIES, _MOST_REDIRECTS
+        while tries and (self._numbers.get(url.origin) or 0) < _MOST_STRIKES:
+            reply = await self._ask(url, request)
             target = resolve(_header(reply, "location"), url) if reply.status // 100 == 3 else None
             if reply.status >= 500 or reply.status == 429:
                 tries -= 1
+                strikes = _STRIKES_IF_SLOW if reply.status in (429, 503, 504) else 1
+                strikes += self._numbers.get(url.origin) or 0
+                self._numbers.put(url.origin, strikes, _ENTRY_BYTES, _SECONDS_IF_FAILED)
             elif hops and target and target.suffix == "js" and target.host == url.host:
                 url, hops = target, hops - 1
             else:
                 return reply
         return None
 
+    async def _ask(self, url: Url, request: Request) -> Reply:
+        """A request with no answer gets the status that a proxy would give it."""
+        page = task_of(request).fetch_url
+        headers = {"Referer": page.href if url.origin == page.origin else f"{page.origin}/"}
+        ask = Ask(url, "GET", headers, b"", True, _MOST_BYTES, _MOST_SECONDS)
+        try:
+            return await self._resources.get(ask, request, nullcontext)
+        except FetchError:  # the worker is stopping
+            raise asyncio.CancelledError from None
+        except Missing as missing:
+            return Reply(504 if missing.outcome is Outcome.FAILED else 404, (), b"")
+        except Exception:  # a user's middleware may expect only pages
+            logger.exception("Could not download %s", url)
+            return Reply(502, (), b"")
+
     def _stop(self) -> None:
         self._is_closing = True
         for task in self._fetching.values():
             task.cancel()
+
+
+def _of_any_query(url: Url) -> tuple[str, ...]:
+    return "any query", url.origin, url.path
+
+
+def _series(url: Url) -> tuple[str, ...]:
+    """Names the files that differ only in numbers, as when each page has one."""
+    return "series", url.origin, _NUMBER.sub("", f"{url.path}?{url.query}")
 
 
 def _header(reply: Reply, name: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from propcache import cached_property  # Python 3.11's own has one lock for all pages
 from turbohtml import Element
@@ -107,10 +108,10 @@ class Page:
         return self._parsed.scripts
 
     @property
-    def script_urls(self) -> list[Url]:
+    def script_hrefs(self) -> list[str]:
         """Returns where its <script src> elements lead."""
         hrefs = (one.node.attr("src") for one in self.scripts if not one.code and one.is_program)
-        return [url for href in hrefs if href and (url := self.resolve(href.strip()))]
+        return [href.strip() for href in hrefs if href]
 
     def add_script_files(self, files: Sequence[ScriptFile]) -> None:
         """From now on its guessed links include those that these files give it."""
@@ -174,7 +175,7 @@ class Page:
         start = len(folder) + 1
         return any(
             url.path.startswith(folder) and not href.lstrip().startswith(("/", "http:", "https:"))
-            for href, url in self._links.documents.items()
+            for href, url in chain(self._links.documents.items(), self._guessed.hrefs.items())
             if url and "/" in url.path[start:]
         )
 

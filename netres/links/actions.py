@@ -30,12 +30,12 @@ ACTIONS = {
         "clear reset revoke cancel drop withdraw leave update modify save restore approve reject "
         "accept decline unsubscribe enrol enroll unenrol unenroll follow unfollow like unlike star "
         "unstar favourite unfavorite unfavourite lock unlock pin unpin publish unpublish ban unban "
-        "block unblock hide unhide vote upvote downvote rate toggle enable disable activate "
+        "block unblock hide unhide vote upvote downvote digg rate toggle enable disable activate "
         "deactivate restart reboot shutdown buy checkout addtocart markread markasread markunread "
         "markallread markallasread add set send mark close join "
         "xiugai quxiao chexiao shenhe baoming toupiao dianzan shoucang xuanke tuike tuixuan",
         "撤销|撤回|取消|退订|退课|退选|选课|报名|点赞|投票|审核|批准|驳回|重置|置顶|禁用|启用|锁定"
-        "|(?:踩(?:一?下|踩)?|反对|dislike)\\W*\\d*$",
+        "|(?:踩(?:一?下|踩)?|顶一下|反对|dislike)\\W*\\d*$",
     ),
     "sign out": Wording(
         "logout logoff signout signoff loginout endsession tuichu zhuxiao",

@@ -1,7 +1,7 @@
 """Links that are not an href: in handlers, scripts, menus, forms and players."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 from urllib.parse import unquote
 
@@ -11,6 +11,7 @@ from turbohtml import Element
 from netres.html.dom import Parsed, Script
 from netres.html.hints import Hint
 from netres.links.cautions import Caution, Cautions
+from netres.links.file_reader import FileReader
 from netres.links.forms import MOST_OPTIONS, form_acts, form_links, is_fixed, options_of
 from netres.links.href_shapes import (
     NAMES_DOCUMENT,
@@ -24,10 +25,12 @@ from netres.links.href_shapes import (
     votes_among,
 )
 from netres.links.javascript import MOST_VALUES, UNKNOWN
+from netres.links.labels import label
 from netres.links.pager_widgets import WIDGET_CALL
-from netres.links.script_files import FileReader, ScriptFile
+from netres.links.script_files import ScriptFile
 from netres.links.script_links import Guess, ScriptReader
 from netres.links.stated import Links, embedded
+from netres.links.suffixes import DOWNLOAD
 from netres.links.turning import PageForm
 from netres.model.item_ids import as_item, told_apart
 from netres.model.urls import Url
@@ -73,6 +76,7 @@ class Guessed(NamedTuple):
     nodes: dict[Url, list[Element]]  # each guess, and the elements that it came from
     is_cut: bool  # a limit was reached, so there may be more
     has_closed_pager: bool = False  # it posts a form, or a library draws it and builds no URL
+    hrefs: Mapping[str, Url] = {}  # as they were written
 
 
 NO_GUESSES = Guessed({}, is_cut=False)
@@ -108,24 +112,28 @@ class Guesses:
 
     def find(self) -> Guessed:
         found: dict[Url, list[Element]] = {}
+        hrefs: dict[str, Url] = {}
         for tried, (href, node) in enumerate(self._all()):
             if tried == 5 * _MOST_GUESSES or len(found) == _MOST_GUESSES:
                 self._is_cut = True
                 break
             if url := self._resolve(href):
+                hrefs[href] = url
                 found.setdefault(url, []).extend([node] if node else [])
                 self._note(url, self._markup.of(node) if node else None)
         for reader in self._readers:
             for href in reader.interpreter.confirmed:
                 self._note(self._resolve(href), Caution.CONFIRM)
-            for href in votes_among(reader.built):
-                self._note(self._resolve(href), Caution.VOTE)
+            for down, up in (map(self._resolve, pair) for pair in votes_among(reader.built)):
+                if down and not any(DOWNLOAD.search(label(n).lower()) for n in found.get(down, ())):
+                    self._note(down, Caution.VOTE)
+                    self._note(up, Caution.VOTE)
             # Most long loops make no links.
             lacks_values = reader.interpreter.has_cut_values and len(found) >= MOST_VALUES
             self._is_cut |= reader.is_cut or reader.interpreter.has_stopped or lacks_values
             self._has_closed_pager |= reader.has_closed_pager
         found = dict(zip(told_apart(list(found), self._url), found.values(), strict=True))
-        return Guessed(found, self._is_cut, self._has_closed_pager)
+        return Guessed(found, self._is_cut, self._has_closed_pager, hrefs)
 
     def _first(self, many: list[_T], most: int = _MOST_ELEMENTS) -> list[_T]:
         self._is_cut |= len(many) > most
@@ -192,8 +200,8 @@ class Guesses:
         """The page is also read without its files, so that no file can cost it a link."""
         if not self._files:
             return [self._reader]
-        with_files = FileReader(self._files, self._links.base, self._markup.asks, self._turned)
-        with_files.read_page(self._programs, self._page)
+        with_files = FileReader(self._files, self._markup.asks, self._turned)
+        with_files.read_page(self._page, self._programs, self._links.base)
         return [self._reader, with_files]
 
     def _in_data(self) -> Iterator[Guess]:

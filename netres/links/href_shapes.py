@@ -22,7 +22,7 @@ _NO_URL = re.compile(r"""[\0<>{}"\n|]|^[#.]\w|'\s*\+""")  # a template, markup o
 QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?["'])""")
 _VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
 _HTTP_IN_BASE64 = "aHR0c"
-_LEAST_IN_A_MENU = 3
+LEAST_IN_A_MENU = 3
 _DOWN = re.compile(r"down(?=\.\w+\?)", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
 # The whole name of a program or of its action, with nothing after it but an id or a query.
@@ -43,7 +43,7 @@ def menu_pages(strings: list[str], sent: list[str]) -> list[str]:
     return [
         one
         for one in pages
-        if _STATIC_PAGE.search(one) or kinds[_NUMBER.sub("", one)] >= _LEAST_IN_A_MENU
+        if _STATIC_PAGE.search(one) or kinds[_NUMBER.sub("", one)] >= LEAST_IN_A_MENU
     ]
 
 
@@ -97,11 +97,11 @@ def names_download(text: str) -> bool:
     return bool(is_one) and names_something(text)
 
 
-def votes_among(built: Collection[str]) -> list[str]:
-    """down.php?id=7 takes a vote, and is no download, if up.php?id=7 is there too."""
-    ups = {one: _DOWN.sub("up", one).lower() for one in built if _DOWN.search(one)}
-    lowered = {one.lower() for one in built} if ups else ()
-    return [one for one, up in ups.items() if up in lowered]
+def votes_among(built: Collection[str]) -> list[tuple[str, str]]:
+    """Returns pairs such as down.php?id=7 and up.php?id=7, which take votes."""
+    downs = [one for one in built if _DOWN.search(one)]
+    lowered = {one.lower(): one for one in built} if downs else {}
+    return [(one, up) for one in downs if (up := lowered.get(_DOWN.sub("up", one).lower()))]
 
 
 def names_page(text: str) -> bool:

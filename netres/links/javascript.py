@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from netres.links.jstokens import is_name, string_of, tokenize
 
-__all__ = ["MOST_VALUES", "UNKNOWN", "Findings", "Interpreter"]
+__all__ = ["MOST_VALUES", "UNKNOWN", "Findings", "Interpreter", "Variables", "is_request"]
 
 UNKNOWN = "\0"  # no page's text has it
 
@@ -36,6 +36,7 @@ _KEEPS_ITS_ARGUMENT = frozenset({"encodeURI", "decodeURI", "unescape", "String",
 _SENDS = re.compile(
     r"(?i)ajax|\b(?:post|fetch|send)$|beacon|axios|getjson|track|^_?g(?:a|aq|tag)\b|_hmt|_paq"
 )
+_GETS = re.compile(r"\.(?:get|load|getScript)$")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _BRANCHES = frozenset({"if", "else", "switch", "while", "catch"})
 _OTHER_OPERATORS = frozenset({"*", "/", "%", "==", "!=", "<", ">", "<=", ">=", "&&", "||"})
@@ -45,9 +46,11 @@ class _Function(NamedTuple):
     parameters: list[str]
     tokens: list[str]
     start: int  # after its "{"
+    is_wrapper: bool = False  # a method or an arrow, which often only hands its arguments on
 
 
 _Values = list[str | int | _Function]
+Variables = dict[str, _Values]
 _T = TypeVar("_T")
 
 
@@ -73,14 +76,24 @@ def _is_known(value: str | int | _Function) -> bool:
     return isinstance(value, int) or (isinstance(value, str) and UNKNOWN not in value)
 
 
+def is_request(function: str) -> bool:
+    """Says whether a call of this name asks a server for something in the background."""
+    return bool(_SENDS.search(function) or _GETS.search(function))
+
+
 class Interpreter:
     """One page's. Variables and functions last from one script to the next."""
 
-    def __init__(self, asks: Callable[[str], bool]) -> None:
-        """`asks` tells the functions that ask the user for confirmation."""
+    def __init__(self, asks: Callable[[str], bool], only_what_runs: bool = False) -> None:
+        """`asks` tells the functions that ask the user for confirmation.
+
+        With `only_what_runs`, a function is read only when it is called, and what a script gets
+        in the background counts as sent.
+        """
+        self._only_what_runs = only_what_runs
         self.confirmed: set[str] = set()  # the strings that are used only after such a question
         self._asks = asks
-        self.variables: dict[str, _Values] = {}
+        self.variables: Variables = {}
         self.lacking: set[str] = set()  # the names with no value that running code has used
         self.calls: list[tuple[str, list[_Values]]] = []
         self.has_stopped = False  # some code was left unread
@@ -126,8 +139,11 @@ class Interpreter:
         self.has_cut_values |= len(some) > MOST_VALUES
         return some[:MOST_VALUES]
 
-    def _sequence(self, closer: str) -> list[_Values]:
-        """Reads statements, arguments or members, up to `closer`."""
+    def _sequence(self, closer: str, owner: str = "") -> list[_Values]:
+        """Reads statements, arguments or members, up to `closer`.
+
+        The methods of an object that is given to the variable `owner` are kept under its name.
+        """
         found = []
         was_sure = self._is_sure
         while token := self._peek():
@@ -141,6 +157,9 @@ class Interpreter:
             self._is_sure &= token not in _BRANCHES
             if token == "for" and self._peek(1) == "(":
                 self._loop()
+            elif owner and (self._peek(1), self._peek(2)) == (":", "function"):
+                self._at += 3
+                self.variables[f"{owner}.{token}"] = [self._function()._replace(is_wrapper=True)]
             else:
                 found.append(values := self._expression())
                 self._keep(values)
@@ -251,14 +270,18 @@ class Interpreter:
         elif token == "function":
             values = [self._function()]
         elif token in _CLOSERS:
-            inner = self._sequence(_CLOSERS[token])
+            is_assigned = token == "{" and self._at > 2 and self._peek(-2) == "="
+            owner = self._peek(-3).removeprefix("window.") if is_assigned else ""
+            start, inner = self._at, self._sequence(_CLOSERS[token], owner)
             if self._peek() == "=>" and token == "(":
-                return [self._arrow()]
+                return [self._arrow([*filter(is_name, self._tokens[start : self._at])])]
             values = inner[0] if token == "(" and len(inner) == 1 else values
             if token == "{":
                 return values
         elif not is_name(token) or token in _BRANCHES:
             return values
+        elif self._peek() == "=>":
+            return [self._arrow([token])]
         elif token.endswith(".value"):
             values = self._choices
         elif (name := token.removeprefix("window.")) in self.variables:
@@ -315,26 +338,38 @@ class Interpreter:
             self.variables[name] = [function]
         return function
 
-    def _arrow(self) -> _Function:
+    def _arrow(self, parameters: list[str]) -> _Function:
         self._at += 1
         has_block = self._peek() == "{"
         self._at += has_block
         if has_block:
-            return self._body([])
+            return self._body(parameters)._replace(is_wrapper=True)
         start, was_sure, self._is_sure = self._at, self._is_sure, False
-        had_asked = self._has_asked
+        had_asked, found = self._has_asked, self._found
+        if self._only_what_runs:
+            self._found = Findings([], [], [], [], {}, [])
         self._keep(self._expression())
-        self._is_sure, self._has_asked = was_sure, had_asked
-        return _Function([], self._tokens[start : self._at], 0)
+        self._is_sure, self._has_asked, self._found = was_sure, had_asked, found
+        return _Function(parameters, self._tokens[start : self._at], 0, is_wrapper=True)
 
     def _body(self, parameters: list[str]) -> _Function:
         """Reads a function's body once where it stands, since any other script may call it."""
         function = _Function(parameters, self._tokens, self._at)
+        if self._only_what_runs:
+            self._skip_block()
+            return function
         was = self._is_sure, self._is_called
         self._is_sure = self._is_called = False
         self._at = self._enter(function, [])
         self._is_sure, self._is_called = was
         return function
+
+    def _skip_block(self) -> None:
+        start, depth = self._at, 1
+        while depth and (token := self._peek()):
+            depth += (token == "{") - (token == "}")
+            self._at += 1
+        self._spend((self._at - start) // 10)
 
     def _enter(self, function: _Function, arguments: list[_Values]) -> int:
         """Reads a function's body, and gives the position after it."""
@@ -363,10 +398,11 @@ class Interpreter:
         first: _Values = arguments[0] if arguments else [UNKNOWN]
         given = (one for values in arguments for one in values if isinstance(one, str))
         self.calls.append((name, arguments))
-        if isinstance(callee, _Function):
-            # With nothing new to go on, a second reading would only repeat the first.
-            if self._is_called or any(_is_known(values[0]) for values in arguments):
-                self._enter(callee, arguments)
+        # With nothing new to go on, a second reading would only repeat the first.
+        is_new = self._is_called or any(_is_known(values[0]) for values in arguments)
+        if isinstance(callee, _Function) and is_new:
+            self._enter(callee, arguments)
+        if isinstance(callee, _Function) and not callee.is_wrapper:
             if not callee.parameters:  # it takes them from `arguments`, as Dreamweaver's do
                 self._found.arguments.extend(given)
         elif _GOES.fullmatch(name):
@@ -379,13 +415,19 @@ class Interpreter:
             return self._choices
         elif name == "eval" or _AT_LOAD.fullmatch(name):
             self._run_later(name, arguments or [first])
-        elif _SENDS.search(name):
+        elif self._sends(name, first[0]):
             self._found.sent.append(name)
             del self._found.arguments[before:]
             strings[built_before:] = [one for one in strings[built_before:] if "<" in one]
         else:
             self._found.arguments.extend(given)
         return [UNKNOWN]
+
+    def _sends(self, name: str, first: str | int | _Function) -> bool:
+        method = first.upper() if name.endswith(".open") and isinstance(first, str) else ""
+        if self._only_what_runs:
+            return is_request(name) or method in ("GET", "POST")
+        return bool(_SENDS.search(name)) or method == "POST"
 
     def _run_later(self, name: str, arguments: list[_Values]) -> None:
         """Runs the callback of a timer, or of the page's loading."""

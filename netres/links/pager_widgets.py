@@ -25,6 +25,7 @@ _ITEMS = re.compile(r"count|total\w*|items|(?:data|record|item)s?(?:count|total)
 _SIZE = re.compile(r"limit|(?:page)?size|rows|showdata|(?:items)?(?:per|on)page")
 _CURRENT = re.compile(r"cur(?:r|rent)?(?:page)?|page(?:no|num|index)")
 _NUMBERED_PATH = re.compile(r"(?=.*(?:page|list|index))[\w./:-]*[/_-]\0(?:/|\.\w+)?", re.IGNORECASE)
+_CONVERTED = re.compile(r"(?:parseInt|Number)\(([^(),]*)(?:,10)?\)")
 _LONGEST_OPTIONS = 5000  # characters
 _MOST_CALLS = 10
 
@@ -109,7 +110,7 @@ def _stated(calls: list[dict[str, float]], name: re.Pattern[str]) -> int:
 
 
 def _number(written: str, variables: _Variables) -> float:
-    written = written.strip(" '\"")
+    written = _CONVERTED.sub(r"\1", written).strip(" '\"")
     value = variables.get(written, [written])[0]
     digits = str(value) if isinstance(value, str | int) else ""
     return int(digits) if digits.isdecimal() and len(digits) < 10 else inf
@@ -120,11 +121,11 @@ def _template(built: str, url: Url, size: int) -> tuple[str, int | None] | None:
 
     Whatever else the script reads as it runs is taken from `url`.
     """
-    path, _, query = re.sub(r"^\0&", "\0?", built).partition("?")
-    if not query and _NUMBERED_PATH.fullmatch(path):
+    path, _, query = re.sub(r"^\0&", "\0?", built.partition("#")[0]).partition("?")
+    if UNKNOWN not in query and _NUMBERED_PATH.fullmatch(path):
         before, after = map(re.escape, path.lstrip("./").split(UNKNOWN))
         found = re.search(rf"{before}(\d{{1,9}}){after}$", url.href.partition("?")[0])
-        return path, int(found[1]) if found else None
+        return f"{path}?{query}".removesuffix("?"), int(found[1]) if found else None
     pairs, own = _fields(query), _fields(url.query)
     field = next((k for k, v in pairs.items() if v == UNKNOWN and is_number_field(k)), None)
     if field is None or UNKNOWN in path[1:]:

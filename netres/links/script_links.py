@@ -35,10 +35,17 @@ SendsForm = Callable[[Element, str, dict[str, str]], list[str]]
 class ScriptReader:
     """Reads scripts that share their variables and functions."""
 
-    trusts_arguments = True  # an unknown function that is given a page is taken to open it
-
-    def __init__(self, asks: Callable[[str], bool], sends_form: SendsForm | None = None) -> None:
-        self.interpreter = Interpreter(asks)
+    def __init__(
+        self,
+        asks: Callable[[str], bool],
+        sends_form: SendsForm | None = None,
+        in_files: bool = False,
+    ) -> None:
+        """A site's common files also vote and count, as in $.get('digg.php?id=' + id). So with
+        `in_files` an address must be seen to open, or to be written as a link.
+        """
+        self.interpreter = Interpreter(asks, only_what_runs=in_files)
+        self._in_files = in_files
         self.findings: list[tuple[str, Findings]] = []  # each with its code
         self.built: set[str] = set()  # the strings of all the handlers
         self.is_cut = self.has_closed_pager = False
@@ -54,6 +61,10 @@ class ScriptReader:
         # Every branch of a pager's own code is read, so it gives pages that do not exist.
         yield from (one for one in written if not any(pager.lacks(one[0]) for pager in pagers))
         yield from ((href, None) for pager in pagers for href in pager.hrefs())
+        yield from self.after_widgets(url)
+
+    def after_widgets(self, url: Url) -> Iterator[Guess]:
+        """Yields the next page of each list whose pager a library draws."""
         for code, findings in self.findings:
             if (widget := read_widget(code, self.interpreter.variables)).pages > 1:
                 found = next_pages(widget, findings, url)
@@ -64,7 +75,8 @@ class ScriptReader:
         """Yields the links that the scripts spell out, whatever page they are on."""
         for _, findings in self.findings:
             yield from ((href, None) for href in _hrefs(findings))
-            yield from ((href, None) for href in menu_pages(findings.strings, findings.sent))
+            if not self._in_files:
+                yield from ((href, None) for href in menu_pages(findings.strings, findings.sent))
             for code in filter(_GOES_THERE.match, findings.arguments):  # a menu's handler, as text
                 yield from ((href, None) for href in self.interpreter.read(code).targets)
             yield from self.in_markup("".join(s for s in findings.strings if "<" in s or ">" in s))
@@ -92,7 +104,7 @@ class ScriptReader:
             return
         findings = self.interpreter.read(code, choices)
         hrefs = _hrefs(findings)
-        if self.trusts_arguments:
+        if not self._in_files:  # an unknown function that is given a page is taken to open it
             hrefs += filter(names_page, findings.arguments)
         built = findings.unsent
         self.built.update(findings.strings)

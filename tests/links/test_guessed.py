@@ -388,6 +388,7 @@ def test_menus_that_a_script_builds(html, expected):
     [
         *((one, "up.jsp?id=8", False) for one in ("PDF", "课件", "第一周", "", "反对浪费")),
         *((one, "", True) for one in ("踩", "踩一下", "踩(12)", "Dislike 3", "反对")),
+        ("讲义下载", "up.jsp?id=7", False),
         ("", "up.jsp?id=7", True),
         ("Not at all helpful", "Up.jsp?id=7", True),
     ],
@@ -398,3 +399,13 @@ def test_a_vote_is_told_from_a_download_by_its_label_or_its_twin(code, label, ot
     url = found.guessed_links[0]
     assert short([url]) == ["down.jsp?id=7"]
     assert bool(found.caution(url) or command_in(url, found.anchor(url), True)) is is_refused
+    assert all(found.caution(up) == found.caution(url) for up in found.guessed_links[1:])
+
+
+@pytest.mark.parametrize(
+    "code", ["var A = {go: function (n) { %s }}", "var A = {}; A.go = (n) => { %s }"]
+)
+def test_methods_and_arrows_are_called_and_may_still_hand_a_page_on(code):
+    opens, hands_on = (script(code % one) for one in ("open('v' + n)", "location = {content: n}"))
+    assert guessed(f'{opens}<b onclick="A.go(7)">') == "v7"
+    assert guessed(f"{hands_on}<b onclick=\"A.go('v.asp?id=7')\">") == "v.asp?id=7"

@@ -13,6 +13,10 @@ WIDGET = """laypage.render({elem: 'pager', count: 25, limit: 10,
 AJAX_WIDGET = "$('.pager').pagination({total: n, callback: function (at) { load(at) }})"
 
 
+def entries(form):
+    return "".join(map(form.format, "abc"))
+
+
 def file_of(code, path="/a/js/x.js"):
     return ScriptFile(parse(f"http://example.edu{path}"), code)
 
@@ -27,12 +31,20 @@ def with_files(html, *codes, path="index.html"):
     ("html", "codes", "expected"),
     [
         ("", ["""document.writeln("<a href=\\"/news/\\">News</a>");"""], "/news/"),
-        ("", ['var menu = {children: [{text: "Files", url: "b.html#index_b"}]}'], "b.html"),
+        ("", [entries('{{text: "{0}", url: "{0}.html#index"}},')], "a.html b.html c.html"),
+        ("", [entries("d.add(1, 0, '{0}', '{0}.asp', '', 'main', 'i.gif');")], "a.asp b.asp c.asp"),
+        ("", [entries("add(['{0}', '/n/{0}/']);")], "/n/a/ /n/b/ /n/c/"),
+        ("", [entries("links[0] = '{0}.htm';")], "a.htm b.htm c.htm"),
+        ("", ["var pages = ['a.htm', 'b.htm', 'c.htm']"], "a.htm b.htm c.htm"),
+        ("", ["$(function () { $('#n').html('<a href=a.htm>A</a>') })"], "a.htm"),
         ("", ["var week = [{title: 'One', file: '/f/1.pdf'}]"], "/f/1.pdf"),
         ("", ["$('#head').load('header.html')"], "header.html"),
         ("", ["createPageHTML(3, 0, 'index', 'html')"], "index_1.html index_2.html"),
         ("", ["function a() {}\n" * 300 + "open('x.htm'); b('/f/1.pdf')"], "/f/1.pdf"),
         ("<b onclick='show(7)'>", [SHOW], "lab.jsp?id=7"),
+        ("<b onclick='A.go(7)'>", ["var A = {n: 1, go: function (n) { open('v' + n) }}"], "v7"),
+        ("<b onclick='go(7)'>", ["const go = (n) => { open('v' + n) }"], "v7"),
+        ("<b onclick='go(7)'>", ["const go = n => open('v' + n);"], "v7"),
         ("<a href='javascript:show(7)'>x</a>", [SHOW], "lab.jsp?id=7"),
         ("<select onchange='show(this.value)'><option>7</select>", [SHOW], "lab.jsp?id=7"),
         (script("document.write('<a href=javascript:show(7)>x</a>')"), [SHOW], "lab.jsp?id=7"),
@@ -53,13 +65,33 @@ def with_files(html, *codes, path="index.html"):
         ("<div id=pager></div>", [WIDGET], "index.html?page=1 index.html?page=2"),
         ("<div id=pager><a href=2.html>2</a></div>", [WIDGET], ""),
         ("<p>An article with no pager", [WIDGET, WRITES_PAGES, SHOW], ""),
-        ("", ["function big() { location = '?size=big' }"], ""),
-        ("<b onclick='digg(7)'>", ["function digg(n) { $.get('/d.php?id=' + n) }"], ""),
-        ("<b onclick='good(7)'>", ["function good(n) { $.get('/a/zan/' + n + '.html') }"], ""),
     ],
 )
 def test_what_files_give_a_page(html, codes, expected):
     assert " ".join(short(with_files(html, *codes).guessed_links)) == expected
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "function f(n) { $.get('/d.php?id=' + n) }",
+        "function f(n) { $.get('/down.php?id=' + n) }",
+        "function f(n) { x.open('GET', '/down.php?id=' + n) }",
+        "function f(n) { $.get('/zan/' + n + '.html') }",
+        "function f(n) { var url = '/zan.html'; $.post(url, function () { location = 'ok.htm' }) }",
+        "function f(n) { document.form.action = '/msg/keep.html' }",
+        "function other() { location = '/setlang.php?lang=en' }",
+        "const other = () => open('/admin/init.html');",
+        "function other() { alert('<a href=help.html>Help</a>') }",
+        "$('b').click(function () { location = 'op.asp?id=7' })",
+        "var api = {a: '/a.html', b: '/b.html', c: '/c.html'}",
+        entries("$.get('/{0}.html', 'id=1');"),
+        entries("$.ajax({{url: '/{0}.html', data: 'id=1'}});"),
+        entries("call({{url: '/{0}.html', type: 'POST'}});"),
+    ],
+)
+def test_what_a_file_only_sends_or_never_runs_is_not_guessed(code):
+    assert not with_files("<b onclick='f(7)'>", code).guessed_links
 
 
 def test_a_files_function_turns_a_form():
@@ -84,7 +116,6 @@ def test_a_files_pager_with_no_url_is_named_only_where_it_is_drawn():
             "function op(n) { if (ok()) location = 'op.asp?id=' + n }",
         ),
         ("op('op.asp?id=7')", "function op(u) { if (confirm('Sure?')) location = u }"),
-        ("", "$('b').click(function () { if (confirm('Sure?')) location = 'op.asp?id=7' })"),
     ],
 )
 def test_a_question_in_a_file_marks_the_link(handler, code):
@@ -96,11 +127,14 @@ def test_a_file_costs_a_page_none_of_its_own_guesses():
     html = "<b onclick=\"pop('show.asp?id=3')\">"
     found = with_files(html, "function pop(u) { layer.open({content: u}) }")
     assert short(found.guessed_links) == ["show.asp?id=3"]
+    found = with_files(html, "function stop() { if (confirm('Sure?')) location = 'show.asp?id=3' }")
+    assert [found.caution(url) for url in found.guessed_links] == [""]
 
 
 def test_one_pages_variables_do_not_reach_the_next():
     file = file_of(WRITES_PAGES)
     assert with_files(script("var total = 3"), file).guessed_links
+    assert len(with_files(script("var total = 2"), file).guessed_links) == 1
     assert not with_files("<p>An article", file).guessed_links
 
 
@@ -110,6 +144,7 @@ def test_a_relative_address_is_tried_in_a_few_folders_unless_the_file_writes_it(
         paths = [*(f"{day}/page.htm" for day in range(20)), "index.html"]
         return {url.path for one in paths for url in with_files("", file, path=one).guessed_links}
 
-    mentioned = tried("var pages = ['help.html', '/about.html']")
-    assert mentioned == {*(f"/a/{n}/help.html" for n in range(5)), "/a/help.html", "/about.html"}
+    mentioned = tried("var pages = ['help.html', '/about.html', '/b.html']; document.write(1)")
+    near = {"/a/help.html", *(f"/a/{n}/help.html" for n in range(5))}
+    assert mentioned == near | {"/about.html", "/b.html"}
     assert len(tried("document.write('<a href=help.html>Help</a>')")) == 21

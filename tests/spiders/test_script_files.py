@@ -1,5 +1,6 @@
 """Crawls of sites whose links are in script files."""
 
+import json
 import threading
 from itertools import pairwise
 
@@ -31,10 +32,7 @@ def test_menus_and_functions_in_files_lead_to_the_whole_site(netres, site, paddi
     site.redirect("/js/common.js", "/js/v2/common.js", 301)
     site.add("/js/v2/common.js", "function show(n) { open('/lab.jsp?id=' + n) }", content_type=JS)
     pdf = site.add("/f/1.pdf", make_pdf("One", "One"), content_type="application/pdf")
-    labs = {
-        site.add(f"/lab.jsp?id={n}", including(f"/js/top.js?v={n}", text=words(n)))
-        for n in range(12)
-    }
+    labs = {site.add(f"/lab.jsp?id={n}", including("/js/top.js", text=words(n))) for n in range(12)}
 
     netres.crawl("combined", seeds=seed)
     assert netres.stored() == {seed, pdf, *labs}
@@ -65,16 +63,48 @@ def test_no_file_is_asked_for_where_no_link_is_followed(local, site):
 def test_a_file_for_each_page_is_given_up_if_none_leads_anywhere(local, site):
     pages = [
         site.add(f"/{n}.html", including(f"/hits/{n}.js", f"/files/{n}.js", text=words(n)))
-        for n in range(30)
+        for n in range(40)
     ]
-    for n in range(30):
+    for n in range(40):
         site.add(f"/hits/{n}.js", f"document.write({n})", content_type=JS)
         site.add(f"/files/{n}.js", menu(f"/more/{n}.html"), content_type=JS)
         pages.append(site.page(f"/more/{n}.html", words(100 + n)))
-    seed = site.page("/", "Home", pages[:30])
+    seed = site.page("/", "Home", pages[:40])
     local.crawl("webpage", seeds=seed, CONCURRENT_REQUESTS="1", DOWNLOAD_DELAY="0.02")
     assert local.stored() == {seed, *pages}
-    assert sum("/hits/" in path for path in site.fetched()) < 15
+    unread = [n for n in range(40) if f"/hits/{n}.js" not in site.fetched()]
+    assert unread and "may have more links" in local.why(pages[unread[0]])["detail"]
+
+
+def test_a_query_names_a_file_unless_two_give_the_same(local, site):
+    site.route("/list.js", lambda request: Reply(menu(f"/{request.query['c']}.html"), 200, {}, JS))
+    site.add("/top.js", "document.write('<script src=/menu.js><\\/script>')", content_type=JS)
+    site.add("/menu.js", menu("/10.html"), content_type=JS)
+    pages = {
+        site.add(f"/{n}.html", including(f"/list.js?c={n + 1}", f"/top.js?t={n}", text=words(n)))
+        for n in range(8)
+    }
+    pages |= {site.page(f"/{n}.html", words(n)) for n in (8, 10)}
+    local.crawl("webpage", seeds=site.url("/0.html"), scope="host")
+    assert local.stored() == pages
+    assert sum("/top.js" in path for path in site.fetched()) == 2
+
+
+def test_a_files_relative_menu_ends_on_a_site_that_answers_every_path(local, site):
+    site.add("/top.js", menu("about/index.html", "news/index.html"), content_type=JS)
+    site.fallback = lambda request: Reply(including("/top.js"))
+    local.crawl("webpage", seeds=site.url("/"), limit=200)
+    assert len(site.log) < 30
+
+
+@pytest.mark.parametrize(("status", "requests"), [(500, 6), (503, 2)])
+def test_a_host_whose_files_fail_is_soon_left_alone(local, site, status, requests):
+    sources = [site.add(f"/{one}.js", "", status=status) for one in "abcdefgh"]
+    one = site.page("/one.html", words(1))
+    seed = site.add("/", including(*sources, text=f"<a href={one}>One</a>"))
+    local.crawl("webpage", seeds=seed)
+    assert local.stored() == {seed, one}
+    assert sum(count for path, count in site.fetched().items() if path[-2:] == "js") == requests
 
 
 def test_a_file_that_fails_is_reported_and_asked_for_again(local, site):
@@ -91,15 +121,29 @@ def test_a_file_that_fails_is_reported_and_asked_for_again(local, site):
     assert local.stored() == {seed, one} and "may lack" not in ran.text
 
 
-def test_an_update_finds_a_new_link_in_the_file_of_an_unchanged_page(local, site):
+@pytest.mark.parametrize(("before", "refresh"), [(1, "due"), (0, "all")])
+def test_an_update_finds_a_new_link_in_the_file_of_an_unchanged_page(local, site, before, refresh):
     news = site.add("/news.html", including("/news.js"), etag=True)
     seed = site.page("/", "Home", [news], etag=True)
     one, two = (site.page(f"/{n}.html", words(n)) for n in (1, 2))
-    site.add("/news.js", menu(one), content_type=JS)
+    site.add("/news.js", menu(one) * before, content_type=JS)
     local.crawl("webpage", seeds=seed)
     site.add("/news.js", menu(one, two), content_type=JS)
-    local.crawl("webpage", seeds=seed)
+    local.crawl("webpage", seeds=seed, refresh=refresh)
     assert local.stored() == {seed, news, one, two}
+
+
+class OnlyPages:
+    def process_response(self, request, response):
+        assert not request.url.endswith(".js")
+        return response
+
+
+def test_a_middleware_that_fails_on_a_file_does_not_cost_the_page(local, site):
+    seed = site.add("/", including("/a.js"))
+    setting = json.dumps({f"{__name__}.OnlyPages": 100})
+    ran = local.crawl("webpage", "-s", f"DOWNLOADER_MIDDLEWARES={setting}", seeds=seed, ok=False)
+    assert local.stored() == {seed} and "1 page(s) may lack links" in ran.text
 
 
 def test_a_stop_while_a_file_is_awaited_loses_no_link(netres, site):
