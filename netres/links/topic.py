@@ -126,7 +126,7 @@ class Topic:
         words = " | ".join(anchors)
         score = _ANCHOR if self._count(words) else _ANCHOR_STEM * self._stems.found(words)
         if scent.hits:
-            most = _CONTEXT_BUDGET // (len(scent.page.text) * len(scent.page.links))
+            most = _CONTEXT_BUDGET // (len(scent.page.text) * max(1, len(scent.page.links)))
             contexts = dict.fromkeys(mention.context for mention in islice(mentions, most))
             if around := self._count(" | ".join(contexts)):
                 # Where the keywords are everywhere, being near one says less.
