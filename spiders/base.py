@@ -88,7 +88,8 @@ class Collector(NetresSpider):
         yield Links(select(page.links + routes), page, rank, data)
         rules = self.link_rules.rules
         goes_on = rules.depth is None or task_of(response).depth < rules.depth
-        if page.scripts and goes_on and not (rules.archive or "rendered" in response.flags):
+        may_gain = "rendered" not in response.flags or page.has_handlers  # a browser clicks nothing
+        if page.scripts and goes_on and may_gain and not rules.archive:
             yield ScriptsWanted(page)
         if page.guessed_links:
             guessed = data._replace(guessed=True)

@@ -36,11 +36,11 @@ _TRIES = 2
 # and a request for a rest take time, and so count for more than an error does.
 _MOST_STRIKES, _STRIKES_IF_SLOW = 6, 3
 _MOST_USELESS = 20  # in a row, of the files whose names differ only in numbers
-_LONGEST_BLANK = 200  # bytes. Two files that only say "nothing yet" may be two files
 _CACHED_BYTES = 8 << 20  # of code, which takes several times as much once it is read
 _ENTRY_BYTES = 100
 _SECONDS, _SECONDS_IF_FAILED = 3600, 600
 _NUMBER = re.compile(r"[0-9a-f]*\d[0-9a-f]*")
+_STAMP = re.compile(r"[0-9a-f]{8,}")  # a time, a random number or a hash
 _MARKUP = re.compile(r"\s*<(?!!--)")  # a not-found page with status 200
 
 
@@ -66,7 +66,8 @@ class ScriptFiles:
             if at == _MOST_FILES:
                 remarks.add(GUESSES_CUT)
                 break
-            known = self._cache.get(url.href) or self._cache.get(_of_any_query(url))
+            known = self._cache.get(url.href) or self._cache.get(_unstamped(url))
+            is_first = not known and url.href not in self._fetching
             fetched = known or await self._fetch(url, page, request)
             if fetched is None:
                 detail = say("stopped_at_scripts", "the worker stopped before it had its scripts")
@@ -75,7 +76,7 @@ class ScriptFiles:
             # A 304 says nothing of the page's files, so an update reads one page of each in full.
             if fetched.remark == SCRIPT_UNREAD:
                 result.read_in_full_next_time(is_due=True)
-            elif fetched.file and not known:
+            elif fetched.file and is_first:
                 result.read_in_full_next_time(is_due=fetched.file.has_links)
             if fetched.file:
                 files.append(fetched.file)
@@ -123,12 +124,12 @@ class ScriptFiles:
         self._numbers.put(_series(url), useless, _ENTRY_BYTES, _SECONDS)
 
         key: object = url.href
-        if url.query and (is_useful or len(body) > _LONGEST_BLANK):
-            # If two queries give one file, they are only its version or a number against caching.
+        if _STAMP.search(url.query):
+            # If two give one file, they are only there against caching.
             digest = xxh3_64_intdigest(body)
-            key = _of_any_query(url) if self._numbers.get(_of_any_query(url)) == digest else key
-            self._numbers.put(_of_any_query(url), digest, _ENTRY_BYTES, _SECONDS)
-        size = _ENTRY_BYTES + (len(body) if is_useful else len(body) // 50)
+            key = _unstamped(url) if self._numbers.get(_unstamped(url)) == digest else key
+            self._numbers.put(_unstamped(url), digest, _ENTRY_BYTES, _SECONDS)
+        size = _ENTRY_BYTES + (file.size if file else 0)
         self._cache.put(key, fetched := _Fetched(file), size, _SECONDS)
         return fetched
 
@@ -170,8 +171,8 @@ class ScriptFiles:
             task.cancel()
 
 
-def _of_any_query(url: Url) -> tuple[str, ...]:
-    return "any query", url.origin, url.path
+def _unstamped(url: Url) -> tuple[str, ...]:
+    return "unstamped", url.origin, url.path, _STAMP.sub("", url.query)
 
 
 def _series(url: Url) -> tuple[str, ...]:

@@ -113,6 +113,10 @@ class Page:
         hrefs = (one.node.attr("src") for one in self.scripts if not one.code and one.is_program)
         return [href.strip() for href in hrefs if href]
 
+    @property
+    def has_handlers(self) -> bool:
+        return Hint.CLICK in self._hints or bool(self._links.written_as("javascript:"))
+
     def add_script_files(self, files: Sequence[ScriptFile]) -> None:
         """From now on its guessed links include those that these files give it."""
         self._script_files = files
@@ -242,7 +246,7 @@ class Page:
         if size_of(anchor) < A_CLAUSE:
             return False
         own = OwnPart(self._parsed)
-        return (anchor in self.title or anchor == own.heading) and size_of(own.prose) > A_NOTICE
+        return (own.heading or self.title).startswith(anchor) and size_of(own.prose) > A_NOTICE
 
     @cached_property
     def is_captcha_gate(self) -> bool:

@@ -13,6 +13,7 @@ from netres.model.urls import Url
 
 __all__ = ["FileReader"]
 
+_NAME = re.compile(r"[\w$.]+")
 _ASSIGNED = re.compile(r"(?<![\w$.])(?:window\.)?([\w$]++)\s*+=(?!=)")
 
 
@@ -35,23 +36,26 @@ class FileReader(ScriptReader):
         for file in self._files:
             interpreter.variables |= file.variables
             interpreter.calls += file.pager_calls
-            self._of_files += file.links(base)
             self.is_cut |= file.is_cut
-        if not (self._leading or any(file.code for file in self._files)):
-            return
-        known = interpreter.functions
-        for code in programs:
-            assigned = set(_ASSIGNED.findall(code))
-            if self._calls_a_file(code) or any(assigned & file.uses for file in self._files):
-                self.read(code)
-        self._leading |= interpreter.functions.keys() - known.keys()
+        if self._leading or any(file.code for file in self._files):
+            self._read_scripts(programs)
         for file in self._files:
+            self._of_files += file.links(base, self)
             if loading := file.loaded_with(interpreter.variables):
                 self._of_files += [one for one in loading.guesses if one[1]]
                 interpreter.calls += loading.pager_calls
             if _has_holder(page, file):
                 self._drawn.interpreter.variables |= interpreter.variables
                 self._drawn.read(file.code)
+
+    def _read_scripts(self, programs: Sequence[str]) -> None:
+        known = self.interpreter.functions
+        for code in programs:
+            assigned = set(_ASSIGNED.findall(code))
+            names_a_function = not self._leading.isdisjoint(_NAME.findall(code))
+            if names_a_function or any(assigned & file.uses for file in self._files):
+                self.read(code)
+        self._leading |= self.interpreter.functions.keys() - known.keys()
 
     def written(self) -> Iterator[Guess]:
         yield from self._of_files
@@ -65,11 +69,8 @@ class FileReader(ScriptReader):
     def in_handler(
         self, node: Element, code: str, choices: list[str] | None = None
     ) -> Iterator[Guess]:
-        if self._calls_a_file(code):
+        if self._leading and not self._leading.isdisjoint(called_names(code)):
             yield from super().in_handler(node, code, choices)
-
-    def _calls_a_file(self, code: str) -> bool:
-        return bool(self._leading) and not self._leading.isdisjoint(called_names(code))
 
 
 def _has_holder(page: Parsed, file: ScriptFile) -> bool:

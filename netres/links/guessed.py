@@ -22,16 +22,14 @@ from netres.links.href_shapes import (
     names_something,
     quoted_documents,
     viewed_files,
-    votes_among,
 )
 from netres.links.javascript import MOST_VALUES, UNKNOWN
-from netres.links.labels import label
 from netres.links.pager_widgets import WIDGET_CALL
 from netres.links.script_files import ScriptFile
 from netres.links.script_links import Guess, ScriptReader
 from netres.links.stated import Links, embedded
-from netres.links.suffixes import DOWNLOAD
 from netres.links.turning import PageForm
+from netres.links.votes import votes_among
 from netres.model.item_ids import as_item, told_apart
 from netres.model.urls import Url
 
@@ -124,10 +122,8 @@ class Guesses:
         for reader in self._readers:
             for href in reader.interpreter.confirmed:
                 self._note(self._resolve(href), Caution.CONFIRM)
-            for down, up in (map(self._resolve, pair) for pair in votes_among(reader.built)):
-                if down and not any(DOWNLOAD.search(label(n).lower()) for n in found.get(down, ())):
-                    self._note(down, Caution.VOTE)
-                    self._note(up, Caution.VOTE)
+            for href in votes_among({k: found[url] for k, url in hrefs.items()}, reader.built):
+                self._note(self._resolve(href), Caution.VOTE)
             # Most long loops make no links.
             lacks_values = reader.interpreter.has_cut_values and len(found) >= MOST_VALUES
             self._is_cut |= reader.is_cut or reader.interpreter.has_stopped or lacks_values
@@ -154,8 +150,7 @@ class Guesses:
     def redirect(self) -> tuple[int, str] | None:
         """Returns the seconds and the href, if loading the page always leads on to one place."""
         found = [one for _, findings in self._reader.findings for one in findings.redirects]
-        body = self._page.document.find("body")
-        if body and (code := body.attr("onload")):
+        if code := self._onload:
             found += self._reader.interpreter.read(code).redirects
         if len({href for _, href in found}) != 1 or not is_url(found[0][1]):
             return None
@@ -191,6 +186,11 @@ class Guesses:
                 reader.read(code)
         return reader
 
+    @property
+    def _onload(self) -> str:
+        body = self._page.document.find("body")
+        return (body.attr("onload") if body else None) or ""
+
     @cached_property
     def _programs(self) -> list[str]:
         return [one.code for one in self._scripts if one.is_program and not one.is_library]
@@ -201,7 +201,7 @@ class Guesses:
         if not self._files:
             return [self._reader]
         with_files = FileReader(self._files, self._markup.asks, self._turned)
-        with_files.read_page(self._page, self._programs, self._links.base)
+        with_files.read_page(self._page, [*self._programs, self._onload], self._links.base)
         return [self._reader, with_files]
 
     def _in_data(self) -> Iterator[Guess]:

@@ -3,7 +3,7 @@
 import re
 from base64 import urlsafe_b64decode
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import parse_qsl
 
@@ -23,7 +23,6 @@ QUOTED_DOCUMENT = re.compile(rf"""{_DOCUMENT}(?:[?#][^"'\s<>]{{0,500}}+)?(?=\\?[
 _VIEWER = re.compile(r"view|pdf|embed|play|reader", re.IGNORECASE)
 _HTTP_IN_BASE64 = "aHR0c"
 LEAST_IN_A_MENU = 3
-_DOWN = re.compile(r"down(?=\.\w+\?)", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
 # The whole name of a program or of its action, with nothing after it but an id or a query.
 _DOWNLOADER = re.compile(
@@ -43,7 +42,7 @@ def menu_pages(strings: list[str], sent: list[str]) -> list[str]:
     return [
         one
         for one in pages
-        if _STATIC_PAGE.search(one) or kinds[_NUMBER.sub("", one)] >= LEAST_IN_A_MENU
+        if is_static_page(one) or kinds[_NUMBER.sub("", one)] >= LEAST_IN_A_MENU
     ]
 
 
@@ -97,11 +96,8 @@ def names_download(text: str) -> bool:
     return bool(is_one) and names_something(text)
 
 
-def votes_among(built: Collection[str]) -> list[tuple[str, str]]:
-    """Returns pairs such as down.php?id=7 and up.php?id=7, which take votes."""
-    downs = [one for one in built if _DOWN.search(one)]
-    lowered = {one.lower(): one for one in built} if downs else {}
-    return [(one, up) for one in downs if (up := lowered.get(_DOWN.sub("up", one).lower()))]
+def is_static_page(text: str) -> bool:
+    return names_page(text) and _STATIC_PAGE.search(text) is not None
 
 
 def names_page(text: str) -> bool:

@@ -6,12 +6,12 @@ has a list of possible values, since a loop or a menu gives many; any other part
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import NamedTuple, TypeVar
 
 from netres.links.jstokens import is_name, string_of, tokenize
 
-__all__ = ["MOST_VALUES", "UNKNOWN", "Findings", "Interpreter", "Variables", "is_request"]
+__all__ = ["MOST_VALUES", "UNKNOWN", "Findings", "Interpreter", "Variables"]
 
 UNKNOWN = "\0"  # no page's text has it
 
@@ -28,8 +28,9 @@ _LOCATION = re.compile(rf"{_WINDOW}location(?:\.href)?")
 _GOES = re.compile(rf"{_WINDOW}(?:location\.(?:assign|replace)|navigate)")
 _OPENS = re.compile(rf"{_WINDOW}(?:open|showModalDialog)")
 _AT_LOAD = re.compile(
-    r"\$|jQuery|.*\b(?:ready|addEventListener|attachEvent|setTimeout|setInterval)"
+    r"\$|jQuery|.*\b(?:ready|addEventListener|attachEvent|setTimeout|setInterval|on|bind)"
 )
+_LOADS_MODULES = ("layui.use", "seajs.use", "require")  # and then runs its last argument
 _LOAD_EVENTS = ("load", "onload", "DOMContentLoaded")
 _KEEPS_ITS_ARGUMENT = frozenset({"encodeURI", "decodeURI", "unescape", "String", "parseInt"})
 # Their arguments are sent to a server or a counter, and are no pages.
@@ -39,6 +40,7 @@ _SENDS = re.compile(
 _GETS = re.compile(r"\.(?:get|load|getScript)$")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _BRANCHES = frozenset({"if", "else", "switch", "while", "catch"})
+_BEFORE_A_BLOCK = _BRANCHES | {"function", "with"}  # any other name(a, b) { starts a method
 _OTHER_OPERATORS = frozenset({"*", "/", "%", "==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
 
@@ -76,11 +78,6 @@ def _is_known(value: str | int | _Function) -> bool:
     return isinstance(value, int) or (isinstance(value, str) and UNKNOWN not in value)
 
 
-def is_request(function: str) -> bool:
-    """Says whether a call of this name asks a server for something in the background."""
-    return bool(_SENDS.search(function) or _GETS.search(function))
-
-
 class Interpreter:
     """One page's. Variables and functions last from one script to the next."""
 
@@ -112,6 +109,8 @@ class Interpreter:
         self._running: set[int] = set()
         self.has_stopped |= len(self._tokens) >= self._steps
         try:
+            if self._only_what_runs:
+                self._hoist()
             self._sequence("")
         except _ExhaustedError:
             self.has_stopped = True
@@ -122,6 +121,14 @@ class Interpreter:
         """Returns the functions that have been defined, each with its number of parameters."""
         firsts = ((name, values[0]) for name, values in self.variables.items())
         return {name: len(one.parameters) for name, one in firsts if isinstance(one, _Function)}
+
+    def _hoist(self) -> None:
+        """A function may be called above its definition."""
+        for at, (token, after) in enumerate(pairwise(self._tokens)):
+            if token == "function" and is_name(after):
+                self._at = at + 1
+                self._function()
+        self._at = 0
 
     def _peek(self, ahead: int = 0) -> str:
         try:
@@ -157,14 +164,24 @@ class Interpreter:
             self._is_sure &= token not in _BRANCHES
             if token == "for" and self._peek(1) == "(":
                 self._loop()
-            elif owner and (self._peek(1), self._peek(2)) == (":", "function"):
-                self._at += 3
+            elif closer == "}" and (length := self._method_head(owner)):
+                self._at += length
                 self.variables[f"{owner}.{token}"] = [self._function()._replace(is_wrapper=True)]
             else:
                 found.append(values := self._expression())
                 self._keep(values)
         self._is_sure = was_sure
         return found
+
+    def _method_head(self, owner: str) -> int:
+        """Returns how many tokens come before the "(" of a method that starts here, or 0."""
+        name, ahead = self._peek(), self._tokens[self._at + 1 : self._at + 30]
+        if owner and ahead[:2] == [":", "function"]:
+            return 3
+        if ahead[:1] != ["("] or ")" not in ahead or name in _BEFORE_A_BLOCK or not is_name(name):
+            return 0
+        end = ahead.index(")")
+        return int(ahead[end + 1 : end + 2] == ["{"] and "(" not in ahead[1:end])
 
     def _keep(self, values: _Values) -> None:
         strings = [one for one in values if isinstance(one, str) and one != UNKNOWN]
@@ -309,7 +326,7 @@ class Interpreter:
             elif after == "[":
                 self._sequence("]")
                 values = [UNKNOWN]
-            else:
+            elif after not in (".call", ".apply"):
                 token, values = after, self._choices if after.endswith(".value") else [UNKNOWN]
             if ahead.startswith(("'", '"')):
                 field = string_of(ahead).lstrip("#")
@@ -413,6 +430,8 @@ class Interpreter:
             return first
         elif name.endswith(".val") and not arguments:
             return self._choices
+        elif name in _LOADS_MODULES or (name == ".load" and isinstance(first[0], _Function)):
+            self._run_later(name, arguments[-1:] or [first])
         elif name == "eval" or _AT_LOAD.fullmatch(name):
             self._run_later(name, arguments or [first])
         elif self._sends(name, first[0]):
@@ -425,9 +444,9 @@ class Interpreter:
 
     def _sends(self, name: str, first: str | int | _Function) -> bool:
         method = first.upper() if name.endswith(".open") and isinstance(first, str) else ""
-        if self._only_what_runs:
-            return is_request(name) or method in ("GET", "POST")
-        return bool(_SENDS.search(name)) or method == "POST"
+        if _SENDS.search(name) or method == "POST":
+            return True
+        return self._only_what_runs and bool(method == "GET" or _GETS.search(name))
 
     def _run_later(self, name: str, arguments: list[_Values]) -> None:
         """Runs the callback of a timer, or of the page's loading."""

@@ -5,13 +5,14 @@ build its links from a page's variables. `file_reader.py` applies it to a page.
 """
 
 import re
+from collections.abc import Sequence
 from itertools import islice
 
 from turbohtml import Element
 
 from netres.html.dom import Script
 from netres.links.cautions import Cautions
-from netres.links.href_shapes import is_url, names_something, quoted_documents
+from netres.links.href_shapes import is_static_page, is_url, names_something, quoted_documents
 from netres.links.javascript import UNKNOWN, Variables
 from netres.links.jstokens import tokenize
 from netres.links.pager_widgets import WIDGET_CALL, read_widget
@@ -25,12 +26,12 @@ __all__ = ["ScriptFile"]
 _LIBRARY_FUNCTIONS = 200
 _LONGEST_TO_REREAD = 30_000  # characters
 _MOST_TOKENS = 400_000
+_LONGEST_VALUE = 200  # of a variable that is kept for the pages
 _MOST_FOLDERS = 5
 _NAME = re.compile(r"[\w$]+")
 _SELECTOR = re.compile(r"""['"][#.]?([A-Za-z][\w-]{0,40}+)['"]""")
 _IS_ROOTED = re.compile(r"\s*(?:/|https?:)", re.IGNORECASE)
 _INCLUDED = re.compile(r"""<script\s[^<>]{0,200}?src\s*=\s*["']?([^\s"'<>\0]++)(?!\0)""", re.I)
-_LOADED = re.compile(r"""\.load\(\s*["']([^\s"'?]++)(?<=[ml])["' ]""")  # $('#top').load('top.htm')
 
 
 class Loading:
@@ -50,20 +51,24 @@ class Loading:
 
 class ScriptFile:
     def __init__(self, url: Url, code: str) -> None:
-        self._url = url
+        self._url, size = url, len(code)
         self._folders: set[str] = set()  # the first few whose pages have included it
         self._mentioned: list[Guess] = [(href, None) for href in quoted_documents(code)]
         if code.count("function") + code.count("=>") >= _LIBRARY_FUNCTIONS:
             code = ""
-        self._mentioned += menu_entries(tokenize(code, _MOST_TOKENS))
-        self._mentioned += [(one, None) for one in _LOADED.findall(code) if names_something(one)]
+        self._menu = menu_entries(tokenize(code, _MOST_TOKENS))
 
         cautions = Cautions([Script(Element("script"), code)])
         loading = Loading(code, cautions, {})
         reader, interpreter = loading.reader, loading.reader.interpreter
         self._written, self.pager_calls = loading.guesses, loading.pager_calls
         self.includes = _INCLUDED.findall("".join(reader.findings[0][1].strings))  # further files
-        self.is_cut = reader.is_cut or interpreter.has_stopped
+        self._mentioned += self._entries_built_by(reader)
+        # $('#top').load('top.htm') shows a part that has the menu.
+        parts = (given[0][0] for name, given in interpreter.calls if name == ".load" and given)
+        self._mentioned += [
+            (one, None) for one in parts if type(one) is str and is_static_page(one)
+        ]
 
         can_reread = len(code) <= _LONGEST_TO_REREAD
         # The variables, and the elements for a pager, with which it may give a page more links.
@@ -74,12 +79,19 @@ class ScriptFile:
 
         functions = interpreter.functions
         self.asking = set(filter(cautions.asks, functions))
-        self.leading = {name for name, size in functions.items() if _leads(reader, name, size)}
-        self.variables = loading.variables
-        if not self.leading:  # each function holds all the file's tokens
-            self.variables = {k: v for k, v in self.variables.items() if k not in functions}
+        self.leading = {name for name, count in functions.items() if _leads(reader, name, count)}
+        self.is_cut = reader.is_cut or interpreter.has_stopped
+        self.variables = {
+            name: values
+            for name, values in loading.variables.items()
+            # Each function holds all the file's tokens.
+            if (self.leading if name in functions else _is_short(values))
+        }
         names = _NAME.findall(code) if self.leading or self.code else ()
-        self.uses = set(names) - self.variables.keys()  # a page may give these a value
+        self.uses = set(names) - functions.keys()  # a page may give these a value
+        self._menu = self._menu if self.leading else []
+        # About what it holds in memory, in characters of code.
+        self.size = size if self.is_useful else _LONGEST_VALUE * len(self.variables)
 
     @property
     def has_links(self) -> bool:
@@ -89,8 +101,9 @@ class ScriptFile:
     def is_useful(self) -> bool:
         return self.has_links or bool(self.leading or self.code or self.includes)
 
-    def links(self, base: Url) -> list[Guess]:
-        """Returns its own links, for a page whose relative links start from `base`.
+    def links(self, base: Url, page: ScriptReader) -> list[Guess]:
+        """Returns its own links, for a page whose relative links start from `base`. `page` has
+        read that page's scripts, which may have built the file's menu.
 
         A relative address that it writes as no link cannot be meant for every folder of a large
         site. So it is tried above the file, and in the first few other folders.
@@ -102,9 +115,16 @@ class ScriptFile:
         is_tried = is_above or folder in self._folders
         links = [one for one in self._written if one[1]]
         others = [*(one for one in self._written if not one[1]), *self._mentioned]
+        others += self._entries_built_by(page)
         return links + [
             one for one in others if _IS_ROOTED.match(one[0]) or (is_tried and one[0][0] != "?")
         ]
+
+    def _entries_built_by(self, reader: ScriptReader) -> list[Guess]:
+        """An entry counts if code that ran has it, and neither sends it nor asks first."""
+        built = {one for _, findings in reader.findings for one in findings.strings}
+        built -= reader.interpreter.confirmed
+        return [one for one in self._menu if one[0] in built]
 
     def loaded_with(self, variables: Variables) -> Loading | None:
         """Reads it again, if it needs some of these. Most pages give it what the last one did."""
@@ -115,6 +135,11 @@ class ScriptFile:
             cautions = Cautions([Script(Element("script"), self.code)])
             last = self._last = given, Loading(self.code, cautions, given)
         return last[1]
+
+
+def _is_short(values: Sequence[object]) -> bool:
+    texts = [one for one in values if isinstance(one, str | int)]
+    return len(texts) == len(values) and sum(len(str(one)) for one in texts) <= _LONGEST_VALUE
 
 
 def _leads(reader: ScriptReader, function: str, parameters: int) -> bool:

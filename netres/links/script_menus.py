@@ -9,8 +9,13 @@ from collections.abc import Iterator, Sequence
 
 from turbohtml import Element, Text
 
-from netres.links.href_shapes import LEAST_IN_A_MENU, is_url, names_page, names_something
-from netres.links.javascript import is_request
+from netres.links.href_shapes import (
+    LEAST_IN_A_MENU,
+    is_url,
+    names_document,
+    names_page,
+    names_something,
+)
 from netres.links.jstokens import string_of
 from netres.links.script_links import Guess
 
@@ -24,37 +29,35 @@ def menu_entries(tokens: Sequence[str]) -> list[Guess]:
     """Returns each entry's address, with its label as a link's text."""
     entries: dict[str, str] = {}
     for strings, is_list in _groups(tokens):
-        hrefs = [one for one in strings if is_url(one) and names_something(one)]
+        hrefs = list(filter(_may_be_entry, strings))
         others = [one for one in strings if one.strip() and not names_something(one)]
         if any(map(_OF_A_REQUEST.fullmatch, others)):
             continue
         labels = [one for one in others if len(one) <= _LONGEST_LABEL and not one.isdigit()]
-        if labels and len(hrefs) == 1 and not _is_an_asset(hrefs[0]):
+        if labels and len(hrefs) == 1:
             entries[hrefs[0]] = labels[0]
-        elif labels or is_list:
+        elif is_list:
             entries |= {one: "" for one in hrefs if names_page(one) and one not in entries}
     if len(entries) < LEAST_IN_A_MENU:
         return []
     return [(href, Element("a", children=[Text(label)])) for href, label in entries.items()]
 
 
-def _is_an_asset(href: str) -> bool:
-    return "." in href.partition("?")[0].rpartition("/")[2] and not names_page(href)
+def _may_be_entry(text: str) -> bool:
+    """It is no picture or the like."""
+    is_bare = "." not in text.partition("?")[0].rpartition("/")[2] and names_something(text)
+    return is_url(text) and (is_bare or names_page(text) or names_document(text))
 
 
 def _groups(tokens: Sequence[str]) -> Iterator[tuple[list[str], bool]]:
     """Yields the strings that are members of each call, object or list, and if it is a list."""
-    # For each open bracket: its strings, and whether a request is made of them.
     opened: list[tuple[list[str], bool]] = [([], False)]
     padded = ["", "", *tokens, ""]
     for far, before, token, after in zip(padded, padded[1:], tokens, padded[3:], strict=False):
         if token in ("(", "[", "{"):
-            is_sent = is_request(before) if token == "(" else before == "(" and opened[-1][1]
-            opened.append(([], is_sent))
+            opened.append(([], token == "[" or before == "Array"))
         elif token in (")", "]", "}") and len(opened) > 1:
-            strings, is_sent = opened.pop()
-            if strings and not is_sent:
-                yield strings, token == "]"
+            yield opened.pop()
         elif token[0] in "'\"":
             if before in ("(", "[", ",", ":") and after in (",", ")", "]", "}"):
                 opened[-1][0].append(string_of(token))

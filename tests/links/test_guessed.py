@@ -387,7 +387,8 @@ def test_menus_that_a_script_builds(html, expected):
     ("label", "other", "is_refused"),
     [
         *((one, "up.jsp?id=8", False) for one in ("PDF", "课件", "第一周", "", "反对浪费")),
-        *((one, "", True) for one in ("踩", "踩一下", "踩(12)", "Dislike 3", "反对")),
+        *((one, "", True) for one in ("踩", "踩一下", "踩(12)", "Dislike 3", "反对", "👎")),
+        ("<i class='fa fa-thumbs-o-down'></i>", "", True),
         ("讲义下载", "up.jsp?id=7", False),
         ("", "up.jsp?id=7", True),
         ("Not at all helpful", "Up.jsp?id=7", True),
@@ -409,3 +410,10 @@ def test_methods_and_arrows_are_called_and_may_still_hand_a_page_on(code):
     opens, hands_on = (script(code % one) for one in ("open('v' + n)", "location = {content: n}"))
     assert guessed(f'{opens}<b onclick="A.go(7)">') == "v7"
     assert guessed(f"{hands_on}<b onclick=\"A.go('v.asp?id=7')\">") == "v.asp?id=7"
+
+
+@pytest.mark.parametrize("form", ["new Vue({methods: {go() { %s }}})", "class A { go(n) { %s } }"])
+@pytest.mark.parametrize("body", ["Nav.to()", "location = 'w.htm'"])
+def test_a_method_that_nothing_calls_is_no_redirect(form, body):
+    found = page(script("var Nav = {to: function () { location = 'w.htm' }};" + form % body))
+    assert (found.refresh, short(found.guessed_links)) == (None, ["w.htm"])

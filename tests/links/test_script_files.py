@@ -5,6 +5,7 @@ from netres.model.urls import parse
 from tests.links.test_guessed import page, script, short
 
 SHOW = "function show(id) { window.open('lab.jsp?id=' + id) }"
+MENU = "function menu() { document.write('<a href=a.htm>A</a>') }"
 WRITES_PAGES = (
     "for (var i = 2; i <= total; i++) document.write('<a href=list_' + i + '.htm>x</a>');"
 )
@@ -35,6 +36,28 @@ def with_files(html, *codes, path="index.html"):
         ("", [entries("d.add(1, 0, '{0}', '{0}.asp', '', 'main', 'i.gif');")], "a.asp b.asp c.asp"),
         ("", [entries("add(['{0}', '/n/{0}/']);")], "/n/a/ /n/b/ /n/c/"),
         ("", [entries("links[0] = '{0}.htm';")], "a.htm b.htm c.htm"),
+        ("", ["var pages = new Array('a.htm', 'b.htm', 'c.htm')"], "a.htm b.htm c.htm"),
+        *(
+            ("", [f"{call}; {MENU}"], "a.htm")
+            for call in (
+                *("menu()", "$(function () { menu() })", "window.onload = menu"),
+                *("$(window).load(menu)", "$(window).on('load', menu)", "layui.use(['a'], menu)"),
+                "(function () { menu() }).call(this)",
+            )
+        ),
+        ("<body onload='menu()'>", [MENU], "a.htm"),
+        (script("window.onload = menu"), [MENU], "a.htm"),
+        (
+            script("tree()"),
+            ["function tree() {" + entries("d.add('{0}', '{0}.asp');") + "}"],
+            "a.asp b.asp c.asp",
+        ),
+        (
+            script("root = '/app'") + "<b onclick='go(7)'>",
+            ["var root = root || ''; function go(n) { open(root + '/v/' + n) }"],
+            "/app/v/7",
+        ),
+        ("<b onclick='A.go(7)'>", ["var A = {go(n) { open('v' + n) }}"], "v7"),
         ("", ["var pages = ['a.htm', 'b.htm', 'c.htm']"], "a.htm b.htm c.htm"),
         ("", ["$(function () { $('#n').html('<a href=a.htm>A</a>') })"], "a.htm"),
         ("", ["var week = [{title: 'One', file: '/f/1.pdf'}]"], "/f/1.pdf"),
@@ -84,6 +107,12 @@ def test_what_files_give_a_page(html, codes, expected):
         "const other = () => open('/admin/init.html');",
         "function other() { alert('<a href=help.html>Help</a>') }",
         "$('b').click(function () { location = 'op.asp?id=7' })",
+        "new Vue({methods: {sign() { location = '/sign.php' }}})",
+        "class Cart { empty(all) { location = '/empty.php' } }",
+        "$('b').on('click', function () { location = 'op.asp?id=7' })",
+        "function other() { $('#r').load('/daka.html') }",
+        entries("function {0}() {{ var o = {{url: '/{0}.php', note: 'Done'}}; $.ajax(o) }}"),
+        "var api = {name: 'site', a: '/a.html', b: '/b.html', c: '/c.html'}",
         "var api = {a: '/a.html', b: '/b.html', c: '/c.html'}",
         entries("$.get('/{0}.html', 'id=1');"),
         entries("$.ajax({{url: '/{0}.html', data: 'id=1'}});"),
@@ -148,3 +177,8 @@ def test_a_relative_address_is_tried_in_a_few_folders_unless_the_file_writes_it(
     near = {"/a/help.html", *(f"/a/{n}/help.html" for n in range(5))}
     assert mentioned == near | {"/about.html", "/b.html"}
     assert len(tried("document.write('<a href=help.html>Help</a>')")) == 21
+
+
+def test_a_file_that_leads_nowhere_keeps_none_of_its_data():
+    file = file_of(f"var root = '/app', model = '{'x' * 100_000}'; function f() {{}}")
+    assert file.variables == {"root": ["/app"]} and file.size < 1000

@@ -164,7 +164,7 @@ def test_a_page_about_a_file_is_kept_and_a_notice_in_its_place_is_not(local, sit
 def test_an_article_at_a_files_url_is_kept_if_its_link_promised_it(local, site):
     title = "How to repair a broken thesis.pdf"
     article = site.page("/posts/repair-thesis.pdf", ARTICLE, title=f"{title} - Blog")
-    error = site.page("/files/a.pdf", ARTICLE[::-1], title="Sorry")
+    error = site.page("/files/a.pdf", ARTICLE[::-1], title="Sorry | The notes of week one")
     notice = site.page("/files/b.pdf", "It has been withdrawn.", title="The notes of week two")
     links = [(article, title), (error, "The notes of week one"), (notice, "The notes of week two")]
     seed = site.page("/", "Home", links)

@@ -55,6 +55,16 @@ def test_only_the_sites_own_allowed_files_are_asked_for_and_in_turn(local, site)
     assert min(b.arrived - a.arrived for a, b in pairwise(site.log)) > 0.15
 
 
+def test_the_focused_spider_takes_a_page_whose_only_links_are_in_a_file(local, site):
+    site.add("/a.js", menu("/one.html"), content_type=JS)
+    seed, one = (
+        site.add("/", including("/a.js", text="Algebra")),
+        site.page("/one.html", "Algebra I"),
+    )
+    local.crawl("focused", seeds=seed, keywords="algebra")
+    assert local.stored() == {seed, one}
+
+
 def test_no_file_is_asked_for_where_no_link_is_followed(local, site):
     local.crawl("webpage", seeds=site.add("/", including("/a.js")), depth=0)
     assert "/a.js" not in site.fetched()
@@ -76,12 +86,14 @@ def test_a_file_for_each_page_is_given_up_if_none_leads_anywhere(local, site):
     assert unread and "may have more links" in local.why(pages[unread[0]])["detail"]
 
 
-def test_a_query_names_a_file_unless_two_give_the_same(local, site):
+def test_a_query_names_a_file_unless_it_is_against_caching(local, site):
     site.route("/list.js", lambda request: Reply(menu(f"/{request.query['c']}.html"), 200, {}, JS))
     site.add("/top.js", "document.write('<script src=/menu.js><\\/script>')", content_type=JS)
     site.add("/menu.js", menu("/10.html"), content_type=JS)
     pages = {
-        site.add(f"/{n}.html", including(f"/list.js?c={n + 1}", f"/top.js?t={n}", text=words(n)))
+        site.add(
+            f"/{n}.html", including(f"/list.js?c={n + 1}", f"/top.js?t=170000000{n}", text=words(n))
+        )
         for n in range(8)
     }
     pages |= {site.page(f"/{n}.html", words(n)) for n in (8, 10)}
