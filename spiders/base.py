@@ -84,13 +84,13 @@ class Collector(NetresSpider):
         data: TaskData = NO_DATA,
     ) -> Iterator[Output]:
         """Follow the page's links, and those that its scripts and forms seem to have."""
-        routes = page.routes if "rendered" in response.flags else []
-        yield Links(select(page.links + routes), page, rank, data)
         rules = self.link_rules.rules
         goes_on = rules.depth is None or task_of(response).depth < rules.depth
         may_gain = "rendered" not in response.flags or page.has_handlers  # a browser clicks nothing
         if page.scripts and goes_on and may_gain and not rules.archive:
             yield ScriptsWanted(page)
+        routes = page.routes if "rendered" in response.flags else []
+        yield Links(select(page.links + routes), page, rank, data)
         if page.guessed_links:
             guessed = data._replace(guessed=True)
             yield Links(select(page.guessed_links), page, rank, guessed)

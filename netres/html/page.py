@@ -356,7 +356,7 @@ class Page:
 
     @cached_property
     def _guessed(self) -> Guessed:
-        may_have_any = self._script_files or may_have_guesses(self._parsed, self.url, self._links)
+        may_have_any = may_have_guesses(self._parsed, self.url, self._links, self._script_files)
         return self._guesses.find() if may_have_any else NO_GUESSES
 
     @cached_property

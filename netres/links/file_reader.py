@@ -8,7 +8,8 @@ from turbohtml import Element
 from netres.html.dom import Parsed
 from netres.links.jstokens import called_names
 from netres.links.script_files import ScriptFile
-from netres.links.script_links import Guess, ScriptReader, SendsForm
+from netres.links.script_links import Guess, ScriptReader
+from netres.links.turning import PageForms
 from netres.model.urls import Url
 
 __all__ = ["FileReader"]
@@ -21,10 +22,10 @@ class FileReader(ScriptReader):
     """Reads a page's scripts and handlers again, with what its files define."""
 
     def __init__(
-        self, files: Sequence[ScriptFile], asks: Callable[[str], bool], sends_form: SendsForm
+        self, files: Sequence[ScriptFile], asks: Callable[[str], bool], forms: PageForms
     ) -> None:
         asking = {name for file in files for name in file.asking}
-        super().__init__(lambda name: name in asking or asks(name), sends_form, in_files=True)
+        super().__init__(lambda name: name in asking or asks(name), forms, in_files=True)
         self._files = files
         self._leading = {name for file in files for name in file.leading}
         self._of_files: list[Guess] = []

@@ -28,7 +28,7 @@ from netres.links.pager_widgets import WIDGET_CALL
 from netres.links.script_files import ScriptFile
 from netres.links.script_links import Guess, ScriptReader
 from netres.links.stated import Links, embedded
-from netres.links.turning import PageForm
+from netres.links.turning import PageForms
 from netres.links.votes import votes_among
 from netres.model.item_ids import as_item, told_apart
 from netres.model.urls import Url
@@ -80,7 +80,9 @@ class Guessed(NamedTuple):
 NO_GUESSES = Guessed({}, is_cut=False)
 
 
-def may_have_guesses(page: Parsed, url: Url, links: Links) -> bool:
+def may_have_guesses(
+    page: Parsed, url: Url, links: Links, files: Sequence[ScriptFile] = ()
+) -> bool:
     """Rules out a page with none of the idioms, at a small part of the cost of looking for each."""
     elements = page.elements
     return bool(
@@ -90,6 +92,8 @@ def may_have_guesses(page: Parsed, url: Url, links: Links) -> bool:
         or any(is_fixed(form) or _file_of(form) for form in elements["form"])
         or links.written_as("javascript:")
         or _viewers(url, links)
+        or any(file.has_links or file.code for file in files)
+        or (files and _onload(page))
     )
 
 
@@ -106,7 +110,8 @@ class Guesses:
         self.cautions: dict[bytes, Caution] = {}  # by a guess's key, once `find` has run
         self._page, self._url, self._encoding, self._links = page, url, encoding, links
         self._markup, self._files = cautions, files
-        self._is_cut = self._has_closed_pager = False
+        self._forms = PageForms(page.elements["form"], url, encoding)
+        self._is_cut = False
 
     def find(self) -> Guessed:
         found: dict[Url, list[Element]] = {}
@@ -127,9 +132,11 @@ class Guesses:
             # Most long loops make no links.
             lacks_values = reader.interpreter.has_cut_values and len(found) >= MOST_VALUES
             self._is_cut |= reader.is_cut or reader.interpreter.has_stopped or lacks_values
-            self._has_closed_pager |= reader.has_closed_pager
+        for href in self._forms.hrefs:
+            self._note(self._resolve(href), Caution.FORM)
+        is_closed = self._forms.has_posted or any(one.has_closed_pager for one in self._readers)
         found = dict(zip(told_apart(list(found), self._url), found.values(), strict=True))
-        return Guessed(found, self._is_cut, self._has_closed_pager, hrefs)
+        return Guessed(found, self._is_cut, is_closed, hrefs)
 
     def _first(self, many: list[_T], most: int = _MOST_ELEMENTS) -> list[_T]:
         self._is_cut |= len(many) > most
@@ -150,7 +157,7 @@ class Guesses:
     def redirect(self) -> tuple[int, str] | None:
         """Returns the seconds and the href, if loading the page always leads on to one place."""
         found = [one for _, findings in self._reader.findings for one in findings.redirects]
-        if code := self._onload:
+        if code := _onload(self._page):
             found += self._reader.interpreter.read(code).redirects
         if len({href for _, href in found}) != 1 or not is_url(found[0][1]):
             return None
@@ -180,16 +187,11 @@ class Guesses:
         """Reads only the scripts that may lead somewhere, since reading one costs far more than
         searching it.
         """
-        reader = ScriptReader(self._markup.asks, self._turned)
+        reader = ScriptReader(self._markup.asks, self._forms)
         for code in self._programs:
             if any(sign.search(code) for sign in _LEADS_SOMEWHERE):
                 reader.read(code)
         return reader
-
-    @property
-    def _onload(self) -> str:
-        body = self._page.document.find("body")
-        return (body.attr("onload") if body else None) or ""
 
     @cached_property
     def _programs(self) -> list[str]:
@@ -200,8 +202,8 @@ class Guesses:
         """The page is also read without its files, so that no file can cost it a link."""
         if not self._files:
             return [self._reader]
-        with_files = FileReader(self._files, self._markup.asks, self._turned)
-        with_files.read_page(self._page, [*self._programs, self._onload], self._links.base)
+        with_files = FileReader(self._files, self._markup.asks, self._forms)
+        with_files.read_page(self._page, [*self._programs, _onload(self._page)], self._links.base)
         return [self._reader, with_files]
 
     def _in_data(self) -> Iterator[Guess]:
@@ -233,21 +235,6 @@ class Guesses:
     ) -> Iterator[Guess]:
         for reader in self._readers:
             yield from reader.in_handler(node, code, choices)
-
-    @cached_property
-    def _page_forms(self) -> list[PageForm]:
-        return [
-            PageForm(one, self._url, self._encoding) for one in self._page.elements["form"][:20]
-        ]
-
-    def _turned(self, node: Element, code: str, filled: dict[str, str]) -> list[str]:
-        """Returns where the form leads that a pager's link sends."""
-        for form in self._page_forms:
-            if href := form.link(node, code, filled):
-                self._has_closed_pager |= form.posts
-                self._note(self._resolve(href), Caution.FORM)
-                return [href]
-        return []
 
     def _in_menus_and_forms(self) -> Iterator[Guess]:
         for select in self._first(self._page.elements["select"]):
@@ -289,6 +276,11 @@ class Guesses:
         for viewer in _viewers(self._url, links):
             link = links.nodes[viewer.key][0] if viewer.key in links.nodes else None
             yield from ((one, link) for one in viewed_files(viewer))
+
+
+def _onload(page: Parsed) -> str:
+    body = page.document.find("body")
+    return (body.attr("onload") if body else None) or ""
 
 
 def _viewers(url: Url, links: Links) -> list[Url]:

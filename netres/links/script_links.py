@@ -18,18 +18,16 @@ from netres.links.javascript import UNKNOWN, Findings, Interpreter
 from netres.links.pager_widgets import next_pages, read_widget
 from netres.links.pagers import find_pagers
 from netres.links.stated import EMBEDS, embedded
-from netres.links.turning import built_links, is_pagers
+from netres.links.turning import PageForms, built_links, is_pagers
 from netres.model.urls import Url
 
-__all__ = ["LINK_MARKUP", "Guess", "ScriptReader", "SendsForm"]
+__all__ = ["LINK_MARKUP", "Guess", "ScriptReader"]
 
 _MOST_TAGS = 50_000  # of what one script writes
 LINK_MARKUP = re.compile(r"<(?:a|area|i?frame|embed|object|option)\s", re.IGNORECASE)
 _GOES_THERE = re.compile(r"(?:javascript:)?[\w.]*(?:location[\w.]*\s*=|open\()")
 
 Guess = tuple[str, Element | None]  # an href, and the element whose words describe it
-# Takes a pager's control, its code and the fields that it fills. Returns where its form leads.
-SendsForm = Callable[[Element, str, dict[str, str]], list[str]]
 
 
 class ScriptReader:
@@ -38,7 +36,7 @@ class ScriptReader:
     def __init__(
         self,
         asks: Callable[[str], bool],
-        sends_form: SendsForm | None = None,
+        forms: PageForms | None = None,
         in_files: bool = False,
     ) -> None:
         """A site's common files also vote and count, as in $.get('digg.php?id=' + id). So with
@@ -49,7 +47,7 @@ class ScriptReader:
         self.findings: list[tuple[str, Findings]] = []  # each with its code
         self.built: set[str] = set()  # the strings of all the handlers
         self.is_cut = self.has_closed_pager = False
-        self._sends_form = sends_form
+        self._forms = forms
 
     def read(self, code: str) -> None:
         self.findings.append((code, self.interpreter.read(code)))
@@ -113,8 +111,8 @@ class ScriptReader:
             hrefs = [*filter(names_download, built)]
         if not hrefs and node.tag != "select" and is_pagers(node):
             hrefs = built_links(built, code)
-            if not hrefs and self._sends_form:
-                hrefs = self._sends_form(node, code, findings.filled)
+            if not hrefs and self._forms:
+                hrefs = self._forms.send(node, code, findings.filled)
         yield from ((href, node) for href in hrefs)
 
 

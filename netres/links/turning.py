@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from urllib.parse import parse_qsl
 
+from propcache import cached_property
 from turbohtml import Document, Element
 
 from netres.links.forms import MOST_FIELDS, form_acts, href_of
@@ -15,9 +16,10 @@ from netres.links.href_shapes import is_url, names_page
 from netres.links.labels import label
 from netres.model.urls import Url
 
-__all__ = ["PageForm", "built_links", "dead_pagers", "is_number_field", "is_pagers", "posts_back"]
+__all__ = ["PageForms", "built_links", "dead_pagers", "is_number_field", "is_pagers", "posts_back"]
 
 _MOST_CONTROLS = 20_000
+_MOST_FORMS = 20
 _NEXT_PAGE = re.compile(r"\W*(?:next page|[下后]一?[页頁]|加载更多|load more)\W*", re.IGNORECASE)
 # "Next" or "2" alone may turn a slide show.
 _TURNS = re.compile(rf"{_NEXT_PAGE.pattern}|\W*(?:next|[>›»]|(?P<number>\d{{1,6}}))\W*", re.I)
@@ -63,7 +65,29 @@ def built_links(strings: Sequence[str], code: str) -> list[str]:
     ]
 
 
-class PageForm:
+class PageForms:
+    """A page's forms, and what its pagers have sent with them."""
+
+    def __init__(self, forms: Sequence[Element], url: Url, encoding: str) -> None:
+        self.hrefs: list[str] = []
+        self.has_posted = False
+        self._nodes, self._url, self._encoding = forms[:_MOST_FORMS], url, encoding
+
+    def send(self, control: Element, code: str, filled: Mapping[str, str]) -> list[str]:
+        """Returns where the form leads that a pager's link sends."""
+        for form in self._forms:
+            if href := form.link(control, code, filled):
+                self.has_posted |= form.posts
+                self.hrefs.append(href)
+                return [href]
+        return []
+
+    @cached_property
+    def _forms(self) -> list["_PageForm"]:
+        return [_PageForm(one, self._url, self._encoding) for one in self._nodes]
+
+
+class _PageForm:
     """A form that a pager may send."""
 
     def __init__(self, form: Element, url: Url, encoding: str) -> None:

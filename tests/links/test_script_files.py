@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 
 from netres.links.script_files import ScriptFile
@@ -182,3 +185,15 @@ def test_a_relative_address_is_tried_in_a_few_folders_unless_the_file_writes_it(
 def test_a_file_that_leads_nowhere_keeps_none_of_its_data():
     file = file_of(f"var root = '/app', model = '{'x' * 100_000}'; function f() {{}}")
     assert file.variables == {"root": ["/app"]} and file.size < 1000
+
+
+def test_a_pages_guesses_are_freed_with_it_and_wait_for_no_collection():
+    found = with_files(script("open('a.htm')") + "<b onclick='show(7)'>", SHOW)
+    assert len(found.guessed_links) == 2
+    guesses = weakref.ref(found._guesses)
+    gc.disable()
+    try:
+        del found
+        assert guesses() is None
+    finally:
+        gc.enable()
