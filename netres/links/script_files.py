@@ -37,8 +37,9 @@ _INCLUDED = re.compile(r"""<script\s[^<>]{0,200}?src\s*=\s*["']?([^\s"'<>\0]++)(
 class Loading:
     """What a file does as it loads. No function counts that is not called then."""
 
-    def __init__(self, code: str, cautions: Cautions, given: Variables) -> None:
-        self.reader = ScriptReader(cautions.asks, in_files=True)
+    def __init__(self, code: str, given: Variables) -> None:
+        self.cautions = Cautions([Script(Element("script"), code)])
+        self.reader = ScriptReader(self.cautions.asks, in_files=True)
         interpreter = self.reader.interpreter
         interpreter.variables |= given
         self.reader.read(code)
@@ -51,36 +52,41 @@ class Loading:
 
 class ScriptFile:
     def __init__(self, url: Url, code: str) -> None:
-        self._url, size = url, len(code)
+        self._url, self._length = url, len(code)
         self._folders: set[str] = set()  # the first few whose pages have included it
+        self._last: tuple[Variables, Loading] | None = None
         self._mentioned: list[Guess] = [(href, None) for href in quoted_documents(code)]
         if code.count("function") + code.count("=>") >= _LIBRARY_FUNCTIONS:
             code = ""
-        self._menu = menu_entries(tokenize(code, _MOST_TOKENS))
+        loading = Loading(code, {})
+        self._take_links(code, loading)
+        self._take_needs(code, loading)
+        self._take_definitions(code, loading)
+        self.is_cut = loading.reader.is_cut or loading.reader.interpreter.has_stopped
 
-        cautions = Cautions([Script(Element("script"), code)])
-        loading = Loading(code, cautions, {})
-        reader, interpreter = loading.reader, loading.reader.interpreter
+    def _take_links(self, code: str, loading: Loading) -> None:
+        reader = loading.reader
         self._written, self.pager_calls = loading.guesses, loading.pager_calls
         self.includes = _INCLUDED.findall("".join(reader.findings[0][1].strings))  # further files
+        self._menu = menu_entries(tokenize(code, _MOST_TOKENS))
         self._mentioned += self._entries_built_by(reader)
-        # $('#top').load('top.htm') shows a part that has the menu.
-        parts = (given[0][0] for name, given in interpreter.calls if name == ".load" and given)
-        self._mentioned += [
-            (one, None) for one in parts if type(one) is str and is_static_page(one)
-        ]
+        for name, given in reader.interpreter.calls:
+            # $('#top').load('top.htm') shows a part that may have the menu.
+            part = given[0][0] if name == ".load" and given else None
+            if isinstance(part, str) and is_static_page(part):
+                self._mentioned.append((part, None))
 
-        can_reread = len(code) <= _LONGEST_TO_REREAD
-        # The variables, and the elements for a pager, with which it may give a page more links.
-        self.needs = set(interpreter.lacking) if can_reread and loading.lacks_links else set()
+    def _take_needs(self, code: str, loading: Loading) -> None:
+        """Notes the variables, and the elements for a pager, with which it may give more links."""
+        can_reread, lacking = len(code) <= _LONGEST_TO_REREAD, loading.reader.interpreter.lacking
+        self._needs = set(lacking) if can_reread and loading.lacks_links else set()
         self.pager_holders = _pager_holders(code) if can_reread else []
-        self.code = code if self.needs or self.pager_holders else ""
-        self._last: tuple[Variables, Loading] | None = None
+        self.code = code if self._needs or self.pager_holders else ""
 
-        functions = interpreter.functions
-        self.asking = set(filter(cautions.asks, functions))
+    def _take_definitions(self, code: str, loading: Loading) -> None:
+        reader, functions = loading.reader, loading.reader.interpreter.functions
+        self.asking = set(filter(loading.cautions.asks, functions))
         self.leading = {name for name, count in functions.items() if _leads(reader, name, count)}
-        self.is_cut = reader.is_cut or interpreter.has_stopped
         self.variables = {
             name: values
             for name, values in loading.variables.items()
@@ -89,9 +95,13 @@ class ScriptFile:
         }
         names = _NAME.findall(code) if self.leading or self.code else ()
         self.uses = set(names) - functions.keys()  # a page may give these a value
-        self._menu = self._menu if self.leading else []
-        # About what it holds in memory, in characters of code.
-        self.size = size if self.is_useful else _LONGEST_VALUE * len(self.variables)
+        if not self.leading:  # no page can build more of it
+            self._menu = []
+
+    @property
+    def size(self) -> int:
+        """About what it holds in memory, in characters of code."""
+        return self._length if self.is_useful else _LONGEST_VALUE * len(self.variables)
 
     @property
     def has_links(self) -> bool:
@@ -128,12 +138,11 @@ class ScriptFile:
 
     def loaded_with(self, variables: Variables) -> Loading | None:
         """Reads it again, if it needs some of these. Most pages give it what the last one did."""
-        given = {name: variables[name] for name in self.needs if name in variables}
+        given = {name: variables[name] for name in self._needs if name in variables}
         if not given:
             return None
         if not (last := self._last) or last[0] != given:
-            cautions = Cautions([Script(Element("script"), self.code)])
-            last = self._last = given, Loading(self.code, cautions, given)
+            last = self._last = given, Loading(self.code, given)
         return last[1]
 
 
