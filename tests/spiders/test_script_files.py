@@ -7,6 +7,7 @@ from itertools import pairwise
 import pytest
 
 from netres.demo.documents import make_pdf
+from tests.support.apps import needs_browser
 from tests.support.crawls import wait_until
 from tests.support.scenes import words
 from tests.support.web import Reply, Site
@@ -62,6 +63,15 @@ def test_the_focused_spider_takes_a_page_whose_only_links_are_in_a_file(local, s
         site.page("/one.html", "Algebra I"),
     )
     local.crawl("focused", seeds=seed, keywords="algebra")
+    assert local.stored() == {seed, one}
+
+
+@needs_browser
+def test_a_rendered_pages_handlers_are_read_with_its_files(local, site):
+    site.add("/a.js", "function show(n) { open('/' + n + '.html') }", content_type=JS)
+    seed = site.add("/", including("/a.js", text="<b onclick='show(1)'>The first lab</b>"))
+    one = site.page("/1.html", "Boot the kernel.")
+    local.crawl("webpage", seeds=seed, render="always")
     assert local.stored() == {seed, one}
 
 
