@@ -143,8 +143,9 @@ class Collector(NetresSpider):
                 return
         if (promised := type_by_suffix(page.url)) in self.link_rules.file_types:
             files = [url for url in page.links if type_by_suffix(url) == promised]
-            is_itself = _is_about_one(page, files) or page.is_article_titled(task.anchor)
-            if "webpage" not in self.link_rules.rules.types or not is_itself:
+            if "webpage" not in self.link_rules.rules.types or not (
+                _is_about_one(page, files) or page.is_article_titled(task.anchor)
+            ):
                 detail = say("page_not_type", "it is a page, not a {promised}", promised=promised)
                 yield Decision(Outcome.WRONG_TYPE, detail)
                 yield Links(files, page)

@@ -57,8 +57,10 @@ async def off_loop(response: Response, read: Callable[[], T]) -> T:
 
 async def in_portions(response: Response, outputs: Iterable[T]) -> AsyncIterator[T | Links]:
     """Works out a callback's outputs in a thread, and yields their links with breaks between."""
-    rest = iter(outputs)
-    while some := await off_loop(response, lambda: _until_it_waits(rest)):
+    rest, has_more = iter(outputs), True
+    while has_more:
+        some = await off_loop(response, lambda: _until_it_waits(rest))
+        has_more = bool(some) and isinstance(some[-1], ScriptsWanted)
         async for output in _with_breaks(some):
             yield output
 

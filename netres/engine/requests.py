@@ -105,7 +105,7 @@ def to_request(
     if task.for_robots:
         href = f"{url.origin}/robots.txt"
         return Request(href, headers=headers, meta=meta, dont_filter=True, errback=errback)
-    if referrer := _referrer(linking_page(task), url):
+    if referrer := referer_for(linking_page(task), url):
         headers["Referer"] = referrer
     if task.previous and not data.at:
         if task.last_fetch.etag:
@@ -236,7 +236,7 @@ def _callback(request: Request, spider: Spider, but: tuple[str, ...]) -> Callbac
     return callback
 
 
-def _referrer(href: str | None, url: Url) -> str | None:
+def referer_for(href: str | None, url: Url) -> str | None:
     """Returns the Referer as a browser sends it: in full within an origin, and never from https
     to http.
     """

@@ -12,7 +12,7 @@ from xxhash import xxh3_64_intdigest
 
 from netres.crawl.result_builder import ResultBuilder
 from netres.engine import signals
-from netres.engine.requests import task_of
+from netres.engine.requests import referer_for, task_of
 from netres.engine.scheduler import worker_of
 from netres.fetch.cache import Reply, SizedCache
 from netres.fetch.errors import FetchError
@@ -152,8 +152,8 @@ class ScriptFiles:
 
     async def _ask(self, url: Url, request: Request) -> Reply:
         """A request with no answer gets the status that a proxy would give it."""
-        page = task_of(request).fetch_url
-        headers = {"Referer": page.href if url.origin == page.origin else f"{page.origin}/"}
+        referer = referer_for(task_of(request).fetch_url.href, url)
+        headers = {"Referer": referer} if referer else {}
         ask = Ask(url, "GET", headers, b"", True, _MOST_BYTES, _MOST_SECONDS)
         try:
             return await self._resources.get(ask, request, nullcontext)

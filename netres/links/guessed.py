@@ -80,9 +80,7 @@ class Guessed(NamedTuple):
 NO_GUESSES = Guessed({}, is_cut=False)
 
 
-def may_have_guesses(
-    page: Parsed, url: Url, links: Links, files: Sequence[ScriptFile] = ()
-) -> bool:
+def may_have_guesses(page: Parsed, url: Url, links: Links, files: Sequence[ScriptFile]) -> bool:
     """Rules out a page with none of the idioms, at a small part of the cost of looking for each."""
     elements = page.elements
     return bool(
@@ -105,7 +103,7 @@ class Guesses:
         encoding: str,
         links: Links,
         cautions: Cautions,
-        files: Sequence[ScriptFile] = (),
+        files: Sequence[ScriptFile],
     ) -> None:
         self.cautions: dict[bytes, Caution] = {}  # by a guess's key, once `find` has run
         self._page, self._url, self._encoding, self._links = page, url, encoding, links
@@ -124,10 +122,11 @@ class Guesses:
                 hrefs[href] = url
                 found.setdefault(url, []).extend([node] if node else [])
                 self._note(url, self._markup.of(node) if node else None)
+        controls = {href: found[url] for href, url in hrefs.items()}
         for reader in self._readers:
             for href in reader.interpreter.confirmed:
                 self._note(self._resolve(href), Caution.CONFIRM)
-            for href in votes_among({k: found[url] for k, url in hrefs.items()}, reader.built):
+            for href in votes_among(controls, reader.built):
                 self._note(self._resolve(href), Caution.VOTE)
             # Most long loops make no links.
             lacks_values = reader.interpreter.has_cut_values and len(found) >= MOST_VALUES

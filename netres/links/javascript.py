@@ -91,7 +91,7 @@ class Interpreter:
         self.confirmed: set[str] = set()  # the strings that are used only after such a question
         self._asks = asks
         self.variables: Variables = {}
-        self.lacking: set[str] = set()  # the names with no value that running code has used
+        self.lacking: set[str] = set()  # with `only_what_runs`: the names used with no value
         self.calls: list[tuple[str, list[_Values]]] = []
         self.has_stopped = False  # some code was left unread
         self.has_cut_values = False  # some expression had more than MOST_VALUES
@@ -303,7 +303,7 @@ class Interpreter:
             values = self._choices
         elif (name := token.removeprefix("window.")) in self.variables:
             values = self.variables[name]
-        elif self._is_called:
+        elif self._only_what_runs:
             self.lacking.add(name)
         return self._members(token, values)
 

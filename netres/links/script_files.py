@@ -132,6 +132,8 @@ class ScriptFile:
 
     def _entries_built_by(self, reader: ScriptReader) -> list[Guess]:
         """An entry counts if code that ran has it, and neither sends it nor asks first."""
+        if not self._menu:
+            return []
         built = {one for _, findings in reader.findings for one in findings.strings}
         built -= reader.interpreter.confirmed
         return [one for one in self._menu if one[0] in built]
