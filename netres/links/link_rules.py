@@ -37,7 +37,7 @@ _CAUTIONS: dict[str, str] = {
     Caution.CONFIRM: say("link_confirms", "its link asks for confirmation"),
     Caution.METHOD: say("link_method", "its link names another method than GET"),
     Caution.ACTING_FORM: say("form_action", "its form names an action"),
-    Caution.VOTE: say("link_votes", "it is one of a pair of votes, up and down"),
+    Caution.VOTE: say("link_votes", "it has a thumb, or a twin that votes the other way"),
 }
 
 
