@@ -39,6 +39,8 @@ _MOST_USELESS = 20  # in a row, of the files whose names differ only in numbers
 _CACHED_BYTES = 8 << 20  # of code, which takes several times as much once it is read
 _ENTRY_BYTES = 100
 _SECONDS, _SECONDS_IF_FAILED = 3600, 600
+_TOO_LARGE = 413
+_STATUS_IF_MISSING = {Outcome.FAILED: 504, Outcome.TOO_LARGE: _TOO_LARGE}
 _NUMBER = re.compile(r"[0-9a-f]*\d[0-9a-f]*")
 _STAMP = re.compile(r"[0-9a-f]{8,}")  # a time, a random number or a hash
 _MARKUP = re.compile(r"\s*<(?!!--)")  # a not-found page with status 200
@@ -130,7 +132,8 @@ class ScriptFiles:
             key = _unstamped(url) if self._numbers.get(_unstamped(url)) == digest else key
             self._numbers.put(_unstamped(url), digest, _ENTRY_BYTES, _SECONDS)
         size = _ENTRY_BYTES + (file.size if file else 0)
-        self._cache.put(key, fetched := _Fetched(file), size, _SECONDS)
+        fetched = _Fetched(file, GUESSES_CUT if reply.status == _TOO_LARGE else "")
+        self._cache.put(key, fetched, size, _SECONDS)
         return fetched
 
     async def _reply(self, url: Url, request: Request) -> Reply | None:
@@ -160,7 +163,7 @@ class ScriptFiles:
         except FetchError:  # the worker is stopping
             raise asyncio.CancelledError from None
         except Missing as missing:
-            return Reply(504 if missing.outcome is Outcome.FAILED else 404, (), b"")
+            return Reply(_STATUS_IF_MISSING.get(missing.outcome, 404), (), b"")
         except Exception:  # a user's middleware may expect only pages
             logger.exception("Could not download %s", url)
             return Reply(502, (), b"")

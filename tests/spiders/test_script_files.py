@@ -75,6 +75,12 @@ def test_a_rendered_pages_handlers_are_read_with_its_files(local, site):
     assert local.stored() == {seed, one}
 
 
+def test_a_file_past_the_limit_is_named_for_its_page(local, site):
+    site.add("/a.js", menu("/one.html") * 30_000, content_type=JS)
+    local.crawl("webpage", seeds=(seed := site.add("/", including("/a.js"))))
+    assert "may have more links" in local.why(seed)["detail"]
+
+
 def test_no_file_is_asked_for_where_no_link_is_followed(local, site):
     local.crawl("webpage", seeds=site.add("/", including("/a.js")), depth=0)
     assert "/a.js" not in site.fetched()
