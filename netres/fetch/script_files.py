@@ -21,12 +21,13 @@ from netres.html.encodings import decode
 from netres.html.page import Page
 from netres.links.script_files import ScriptFile
 from netres.messages import say
-from netres.model.outcomes import GUESSES_CUT, SCRIPT_UNREAD, Outcome
+from netres.model.outcomes import GUESSES_CUT, SCRIPT_BARRED, SCRIPT_UNASKED, SCRIPT_UNREAD, Outcome
 from netres.model.tasks import Decision, LastFetch
 from netres.model.urls import Url, resolve
 
 logger = logging.getLogger("netres")
 
+_SUFFIXES = ("js", "mjs")
 _MOST_FILES = 40  # of one page
 _MOST_BYTES = 1 << 20
 _MOST_SECONDS = 10
@@ -39,8 +40,9 @@ _MOST_USELESS = 20  # in a row, of the files whose names differ only in numbers
 _CACHED_BYTES = 8 << 20  # of code, which takes several times as much once it is read
 _ENTRY_BYTES = 100
 _SECONDS, _SECONDS_IF_FAILED = 3600, 600
-_TOO_LARGE = 413
-_STATUS_IF_MISSING = {Outcome.FAILED: 504, Outcome.TOO_LARGE: _TOO_LARGE}
+_TOO_LARGE, _BARRED = 413, 451
+_STATUS_IF_MISSING = {Outcome.FAILED: 504, Outcome.TOO_LARGE: _TOO_LARGE, Outcome.DROPPED: 404}
+_REMARKS = {_TOO_LARGE: GUESSES_CUT, _BARRED: SCRIPT_BARRED}
 _NUMBER = re.compile(r"[0-9a-f]*\d[0-9a-f]*")
 _STAMP = re.compile(r"[0-9a-f]{8,}")  # a time, a random number or a hash
 _MARKUP = re.compile(r"\s*<(?!!--)")  # a not-found page with status 200
@@ -63,11 +65,16 @@ class ScriptFiles:
 
     async def add_to(self, page: Page, request: Request, result: ResultBuilder) -> None:
         """Gives the page its files, and notes in its result if it lacks some."""
-        urls, files, remarks = self._wanted(page, page.script_hrefs), [], set()
+        # Minified files are mostly libraries, so they are the first to go at the limit.
+        urls = sorted(self._own(page, page.script_hrefs), key=lambda url: ".min." in url.path)
+        files, remarks = [], set()
         for at, url in enumerate(urls):
             if at == _MOST_FILES:
                 remarks.add(GUESSES_CUT)
                 break
+            if not self._is_file(url):
+                remarks.add(SCRIPT_UNASKED)
+                continue
             known = self._cache.get(url.href) or self._cache.get(_unstamped(url))
             is_first = not known and url.href not in self._fetching
             fetched = known or await self._fetch(url, page, request)
@@ -82,7 +89,7 @@ class ScriptFiles:
                 result.read_in_full_next_time(is_due=fetched.file.has_links)
             if fetched.file:
                 files.append(fetched.file)
-                urls += [u for u in self._wanted(page, fetched.file.includes) if u not in urls]
+                urls += [u for u in self._own(page, fetched.file.includes) if u not in urls]
             elif fetched.remark:
                 remarks.add(fetched.remark)
         if any(file.is_useful for file in files):
@@ -90,14 +97,13 @@ class ScriptFiles:
         for remark in sorted(remarks):
             result.add_facts(LastFetch(remark=remark))
 
-    def _wanted(self, page: Page, hrefs: list[str]) -> list[Url]:
-        """A program such as count.php is no file, and may count the visit."""
-        return [
-            url
-            for url in dict.fromkeys(filter(None, map(page.resolve, hrefs)))
-            if url.suffix == "js" and not url.path.endswith(".min.js")
-            if url.host == page.url.host or url in self._rules.scope
-        ]
+    def _own(self, page: Page, hrefs: list[str]) -> list[Url]:
+        urls = dict.fromkeys(filter(None, map(page.resolve, hrefs)))
+        return [url for url in urls if url.host == page.url.host or url in self._rules.scope]
+
+    def _is_file(self, url: Url) -> bool:
+        """A program that is given arguments, such as count.php?id=7, may count or send mail."""
+        return url.suffix in _SUFFIXES or not url.query or self._rules.is_harmless(url)
 
     async def _fetch(self, url: Url, page: Page, request: Request) -> _Fetched | None:
         """Returns None if the worker is stopping. Pages that want one file share its request."""
@@ -132,7 +138,7 @@ class ScriptFiles:
             key = _unstamped(url) if self._numbers.get(_unstamped(url)) == digest else key
             self._numbers.put(_unstamped(url), digest, _ENTRY_BYTES, _SECONDS)
         size = _ENTRY_BYTES + (file.size if file else 0)
-        fetched = _Fetched(file, GUESSES_CUT if reply.status == _TOO_LARGE else "")
+        fetched = _Fetched(file, _REMARKS.get(reply.status, ""))
         self._cache.put(key, fetched, size, _SECONDS)
         return fetched
 
@@ -147,7 +153,7 @@ class ScriptFiles:
                 strikes = _STRIKES_IF_SLOW if reply.status in (429, 503, 504) else 1
                 strikes += self._numbers.get(url.origin) or 0
                 self._numbers.put(url.origin, strikes, _ENTRY_BYTES, _SECONDS_IF_FAILED)
-            elif hops and target and target.suffix == "js" and target.host == url.host:
+            elif hops and target and target.suffix in _SUFFIXES and target.host == url.host:
                 url, hops = target, hops - 1
             else:
                 return reply
@@ -163,7 +169,7 @@ class ScriptFiles:
         except FetchError:  # the worker is stopping
             raise asyncio.CancelledError from None
         except Missing as missing:
-            return Reply(_STATUS_IF_MISSING.get(missing.outcome, 404), (), b"")
+            return Reply(_STATUS_IF_MISSING.get(missing.outcome, _BARRED), (), b"")
         except Exception:  # a user's middleware may expect only pages
             logger.exception("Could not download %s", url)
             return Reply(502, (), b"")

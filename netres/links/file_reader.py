@@ -28,6 +28,7 @@ class FileReader(ScriptReader):
         super().__init__(lambda name: name in asking or asks(name), forms, in_files=True)
         self._files = files
         self._leading = {name for file in files for name in file.leading}
+        self._callers = [file for file in files if file.calls & self._leading]
         self._of_files: list[Guess] = []
         self._drawn = ScriptReader(asks)  # of the files that draw a pager on this page
 
@@ -38,8 +39,8 @@ class FileReader(ScriptReader):
             interpreter.variables |= file.variables
             interpreter.calls += file.pager_calls
             self.is_cut |= file.is_cut
-        if self._leading or any(file.code for file in self._files):
-            self._read_scripts(programs)
+        if self._leading or any(file.builds_on_pages for file in self._files):
+            self._read_scripts([*(file.code for file in self._callers), *programs])
         for file in self._files:
             self._of_files += file.links(base, self)
             if loading := file.loaded_with(interpreter.variables):

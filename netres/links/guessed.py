@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations
 from typing import NamedTuple, TypeVar
 from urllib.parse import unquote
 
@@ -90,7 +91,8 @@ def may_have_guesses(page: Parsed, url: Url, links: Links, files: Sequence[Scrip
         or any(is_fixed(form) or _file_of(form) for form in elements["form"])
         or links.written_as("javascript:")
         or _viewers(url, links)
-        or any(file.has_links or file.code for file in files)
+        or any(file.has_links or file.builds_on_pages for file in files)
+        or any(file.calls & other.leading for file, other in permutations(files, 2))
         or (files and _onload(page))
     )
 

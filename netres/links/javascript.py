@@ -122,6 +122,20 @@ class Interpreter:
         firsts = ((name, values[0]) for name, values in self.variables.items())
         return {name: len(one.parameters) for name, one in firsts if isinstance(one, _Function)}
 
+    def clicks(self) -> list[Findings]:
+        """Runs each click listener that the code has set."""
+        listeners = [values for name, values in self.variables.items() if name.endswith(".onclick")]
+        listeners += [
+            arguments[-1]
+            for name, arguments in self.calls
+            if arguments and (name.endswith(".click") or arguments[0][0] in ("click", "onclick"))
+        ]
+        found = []
+        for listener in listeners:
+            self.variables["listener"] = listener
+            found.append(self.read("listener()"))
+        return found
+
     def _hoist(self) -> None:
         """A function may be called above its definition."""
         for at, (token, after) in enumerate(pairwise(self._tokens)):
@@ -321,6 +335,9 @@ class Interpreter:
             elif after.endswith(".value") and ahead == "=":
                 self._at += 1
                 self._fill(after.split(".")[-2] or field, values := self._expression())
+            elif after.endswith(".onclick") and ahead == "=":
+                self._at += 1
+                self.calls.append((".click", [values := self._expression()]))
             elif after == "(":
                 values = self._call(token, values[0])
             elif after == "[":

@@ -13,7 +13,7 @@ from turbohtml import Element
 from netres.html.dom import Script
 from netres.links.cautions import Cautions
 from netres.links.href_shapes import is_static_page, is_url, names_something, quoted_documents
-from netres.links.javascript import UNKNOWN, Variables
+from netres.links.javascript import UNKNOWN, Interpreter, Variables
 from netres.links.jstokens import tokenize
 from netres.links.pager_widgets import WIDGET_CALL, read_widget
 from netres.links.pagers import find_pagers
@@ -62,6 +62,7 @@ class ScriptFile:
         self._take_links(code, loading)
         self._take_needs(code, loading)
         self._take_definitions(code, loading)
+        self._mentioned += _opened_by_clicks(loading.reader.interpreter)
         self.is_cut = loading.reader.is_cut or loading.reader.interpreter.has_stopped
 
     def _take_links(self, code: str, loading: Loading) -> None:
@@ -81,7 +82,10 @@ class ScriptFile:
         can_reread, lacking = len(code) <= _LONGEST_TO_REREAD, loading.reader.interpreter.lacking
         self._needs = set(lacking) if can_reread and loading.lacks_links else set()
         self.pager_holders = _pager_holders(code) if can_reread else []
-        self.code = code if self._needs or self.pager_holders else ""
+        self.builds_on_pages = bool(self._needs or self.pager_holders)
+        # Another file may define what it calls.
+        self.calls = {name for name, _ in loading.reader.interpreter.calls if name in lacking}
+        self.code = code if can_reread and (self.builds_on_pages or self.calls) else ""
 
     def _take_definitions(self, code: str, loading: Loading) -> None:
         reader, functions = loading.reader, loading.reader.interpreter.functions
@@ -93,7 +97,7 @@ class ScriptFile:
             # Each function holds all the file's tokens.
             if (self.leading if name in functions else _is_short(values))
         }
-        names = _NAME.findall(code) if self.leading or self.code else ()
+        names = _NAME.findall(code) if self.leading or self.builds_on_pages else ()
         self.uses = set(names) - functions.keys()  # a page may give these a value
         if not self.leading:  # no page can build more of it
             self._menu = []
@@ -101,7 +105,8 @@ class ScriptFile:
     @property
     def size(self) -> int:
         """About what it holds in memory, in characters of code."""
-        return self._length if self.is_useful else _LONGEST_VALUE * len(self.variables)
+        is_kept = self.is_useful or self.code
+        return self._length if is_kept else _LONGEST_VALUE * len(self.variables)
 
     @property
     def has_links(self) -> bool:
@@ -109,7 +114,7 @@ class ScriptFile:
 
     @property
     def is_useful(self) -> bool:
-        return self.has_links or bool(self.leading or self.code or self.includes)
+        return self.has_links or bool(self.leading or self.builds_on_pages or self.includes)
 
     def links(self, base: Url, page: ScriptReader) -> list[Guess]:
         """Returns its own links, for a page whose relative links start from `base`. `page` has
@@ -146,6 +151,15 @@ class ScriptFile:
         if not (last := self._last) or last[0] != given:
             last = self._last = given, Loading(self.code, given)
         return last[1]
+
+
+def _opened_by_clicks(interpreter: Interpreter) -> list[Guess]:
+    """The page may lack the button, whose label would tell a link from a command. So only an
+    address with no query counts.
+    """
+    targets = [one for findings in interpreter.clicks() for one in findings.targets]
+    plain = (one for one in targets if is_url(one) and "?" not in one)
+    return [(one, None) for one in plain if one not in interpreter.confirmed]
 
 
 def _is_short(values: Sequence[object]) -> bool:

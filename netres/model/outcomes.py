@@ -103,6 +103,14 @@ GUESSES_CUT = say(
     "guesses_cut", "it may have more links: its scripts and forms were cut at a limit"
 )
 SCRIPT_UNREAD = say("script_unread", "it may lack links: its site failed to send a script file")
+SCRIPT_BARRED = say(
+    "script_barred", "it may lack links: robots.txt or a rule of the crawl bars a script file"
+)
+SCRIPT_UNASKED = say(
+    "script_unasked",
+    "it may lack links: a program makes one of its scripts, which is read only if"
+    " NETRES_HARMLESS_URLS names it",
+)
 UNANSWERED = say("unanswered", "it may lack text: its site failed a request of its scripts")
 UNSENT = say(
     "unsent", "it may lack text: a request of its scripts was not sent, as it may change something"

@@ -49,6 +49,23 @@ def with_files(html, *codes, path="index.html"):
             )
         ),
         ("<body onload='menu()'>", [MENU], "a.htm"),
+        ("", [MENU, "$(function () { menu() })"], "a.htm"),
+        (
+            "",
+            [
+                """function item(href) { document.write('<a href="' + href + '">x</a>') }""",
+                "item('a.asp'); item('/b/')",
+            ],
+            "a.asp /b/",
+        ),
+        *(
+            ("", [listener.replace("GO", "function () { location.href = '/labs/' }")], "/labs/")
+            for listener in (
+                *("$('#labs').click(GO)", "$(function () { $('ul').on('click', 'li', GO) })"),
+                *("document.getElementById('labs').onclick = GO", "labs.onclick = GO"),
+                "var go = GO; labs.addEventListener('click', go)",
+            )
+        ),
         (script("window.onload = menu"), [MENU], "a.htm"),
         (
             script("tree()"),
@@ -112,6 +129,7 @@ def test_what_files_give_a_page(html, codes, expected):
         "$('b').click(function () { location = 'op.asp?id=7' })",
         "new Vue({methods: {sign() { location = '/sign.php' }}})",
         "class Cart { empty(all) { location = '/empty.php' } }",
+        "$('b').click(function () { if (confirm('Sure?')) location = 'op.asp' })",
         "$('b').on('click', function () { location = 'op.asp?id=7' })",
         "function other() { $('#r').load('/daka.html') }",
         entries("function {0}() {{ var o = {{url: '/{0}.php', note: 'Done'}}; $.ajax(o) }}"),
