@@ -49,7 +49,7 @@ class Collector(NetresSpider):
     skip: ClassVar[tuple[str, ...]] = NON_PAGES
     scope: ClassVar[str] = "host"
     refuses: ClassVar[tuple[str, ...]] = refused_by(Spiders.PAGES)
-    probes: bool = True  # it can ask a host for a made-up URL, which is how a soft 404 is told
+    sends_requests: bool = True  # an import sends none: it tries no made-up URL and turns no pager
 
     def spec(self, config: Config) -> SpiderSpec:
         return SpiderSpec(
@@ -157,10 +157,10 @@ class Collector(NetresSpider):
             yield LastFetch(remark=lacks[0])
         yield from self.read(page, response)
         # These come after its links, since its script files bear on them.
-        may_probe = self.probes and task.data.state is None and not self.link_rules.rules.archive
-        if may_probe and has_signs(page):
+        may_probe = task.data.state is None and not self.link_rules.rules.archive
+        if self.sends_requests and may_probe and has_signs(page):
             yield Finding(Lookalike.of(page))
-        if not (page.is_shell or lacks) and page.has_closed_pager:
+        if self.sends_requests and not (page.is_shell or lacks) and page.has_closed_pager:
             yield LastFetch(remark=POSTBACK)
         if task.sitemaps and self.wants_sitemaps(page):
             yield from self._sitemaps(task.sitemaps, task)

@@ -32,7 +32,7 @@ class ImportSpider(combined.CombinedSpider):
     name = ""  # so `netres crawl` does not offer it
     skip = ()
     refuses = refused_by(Spiders.IMPORT)
-    probes = False
+    sends_requests = False
 
     def __init__(self, **arguments: Any) -> None:
         self.name = "import"

@@ -172,6 +172,12 @@ def test_a_guess_is_undone_by_retry_and_none_is_made_of_a_url(local, tmp_path):
     assert len(local.stored()) == 3
 
 
+def test_an_import_says_nothing_of_pagers_since_it_turns_none(local, tmp_path):
+    pager = """<p>News<a href="javascript:__doPostBack('list','Page$2')">下一页</a>"""
+    (warc := tmp_path / "a.warc").write_bytes(record(f"{SITE}/news", reply(pager)))
+    assert "pager" not in local.run("import", warc).out and local.stored() == {f"{SITE}/news"}
+
+
 def test_a_refusal_leaves_nothing_behind(local, tmp_path):
     (tmp_path / "page.warc").write_text("<html>Log in first</html>")
     assert (
