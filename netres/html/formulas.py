@@ -19,6 +19,31 @@ UNREAD = "[formula]"
 _PICTURE = re.compile(r"\b(?:(?:la)?tex|math|formula|equation)\b|latex\S*\?", re.IGNORECASE)
 _FILE_NAME = re.compile(r"\.(?:png|gif|svg|jpe?g)$|^\[?(?:公式|formula)\]?$", re.IGNORECASE)
 _DELIMITED = re.compile(r"(?:\$\$?|\\[(\[])(.*?)(?:\$\$?|\\[)\]])", re.DOTALL)
+# TeX that stands in the text, for a script to draw. Prices are no formula: "$5 and $10", "$5-$10".
+_IN_TEXT = re.compile(
+    r"""\\\((?:(?!\\\().){1,2000}?\\\)
+    | (?<!\\)\\\[(?:(?!(?<!\\)\\\[).){1,5000}?\\\]
+    | \$\$[^$]{1,5000}+\$\$
+    | \\begin\{([a-z]{1,20}\*?)\}(?:(?!\\begin\{\1\}).){1,5000}?\\end\{\1\}
+    | (?<!\\)\$(?:(?!\s)[^$]{1,500}+(?<!\s)|(?=[^$]{0,500}?[\\^_])[^$]{1,500}+)\$(?!\d)""",
+    re.DOTALL | re.VERBOSE,
+)
+
+
+def split_at_tex(text: str) -> list[str]:
+    """Returns words, a formula as "$TeX$", words, and so on."""
+    parts: list[str] = []
+    end = 0
+    for found in _IN_TEXT.finditer(text):
+        parts += text[end : found.start()], _marked(found[0])
+        end = found.end()
+    return [*parts, text[end:]]
+
+
+def tex_at(text: str, start: int, end: int) -> tuple[str, int] | None:
+    """Returns the formula that begins at `start`, as "$TeX$", and where it ends."""
+    found = _IN_TEXT.match(text, start, end)
+    return (_marked(found[0]), found.end()) if found else None
 
 
 def spell_formula(element: Element) -> str | None:

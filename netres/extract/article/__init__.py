@@ -29,7 +29,7 @@ from netres.model import urls
 __all__ = ["VERSION", "Article", "Source", "main_text", "read_article"]
 
 # Raise it with any change to what a page gives: stored records are then derived again.
-VERSION = 14
+VERSION = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +85,7 @@ def read_article(
     if embedded and len((hidden := _write_markup(embedded, base)).text) > len(text) / 2:
         (text, markdown), heading = hidden, headline.text or ""
         visible = f"{visible} {collapse_whitespace(text)}"
+    text = text or " ".join(layout.seen)  # it has only menus and controls
     if heading:
         markdown = f"{marks.heading(1, marks.escaped(heading, starts_line=False))}\n\n{markdown}"
     fields = headline.text, author, published, language_of(text)

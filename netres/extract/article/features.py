@@ -10,7 +10,7 @@ from operator import itemgetter
 import numpy as np
 
 from netres.extract.article.names import GROUPS
-from netres.extract.article.outline import Outline, times_found
+from netres.extract.article.outline import Mask, Outline, times_found
 from netres.extract.article.wording import Floats, Ints
 
 _TAGS = {
@@ -210,6 +210,12 @@ def _alike(outline: Outline, sums: Floats) -> Iterator[Floats]:
     words, blocks, linked, prose = (np.bincount(outline.path, row) for row in sums[:4])
     table = [blocks, words / blocks, words / words.sum(), linked / words, prose / (prose.sum() + 1)]
     yield np.array(table).take(outline.path, axis=1)
+
+
+def is_within(outline: Outline, sections: Mask) -> Mask:
+    """Says for each block whether one of these sections, other than the body, holds it."""
+    within: Mask = inherited(outline, sections * 1.0)[outline.around[0]] > 0
+    return within
 
 
 def inherited(outline: Outline, values: Floats) -> Floats:

@@ -8,6 +8,7 @@ from itertools import filterfalse, repeat
 from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 from turbohtml import Element
 
 from netres.extract.article.layout import INLINE, MARKS, Layout
@@ -15,6 +16,9 @@ from netres.extract.article.names import Names, names_of
 from netres.extract.article.wording import Floats, Ints, Wording, numbered, ranks, read_wording
 from netres.html.keywords import has_script
 
+Mask = NDArray[np.bool_]
+
+PROSE_WORDS = 10  # a block with fewer may be a label
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 # How many levels of sections around a block are looked at one by one.
 _LEVELS = 5

@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from turbohtml import Document
+from turbohtml import Document, Element
 
-from netres.extract.article.source import Source
+from netres.extract.article.source import TEX_SIGNS, Source
 from netres.html.dom import Tree, parse_body, parse_tree
-from netres.html.notation import spell_out
+from netres.html.markdown_sources import as_markup, markdown_sources
+from netres.html.notation import mark_tex, spell_out
 from netres.html.repair import close_xhtml_tags, is_tangled
 from netres.html.values import clean
 
@@ -29,8 +30,20 @@ def parse(html: str, source: Source, visit: Visitor | None = None, is_deep: bool
         visit(page)
     if "data-preloaded" in source.signs:
         _show_preloaded_posts(page.document)
+    for holder in markdown_sources(page):
+        holder.replace_with(Element("div", children=list(parse_body(as_markup(holder)))))
+    if "aria-status" in source.signs:
+        _show_slides(page.document)
     spell_out(page.document)
+    if not source.signs.isdisjoint(TEX_SIGNS):
+        mark_tex(page.document)
     return page
+
+
+def _show_slides(tree: Document) -> None:
+    """In a browser, reveal.js hides all slides but one, and repeats that for screen readers."""
+    for slide in tree.remove(".reveal > :not(.slides)").select(".reveal > .slides section"):
+        slide.attrs.clear()
 
 
 def _show_preloaded_posts(tree: Document) -> None:

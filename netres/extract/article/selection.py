@@ -5,25 +5,22 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from netres.extract.article.declared import Declared
-from netres.extract.article.features import inherited
+from netres.extract.article.features import is_within
+from netres.extract.article.gaps import gaps
 from netres.extract.article.layout import FILE, FILE_SUFFIXES, LINK, Layout
 from netres.extract.article.model import score_blocks
 from netres.extract.article.names import AROUND, GROUPS
-from netres.extract.article.outline import Outline, count_words, outline_of
+from netres.extract.article.outline import PROSE_WORDS, Mask, Outline, count_words, outline_of
 from netres.extract.article.plain import is_plain, plain_content
 from netres.extract.article.wording import Floats
 from netres.html.grids import CELLS
-
-Mask = NDArray[np.bool_]
 
 # The model takes about 8 kB a block. A longer page is a book or a listing, and is kept whole.
 _MAX_BLOCKS = 20_000
 _DOUBT = 0.9  # raises small chances a little: losing content is worse than keeping a stray line
 _UNLIKELY = 1 / 3
-_PROSE_WORDS = 10
 _SHORT_TEXT_WORDS = 500
 _LEAST_DOUBTFUL = 0.1
 _MAX_DOUBTFUL = 20
@@ -55,7 +52,7 @@ def select(layout: Layout, declared: Declared) -> Selection:
     selection = selection_of(layout, kept.tolist(), tables)
     if outline.words @ kept > _SHORT_TEXT_WORDS:
         return selection
-    is_prose = (outline.words >= _PROSE_WORDS) & (outline.marked[0] < 0.5)
+    is_prose = (outline.words >= PROSE_WORDS) & (outline.marked[0] < 0.5)
     doubtful = np.flatnonzero(~kept & is_prose & (chances > _LEAST_DOUBTFUL))
     return replace(selection, doubtful=doubtful[:_MAX_DOUBTFUL].tolist())
 
@@ -65,7 +62,7 @@ def selection_of(layout: Layout, kept: list[bool], tables: set[int]) -> Selectio
     prose = (
         at
         for at in places[:20]
-        if count_words(layout.texts[at]) >= _PROSE_WORDS and layout.tag_of(at) not in _HEADINGS
+        if count_words(layout.texts[at]) >= PROSE_WORDS and layout.tag_of(at) not in _HEADINGS
     )
     return Selection(kept, next(prose, places[0]), places[-1] + 1, tables)
 
@@ -73,6 +70,7 @@ def selection_of(layout: Layout, kept: list[bool], tables: set[int]) -> Selectio
 def choose(outline: Outline, chances: Floats, tables: set[int]) -> Mask:
     chances = np.where(_is_further_reading(outline, chances), 0, chances)
     kept = _likeliest(chances**_DOUBT, outline.words)
+    kept[list(gaps(outline, chances, kept, tables))] = True
     _add_documents(outline, kept)
     _complete(outline, kept, tables)
     return kept
@@ -90,16 +88,10 @@ def _is_further_reading(outline: Outline, chances: Floats) -> Mask:
     nothing = np.zeros(len(words), bool)
     if not np.count_nonzero(is_list):
         return nothing
-    is_listed = _is_within(outline, is_list)
+    is_listed = is_within(outline, is_list)
     is_article = (outline.groups & GROUPS["article"] > 0) & (outline.totals(is_listed * 1.0) == 0)
-    is_text = (chances > _UNLIKELY) & (words >= _PROSE_WORDS) & (linked < 0.5)
-    return is_listed if (is_text & _is_within(outline, is_article)).any() else nothing
-
-
-def _is_within(outline: Outline, sections: Mask) -> Mask:
-    """Says for each block whether one of these sections, other than the body, holds it."""
-    within: Mask = inherited(outline, sections * 1.0)[outline.around[0]] > 0
-    return within
+    is_text = (chances > _UNLIKELY) & (words >= PROSE_WORDS) & (linked < 0.5)
+    return is_listed if (is_text & is_within(outline, is_article)).any() else nothing
 
 
 def _likeliest(chances: Floats, words: Floats) -> Mask:
@@ -122,7 +114,7 @@ def _add_documents(outline: Outline, kept: Mask) -> None:
         if text.endswith(FILE_SUFFIXES) or (max(marks) >= FILE and not _is_row_of_links(marks)):
             if is_around is None:
                 is_small = outline.size < outline.words.sum() / 2
-                is_around = _is_within(outline, is_small & (outline.groups & AROUND > 0))
+                is_around = is_within(outline, is_small & (outline.groups & AROUND > 0))
             if not is_around[at]:
                 kept[at], last = True, max(at, last)
 

@@ -7,11 +7,13 @@ from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from netres.html.hints import MOST_BYTES, Hint
 
+TEX_SIGNS = ("mathjax", "katex", "arithmatex", '"math ', '"math"')  # a script would draw its TeX
 # What a page must spell, in any case, for its tree to be worth a walk.
 # Where two start alike, the longer one comes first.
 _SIGNS = (
     *("author-name", "author__name", "author", "data-author", "data-preloaded"),
-    *("published", "datepublished", "pubdate"),
+    *("published", "datepublished", "pubdate", "aria-status"),
+    *TEX_SIGNS,
 )
 _SIGNS_AND_RIGHTS = (*_SIGNS, *Hint.RIGHTS.value)
 

@@ -151,7 +151,7 @@ def _page(job: Job, body: bytes | None, rights: _Rights) -> Extract:
         language=found.language,
         flag=flag,
     )
-    texts = found.text or found.visible, found.markdown, found.visible
+    texts = found.text, found.markdown, found.visible
     text, markdown, visible = (without_secrets_of(html, one) for one in texts)
     extract = _extract(fields, text, markdown, visible)
     return extract._replace(lines=found.lines, shared=shared_part(job.template, found.lines))

@@ -7,6 +7,7 @@ from turbohtml import Element
 from netres.html.dom import Parsed, text_of
 from netres.html.gates.own_part import PICTURES, OwnPart
 from netres.html.gates.sizes import A_FEW_WORDS, A_NOTICE, FEW_LINKS, MOST_CHARS, size_of
+from netres.html.markdown_sources import markdown_sources
 
 MOUNTS = (
     "#app,#root,#__next,#__nuxt,#___gatsby,#q-app,#svelte,#react-root,#app-root,#swagger-ui,"
@@ -25,7 +26,7 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}")
 
 
 def is_shell(page: Parsed) -> bool:
-    if len(page.text) > MOST_CHARS or not page.scripts:
+    if len(page.text) > MOST_CHARS or not page.scripts or markdown_sources(page):
         return False
     document = page.document
     if "{{" in page.text and document.select_one(_TEMPLATES):

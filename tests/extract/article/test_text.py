@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from netres.extract.article import Article, main_text, read_article
+from netres.html.page import read_page
+from netres.model.urls import parse
 from tests.support.articles import AROUND, PARAGRAPHS, PROSE, links, templated
 
 URL = "http://example.edu/notes/trees.html"
@@ -19,6 +21,70 @@ def test_an_article_is_kept_whole_and_its_template_is_not():
     assert article.text.removeprefix("Balancing trees\n") == "\n".join(PARAGRAPHS)
     assert article.markdown.strip() == "\n\n".join(["# Balancing trees", *PARAGRAPHS])
     assert article.language == "en"
+
+
+def cell(number, code):
+    """As a notebook shows it: the names around the code are those of an editor."""
+    return (
+        f'<div class="cell"><div class="prompt">In [{number}]:</div>'
+        f'<div class="input-editor"><div class="source"><pre>{code}</pre></div></div></div>'
+    )
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        (f"<section><h2>Hand in</h2>{cell(9, 'make handin')}</section>", "Hand in\nmake handin"),
+        (r'<div class="arithmatex">\[ h = \log n \]</div>', r"$h = \log n$"),
+        (
+            '<details class="note"><summary>Hint</summary><p>Use induction.</p></details>',
+            "Hint\nUse induction.",
+        ),
+        (
+            "<table><thead><tr><th>key<th>colour<tbody><tr><td><p>7<td><p>red"
+            "<tr><td><p>9<td><p>red</table>",
+            "key\tcolour\n7\tred\n9\tred",
+        ),
+    ],
+)
+@pytest.mark.parametrize("rest", ["", "<p>Rotations are the subject of the next week's lab.</p>"])
+def test_a_lesson_keeps_its_code_formulas_hints_and_tables(markup, text, rest):
+    found = read_article(templated(f"<h1>Balancing trees</h1>{PROSE}{markup}{rest}")).text
+    assert f"{PARAGRAPHS[-1]}\n{text}" in found
+    assert [word for word in AROUND if word in found] == []
+
+
+def varied(number):
+    return PARAGRAPHS[number % 4].replace(" the ", f" the {chr(97 + number) * 3} ")
+
+
+def test_a_manual_keeps_the_sentence_that_it_repeats():
+    entries = "".join(f"<dt>call{n}()<dd><p>{varied(n)}<p>See also" for n in range(24))
+    assert read_article(templated(f"<dl>{entries}</dl>")).text.count("See also") == 24
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<div class=card><div class=meta><pre>yes</pre></div></div>" * 2,
+        "<table class=meta><thead><tr><th>Key<th>Red<tbody>" + "<tr><td>1<td>yes" * 2 + "</table>",
+    ],
+)
+def test_a_long_text_keeps_code_and_tables_however_short(markup):
+    prose = "".join(f"<p>{varied(n)}</p>" for n in range(24))
+    assert (
+        read_article(templated(f"{prose}{markup}<div class=tags>Trees</div>")).text.count("yes")
+        == 2
+    )
+
+
+def test_a_deck_from_a_browser_keeps_its_hidden_slides_once():
+    first, *others = (f"<h2>Slide {n}</h2><p>{one}" for n, one in enumerate(PARAGRAPHS))
+    hidden = "".join(f"<section hidden aria-hidden=true>{one}</section>" for one in others)
+    deck = f"""<div class=reveal><div class=slides><section>{first}</section>{hidden}</div>
+        <button>Resume</button><div class=aria-status>{PARAGRAPHS[0]}</div></div>"""
+    assert read_article(deck).text.split("\n")[1::2] == PARAGRAPHS
+    assert "Resume" not in read_article(deck).text
 
 
 def test_keywords_see_the_heading_too():
@@ -174,6 +240,81 @@ def test_text_that_looks_like_markup_stays_text_in_markdown():
     markdown = read_article("<p>&lt;script&gt;x()&lt;/script&gt; [a](b)</p>").markdown
     assert "x()" in markdown
     assert "<script>" not in markdown.replace("\\<", "") and "[a](b)" not in markdown
+
+
+MATHJAX = '<script src="/mathjax/tex-chtml.js"></script>'
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (r"so \(a_1 * b_2\).", "so $a_1 * b_2$."),
+        ("\\[\n x \\, dx \\\\[2pt] y \n\\]", r"$x \, dx \\[2pt] y$"),
+        (r"$$ \{x\} $$ and $y_1$ and $ z^2 $", r"$\{x\}$ and $y_1$ and $z^2$"),
+        (r"\begin{align*}a \\ b\end{align*}", r"$\begin{align*}a \\ b\end{align*}$"),
+        ("$5 and $10, or $5-$10", "$5 and $10, or $5-$10"),
+    ],
+)
+def test_tex_for_a_script_to_draw_is_written_as_any_formula_is(written, read):
+    found = read_article(f"{MATHJAX}<p>{written}")
+    assert found.text == found.markdown == read
+
+
+def test_tex_stays_as_it_is_in_code_and_where_nothing_draws_it():
+    assert read_article(rf"{MATHJAX}<p><code>s/\(a\)/b/</code>").text == r"s/\(a\)/b/"
+    assert read_article(r"<p>Group with \(a\)").text == r"Group with \(a\)"
+
+
+SLIDES = """
+    # Trees
+
+    A *rotation* costs $O(1) \\, \\{a*b*c\\}$
+    ---
+    ```c
+    if (x)
+        y = $a + $b;
+    ```
+    [Notes](notes.pdf)
+"""
+
+
+@pytest.mark.parametrize(
+    "holder",
+    [
+        "<section data-markdown><textarea data-template>{}</textarea></section>",
+        "<section data-markdown><script type='text/template'>{}</script></section>",
+        "<textarea id=source>{}</textarea><script>remark.create()</script>",
+        "<div id=v><textarea name=a style='display:none'>{}</textarea></div>"
+        "<script>editormd.markdownToHTML('v')</script>",
+    ],
+)
+def test_markdown_that_a_script_would_show_is_read(holder):
+    html = f"<title>Trees</title>{holder.format(SLIDES)}<script src=a.js></script>"
+    assert read_article(html, URL).markdown == (
+        "# Trees\n\nA *rotation* costs $O(1) \\, \\{a*b*c\\}$\n\n"
+        "```c\nif (x)\n    y = $a + $b;\n```\n\n[Notes](http://example.edu/notes/notes.pdf)"
+    )
+    page = read_page(html.encode(), parse(URL))
+    assert [url.path.rpartition("/")[2] for url in page.guessed_links] == ["notes.pdf"]
+    assert not page.is_shell
+
+
+@pytest.mark.parametrize(
+    "area",
+    [
+        "<form><div><textarea name=a hidden># Draft</textarea></div></form>",
+        "<div><textarea># Draft</textarea></div>",
+        "<textarea hidden># Draft</textarea>",
+    ],
+)
+def test_an_editors_text_and_a_source_beside_its_result_are_not_read(area):
+    html = f"<p>Write your answer below.</p>{area}<script src=marked.js></script>"
+    assert read_article(html).text == "Write your answer below."
+
+
+def test_a_page_with_only_a_title_has_no_text():
+    found = read_article("<title>Document</title><div id=app></div>")
+    assert (found.text, found.visible) == ("", "Document")
 
 
 def test_posts_that_a_script_would_show_are_read():
