@@ -153,6 +153,30 @@ def test_exponents_indices_and_fractions(read):
     assert read(page).text == "So 2^12 and x_(i+1) differ\ny = (a+1)/2"
 
 
+def test_a_small_fraction_in_a_line(read):
+    half = text(92, 196, "1", 7) + rule(92, 197.2, 96, 197.2) + text(92, 203.5, "2", 7)
+    assert read(text(72, 200, "It is") + half + text(99, 200, "full.")).text == "It is 1/2 full."
+
+
+@pytest.mark.parametrize(
+    ("drawn", "expected"),
+    [
+        (text(72, 200, "AB + C") + rule(72, 191.5, 78.7, 191.5), "A\u0305B + C"),
+        (text(72, 200, "AB + C") + rule(72, 191.5, 85.3, 191.5), "(AB)\u0305 + C"),
+        (
+            text(72, 191.5, "A", font="U")
+            + rule(78.7, 191.5, 95, 191.5)
+            + text(78.7, 200, "x+1 + 2"),
+            "√(x+1) + 2",
+        ),
+        (text(72, 200, "x") + text(80, 200, "6") + text(80, 200, "= 0"), "x ≠ 0"),
+        (text(72, 190, "So") + rule(72, 191.5, 85.3, 191.5) + text(72, 200, "AB + C"), "So AB + C"),
+    ],
+)
+def test_bars_and_slashes_over_signs_keep_their_meaning(read, drawn, expected):
+    assert " ".join(read(drawn, mapped="√").text.split()) == expected
+
+
 def test_a_matrix_and_a_signs_limits_stay_in_their_line(read):
     first = text(72, 200, "1. If A =") + text(114, 193, "1 2") + text(114, 207, "3 4")
     first += text(128, 200, ", what is its rank?")

@@ -20,13 +20,13 @@ from pypdfium2 import PdfMatrix, raw
 
 from netres.extract.documents.fonts import as_drawn, is_fixed_width
 from netres.extract.documents.pdf.drawing import Box
+from netres.extract.documents.pdf.overlays import with_accents, with_bars, with_slashes
 
 WIDE_GAP = 0.9  # in ems. A wider gap may part two cells or two columns
 _LINE_END_HYPHENS = (2, 0xFFFE)  # as PDFium gives them
+_WATERMARK = 1.3  # times the size of the page's type
 _MOST_RULES, _MOST_GAPS = 1000, 5000
 _SPACES = (0x20, 0x09, 0x0A, 0x0D, 0xA0, 0x3000)
-_COMBINING = (0x300, 0x301, 0x302, 0x303, 0x304, 0x306, 0x307, 0x308, 0x30A, 0x30B, 0x30C, 0x327)
-_ACCENTS = dict(zip(map(ord, "`´ˆ˜¯˘˙¨˚˝ˇ¸"), _COMBINING, strict=True))
 # Fonts map a glyph to the radical that looks like it. Unicode has no rule back for these.
 _RADICALS = str.maketrans(
     "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲⻳⼾",
@@ -38,7 +38,8 @@ _TYPEWRITER = re.compile(r"mon[ol](?!type)|(?:cm|sf|ec|tx)\w?tt|typewriter|incon
 _SYMBOL_FONT = re.compile(r"symbol(?=$|mt|,)|w[ie](?:ng|b)dings(?: [23])?|mt extra|cmex|lmmathex")
 # TeX's font of large signs has no Unicode map in older files. Its code 2 reads as a hyphen.
 _LARGE_SIGNS = str.maketrans(
-    "PXQYRZHIpqrs-\x03hi\x10\x11\x12\x13\x14\x15\x1a\x1b", "∑∑∏∏∫∫∮∮√√√√[][]()()[]{}"
+    "PXQYRZHISTpqrs-\x03hijklmnoDE\x04\x05\x06\x07\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b",
+    "∑∑∏∏∫∫∮∮⋃⋂√√√√[][]⌊⌋⌈⌉{}⟨⟩⌊⌋⌈⌉()()[]⌊⌋⌈⌉{}",
 )
 # A tall bracket is drawn in pieces, which Unicode or Adobe has numbered. Its top stands for it.
 _PIECES = dict.fromkeys([*range(0x239B, 0x23AE), *range(0xF8EB, 0xF8FF)]) | str.maketrans(
@@ -62,7 +63,8 @@ class Span:
 
 class Glyphs(NamedTuple):
     spans: list[Span]  # in the order in which they are drawn
-    turned: list[str]  # the lines that run in another direction, such as a watermark
+    turned: list[str]  # the lines that run in another direction, as a column's head may
+    stamps: list[str]  # those in large type, such as a watermark
     rules: list[Box]
     width: float
     height: float
@@ -88,7 +90,7 @@ def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     codes = _codes(handle, letters.count_chars())
     shown = np.flatnonzero(~_among(codes, _SPACES) & (codes > 1) & (codes < 0x110000))
     if not len(shown):
-        return Glyphs([], [], [], *page.get_size())
+        return Glyphs([], [], [], [], *page.get_size())
     indices = shown.tolist()
     objects = np.array(_ask("FPDFText_GetTextObject", handle, indices), np.uint64)
     is_first = np.r_[True, objects[1:] != objects[:-1]]
@@ -118,8 +120,13 @@ def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     # A slide hides its later steps off a corner. What merely overruns one edge is kept.
     is_hidden = (abs(chars["x0"] - width / 2) > width) & (abs(chars["y"] - height / 2) > height)
     level = chars.compress(is_level & ~is_hidden)
-    spans = _spans(_with_accents(_once(level)), fonts, rules) if len(level) else []
-    return Glyphs(spans, _turned(chars.compress(~is_level)), rules, width, height)
+    spans: list[Span] = []
+    if len(level):
+        level, rules = with_bars(with_slashes(with_accents(_once(level))), rules)
+        spans = _spans(level, fonts, rules)
+    is_large = chars["size"] > _WATERMARK * (np.median(level["size"]) if len(level) else 0)
+    turned, stamps = (_turned(chars.compress(~is_level & one)) for one in (~is_large, is_large))
+    return Glyphs(spans, turned, stamps, rules, width, height)
 
 
 def _among(codes: Any, wanted: Iterable[int]) -> Any:
@@ -231,26 +238,6 @@ def _once(chars: Any) -> Any:
         doubled[index] = one == other
         chars["spaces"][index + 1] = chars["spaces"][index]
     return chars.compress(np.r_[~doubled, True])
-
-
-def _with_accents(chars: Any) -> Any:
-    """TeX draws an accent and then the letter under it. The accent becomes a combining one."""
-    for index in np.flatnonzero(_among(chars["code"], _ACCENTS)).tolist():
-        accent = chars[index].copy()
-        middle = (accent["x0"] + accent["x1"]) / 2
-        for at in (index + 1, index - 1):
-            if not (0 <= at < len(chars) and accent["code"] in _ACCENTS):
-                continue
-            letter = chars[at].copy()
-            is_under = letter["x0"] < middle < letter["x1"] and chr(letter["code"]).isalpha()
-            if is_under and abs(letter["y"] - accent["y"]) < 0.5 * letter["size"]:
-                first = min(at, index)
-                letter["spaces"] = chars["spaces"][first]
-                letter["code"] = ord("i") if letter["code"] == ord("ı") else letter["code"]
-                chars[first] = chars[first + 1] = letter
-                chars["code"][first + 1], chars["spaces"][first + 1] = _ACCENTS[accent["code"]], 0
-                break
-    return chars
 
 
 def _spans(chars: Any, fonts: list[_Font], rules: Sequence[Box]) -> list[Span]:

@@ -23,7 +23,8 @@ _CHEMICAL_SYMBOL = re.compile(r"(?:[A-Z][a-z]?){2}\)?$|\b[HON]$")
 _LETTER = re.compile(r"[^\W\d_]")
 _COMMENT = re.compile(r"""[ -~]*?(?:(?<!:)//|/\*|#|%|--\s|[(=,<] ?["'])""")
 _BASE = re.compile(r"\s*(?:[^\W_]|[∑∏∫])")  # what may have an exponent or an index
-_TERM = re.compile(r"[\w.]+|\([^()]*\)")
+_NUMERATOR = re.compile(r"[\w.]+|\([^()]*\)")  # one that needs no brackets
+_DENOMINATOR = re.compile(rf"(?![\d.]+[^\W\d])(?:{_NUMERATOR.pattern})")  # 1/2x would mislead
 
 
 class Piece(NamedTuple):
@@ -63,12 +64,14 @@ def with_fractions(spans: list[Span], rules: Sequence[Box]) -> list[Span]:
         em = float(size[over].max())
         margins = [(x0[p].min() - bar.x0, bar.x1 - x1[p].max()) for p in (over, under)]
         is_centred = all(min(m) > -0.25 * em and abs(m[0] - m[1]) < 0.6 * em for m in margins)
-        # An underline lies just below its baseline, and so nearer than a fraction's rule.
-        if not is_centred or min(map(max, margins)) > 0.4 * em or drop[over].min() > -0.17:
+        beside = free & (abs(y - bar.y0 - 0.27 * size) < 0.15 * size)
+        # An underline lies nearer to its baseline than any rule but a small fraction's.
+        is_underline = drop[over].min() > -0.17 and size[beside].max(initial=0) < 1.15 * em
+        if not is_centred or min(map(max, margins)) > 0.4 * em or is_underline:
             continue
         terms = (_spelled(sorted((spans[n] for n in p), key=_LEFT)).strip() for p in (over, under))
-        text = "/".join(term if _TERM.fullmatch(term) else f"({term})" for term in terms)
-        beside = free & (abs(y - bar.y0 - 0.27 * size) < 0.15 * size)
+        forms = zip(terms, (_NUMERATOR, _DENOMINATOR), strict=True)
+        text = "/".join(term if bare.fullmatch(term) else f"({term})" for term, bare in forms)
         em = max([em, *size[beside]])
         first = min(*over, *under)
         spans[first] = Span(f" {text} ", bar.x0, bar.x1, bar.y0 + 0.27 * em, em, False, False)

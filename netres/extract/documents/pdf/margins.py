@@ -1,67 +1,165 @@
-"""Finds running heads and page numbers: lines at a page's top or bottom that other pages repeat."""
+"""Finds running heads and page numbers: lines at a page's top or bottom that other pages repeat.
+
+An answer, a total or a slide's title may stand there too. So a line is left out only if it is
+steady: the same from page to page, but for numbers that count the pages.
+"""
 
 import re
 from bisect import bisect
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from netres.extract.documents.pdf.lines import Line
 
 _MARGIN = 0.16  # of the page's height
 _SAME_PLACE = 5  # points
-_NUMBER = r"(?:\d{1,3}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
+_STEADY = 0.8  # of the steps from one page to the next. A new part may start its numbers again
+_WIDESPREAD = 0.4  # of the pages. Left and right pages may have a head each
+_ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _PAGE_NUMBER = re.compile(
-    rf"[-–—·\[( ]*(?:page |p\. ?)?{_NUMBER}(?: ?(?:/|of) ?\d+)?[-–—·\]) ]*"
+    rf"[-–—·\[( ]*(?:page |p\. ?)?(?:\d{{1,3}}|{_ROMAN})(?: ?(?:/|of) ?\d+)?[-–—·\]) ]*"
     r"|(?:[第共] ?\d+ ?[页頁][ ,，/（()）]*){1,2}",
     re.IGNORECASE,
 )
-_NAMES_PAGE = re.compile(r"[第共] ?\d+ ?[页頁]|\bpage \d|\d ?/ ?\d+$", re.IGNORECASE)
-_NUMBERS = re.compile(rf"\d+|\b{_NUMBER}\b|\s")
+_NAMES_PAGE = re.compile(
+    r"[第共] ?\d+ ?[页頁]|\b(?:page|slide) \d|(?:\d ?/|[-–—|·•]) ?\d+$|^\d+ ?[-–—|·•]",
+    re.IGNORECASE,
+)
+_VALUE = re.compile(r"\d{1,9}|(?<![A-Za-z])[A-Z](?![A-Za-z])")  # as in "Answer: 7" or "Answer: B"
+_PASSING = re.compile(rf"{_VALUE.pattern}|\b{_ROMAN}\b|\s")
+_SIGNS = re.compile(r"[\W_]+")
+
+_Page = tuple[Sequence[Line], float]  # its lines and its height
 
 
-def running_lines(pages: Sequence[tuple[Sequence[Line], float]], body_size: float) -> set[Line]:
-    """Takes each page's lines and height, and returns the lines to leave out."""
-    running: set[Line] = set()
-    candidates: list[tuple[int, str, Line]] = []  # each with its page and its lasting words
-    margins = [(n, h, _apart(lines, h, y)) for n, (lines, h) in enumerate(pages) for y in (0, h)]
-    for number, height, margin in margins:
-        for line in margin:
-            if abs(line.y - margin[0].y) < line.size and _PAGE_NUMBER.fullmatch(line.text):
-                running.add(line)
-            # Slides repeat their titles, but in large type.
-            if line.size < 1.15 * body_size or _PAGE_NUMBER.fullmatch(line.text):
-                # "Question 2" may well open page 2, though not in the very margin.
-                may_count = not 0.09 < line.y / height < 0.88 or _NAMES_PAGE.search(line.text)
-                is_numbered = may_count or len(line.pieces) > 1 or line.size < 0.95 * body_size
-                # One half of a head may name the chapter, and the other the changing section.
-                halves = [piece.text for piece in line.pieces if len(piece.text) > 8]
-                for words in halves if len(halves) == 2 else [line.text]:
-                    lasting = _NUMBERS.sub("", words) if is_numbered else words
-                    candidates.append((number, lasting, line))
-    places: list[list[tuple[int, str, Line]]] = []
-    for one in sorted(candidates, key=lambda one: (round(one[2].size), one[2].y)):
-        if not places or abs(one[2].y - places[-1][0][2].y) > _SAME_PLACE:
+class _Head(NamedTuple):
+    """A line in a margin, or one half of it."""
+
+    page: int
+    line: Line
+    text: str  # without a page number that stands apart
+    words: str  # without its values
+    values: list[int]
+    may_count: bool  # it looks as if it has the page's number, unlike "Question 2"
+
+
+def running_lines(pages: Sequence[_Page], body_size: float) -> set[Line]:
+    """Returns the lines to leave out."""
+    margins = [(n, _apart(lines, h, y)) for n, (lines, h) in enumerate(pages) for y in (0, h)]
+    heads = [one for n, margin in margins for line in margin for one in _heads(n, line, body_size)]
+    running = _page_numbers(margins)
+    frames, body = _frames(pages, heads), _Body(pages, {one.line for one in heads})
+    for place in _places(heads):
+        running |= _running_at(place, frames, body)
+    # Once a line of the body has come, all that lies further in is the body too.
+    for _, margin in margins:
+        if first := next((line for line in margin if line not in running), None):
+            inner = margin[margin.index(first) :]
+            running -= {line for line in inner if abs(line.y - first.y) > line.size}
+    return running
+
+
+class _Body:
+    def __init__(self, pages: Sequence[_Page], in_margins: set[Line]) -> None:
+        self._heights = sorted(line.y for lines, _ in pages for line in lines)
+        texts = (line.text for lines, _ in pages for line in lines if line not in in_margins)
+        self._text = _SIGNS.sub("", "".join(texts)).lower()
+
+    def lines_at(self, y: float) -> int:
+        return bisect(self._heights, y + _SAME_PLACE) - bisect(self._heights, y - 1)
+
+    def has(self, head: _Head) -> bool:
+        """A chapter's head repeats its heading."""
+        return not head.text.isdecimal() and _SIGNS.sub("", head.text).lower() in self._text
+
+
+def _page_numbers(margins: Sequence[tuple[int, list[Line]]]) -> set[Line]:
+    """A bare number may be a result, unless it is its page's, or is in step with other pages'."""
+    offsets = Counter(
+        offset
+        for page, margin in margins
+        for offset in {int(n) - page for line in margin for n in re.findall(r"\d{1,4}", line.text)}
+    )
+    return {
+        line
+        for page, margin in margins
+        for line in margin
+        if abs(line.y - margin[0].y) < line.size and _PAGE_NUMBER.fullmatch(line.text)
+        if not line.text.isdecimal()
+        or (offset := int(line.text) - page) == 1
+        or offsets[offset] > max(1, min(3, len(margins) // 8))
+    }
+
+
+def _heads(page: int, line: Line, body_size: float) -> Iterator[_Head]:
+    worded = [piece.text for piece in line.pieces if not _PAGE_NUMBER.fullmatch(piece.text)]
+    has_number = len(worded) < len(line.pieces)
+    # Slides repeat their titles, but in large type.
+    if line.size < 1.15 * body_size or _PAGE_NUMBER.fullmatch(line.text):
+        may_count = has_number or line.size < 0.95 * body_size or _NAMES_PAGE.search(line.text)
+        # One half of a head may name the chapter, and the other the changing section.
+        halves = [text for text in worded if len(text) > 8]
+        for text in halves if len(halves) == 2 else [" ".join(worded) or line.text]:
+            values = [int(one) if one.isdecimal() else ord(one) for one in _VALUE.findall(text)]
+            yield _Head(page, line, text, _PASSING.sub("", text), values, bool(may_count))
+
+
+def _frames(pages: Sequence[_Page], heads: Sequence[_Head]) -> list[int]:
+    """Numbers the pages from 1. The steps of a slide, each adding to the last, share a number."""
+    counting = {one.line for one in heads if one.may_count and one.values}
+    texts = [{line.text for line in lines if line not in counting} for lines, _ in pages]
+    return list(accumulate((not last < this for last, this in pairwise(texts)), initial=1))
+
+
+def _places(heads: Sequence[_Head]) -> list[list[_Head]]:
+    places: list[list[_Head]] = []
+    for one in sorted(heads, key=lambda one: (round(one.line.size), one.line.y)):
+        if not places or abs(one.line.y - places[-1][0].line.y) > _SAME_PLACE:
             places.append([])
         places[-1].append(one)
-    least = min(3, max(2, len(pages) // 2))
-    heights = sorted(line.y for lines, _ in pages for line in lines)
-    for found in places:
-        counts = Counter(words for _, words in {(number, words) for number, words, _ in found})
-        every = {line for _, _, line in found}
-        repeated = {line for _, words, line in found if counts[words] >= least}
-        y = found[0][2].y
-        # Where the body also reaches, a repeated line is such as "Note" at the top of a page.
-        if 3 * len(repeated) < bisect(heights, y + _SAME_PLACE) - bisect(heights, y - 1):
-            continue
-        # Where most pages have a running head, the head of a chapter of one page is one too.
-        is_usual = len(repeated) >= max(3, len(every) / 2, len(pages) / 4)
-        running.update(every if is_usual else repeated)
-    # Once a line of the body has come, all that lies further in is the body too.
-    for _, _, margin in margins:
-        if body := next((line for line in margin if line not in running), None):
-            inner = margin[margin.index(body) :]
-            running -= {line for line in inner if abs(line.y - body.y) > line.size}
-    return running
+    return places
+
+
+def _running_at(place: list[_Head], frames: Sequence[int], body: _Body) -> set[Line]:
+    series = defaultdict[str, dict[int, _Head]](dict)
+    for one in sorted(place, key=lambda one: one.page):
+        series[one.words][one.page] = one
+    taken, total = sorted({one.page for one in place}), frames[-1]
+    repeated: set[Line] = set()
+    only_copies: set[Line] = set()
+    widespread: set[Line] = set()
+    for heads in ([*some.values()] for some in series.values()):
+        count = len({frames[one.page] for one in heads})
+        if count >= min(3, max(2, total // 2)) and _is_steady(heads, taken):
+            repeated.update(one.line for one in heads)
+            if count >= _WIDESPREAD * total:
+                widespread.update(one.line for one in heads)
+            elif not body.has(heads[0]):
+                only_copies.add(heads[0].line)
+    # Where the body also reaches, a repeated line is such as "Note" at the top of a page.
+    if 3 * len(repeated) < body.lines_at(place[0].line.y):
+        return set()
+    # Where most pages have a running head, the head of a chapter of one page is one too.
+    if len(repeated) >= max(3, len(taken) / 2, len(frames) / 4):
+        repeated |= {one.line for one in place} - {one.line for one in place if not body.has(one)}
+    return repeated - only_copies | widespread
+
+
+def _is_steady(heads: list[_Head], taken: list[int]) -> bool:
+    """`taken` are the pages with any line in their place. None may come between two of them, unless
+    left and right pages take turns.
+    """
+    steps = [(one, next_) for one, next_ in pairwise(heads) if _follows(one, next_)]
+    between = [bisect(taken, next_.page - 1) - bisect(taken, one.page) for one, next_ in steps]
+    in_turns = sum(next_.page - one.page == 2 for one, next_ in steps)
+    return max(between.count(0), in_turns) >= _STEADY * (len(heads) - 1)
+
+
+def _follows(one: _Head, next_: _Head) -> bool:
+    most = next_.page - one.page if one.may_count else 0
+    return all(0 <= b - a <= most for a, b in zip(one.values, next_.values, strict=False))
 
 
 def _apart(lines: Sequence[Line], height: float, edge: float) -> list[Line]:

@@ -17,9 +17,9 @@ _HIGHEST = 3.5  # in ems, above or under the baseline
 _WIDEST_GAP = 1.3  # in ems
 _MOST_ROWS = 80
 _PROSE = re.compile(r"(?:[^\W\d_]{3,} ){3}|[\u3400-\u9fff]{8}")
-_OPERATORS = "∑∏∫∬∭∮√"
+_OPERATORS = "∑∏∫∬∭∮⋃⋂√"
 # These hang from their tops, off the baseline. The lower pieces of a tall bracket have no text.
-_LARGE_SIGNS = re.compile(rf"[\0- ()\[\]{{}}|{_OPERATORS}\ufe00-\ufe0f]*")
+_LARGE_SIGNS = re.compile(rf"[\0- ()\[\]{{}}|⌊⌋⌈⌉⟨⟩{_OPERATORS}\ufe00-\ufe0f]*")
 
 
 def with_stacks(rows: list[Row], spelled: Callable[[Sequence[Span]], str]) -> list[Row]:

@@ -52,6 +52,7 @@ class _Sheet:
     lines: list[Line] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
     turned: list[str] = field(default_factory=list)
+    stamps: list[str] = field(default_factory=list)
     parts: list[Flow | Grid] = field(default_factory=list)
 
 
@@ -76,19 +77,18 @@ def _read_page(number: int, page: Any) -> tuple[_Sheet, int]:
     ruled, spans = ruled_tables(glyphs.spans, glyphs.rules)
     lines = in_columns(read_lines(with_fractions(spans, glyphs.rules)))
     aligned, lines = aligned_tables(lines, glyphs.rules)
-    sheet = _Sheet(start, glyphs.width, glyphs.height, lines, ruled + aligned, glyphs.turned)
+    turned = glyphs.turned, glyphs.stamps
+    sheet = _Sheet(start, glyphs.width, glyphs.height, lines, ruled + aligned, *turned)
     return sheet, len(text)
 
 
 def _blocks(sheets: list[_Sheet]) -> list[Block]:
     body = _body_size(sheets)
     running = running_lines([(sheet.lines, sheet.height) for sheet in sheets], body)
-    turned = Counter(text for sheet in sheets for text in set(sheet.turned))
+    _drop_watermarks(sheets)
     for sheet in sheets:
         sheet.lines = [line for line in sheet.lines if line not in running]
         sheet.parts = in_order(sheet.lines, sheet.grids)
-        # What is written across most pages is a watermark.
-        sheet.turned = [text for text in sheet.turned if turned[text] <= max(1, len(sheets) / 2)]
     setting = Setting(part for sheet in sheets for part in sheet.parts if isinstance(part, list))
     lengths = [sum(len(line.text) for line in sheet.lines) for sheet in sheets]
     is_deck = sheets[0].width > sheets[0].height and median(lengths) < _SLIDE_CHARACTERS
@@ -106,6 +106,16 @@ def _blocks(sheets: list[_Sheet]) -> list[Block]:
         else:
             blocks.append(block)
     return blocks if is_deck else with_levels(blocks)
+
+
+def _drop_watermarks(sheets: Sequence[_Sheet]) -> None:
+    """What is turned on most pages is one. In small type it may head a column, and stays once."""
+    counts = Counter(text for sheet in sheets for text in {*sheet.turned, *sheet.stamps})
+    usual, seen = {text for text, n in counts.items() if n > max(1, len(sheets) / 2)}, set[str]()
+    for sheet in sheets:
+        small = [text for text in sheet.turned if text not in seen]
+        sheet.turned = small + [text for text in sheet.stamps if text not in usual]
+        seen |= usual.intersection(small)
 
 
 def _body_size(sheets: Sequence[_Sheet]) -> float:
