@@ -99,11 +99,17 @@ class ScriptFiles:
 
     def _own(self, page: Page, hrefs: list[str]) -> list[Url]:
         urls = dict.fromkeys(filter(None, map(page.resolve, hrefs)))
+        urls.pop(page.url, None)
         return [url for url in urls if url.host == page.url.host or url in self._rules.scope]
 
     def _is_file(self, url: Url) -> bool:
-        """A program that is given arguments, such as count.php?id=7, may count or send mail."""
-        return url.suffix in _SUFFIXES or not url.query or self._rules.is_harmless(url)
+        """A program that is given arguments, as in count.php?id=7 or /hits/7, may count or send
+        mail. One such as menu.asp is read.
+        """
+        if url.suffix in _SUFFIXES or self._rules.is_harmless(url):
+            return True
+        has_arguments = url.query or any(map(str.isdigit, url.path))
+        return not (has_arguments or self._rules.acts(url, guessed=True))
 
     async def _fetch(self, url: Url, page: Page, request: Request) -> _Fetched | None:
         """Returns None if the worker is stopping. Pages that want one file share its request."""

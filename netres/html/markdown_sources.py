@@ -1,69 +1,99 @@
-"""Finds the Markdown that a page holds for reveal.js, remark, Editor.md or the like to show."""
+"""Finds the Markdown that a page holds for reveal.js, remark or Editor.md to show."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from html import escape
 from textwrap import dedent
 from typing import TYPE_CHECKING
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
-from netres.html.dom import Parsed, Tree, text_of
-from netres.html.formulas import tex_at
+from netres.html.dom import Parsed, Tree
 from netres.html.notation import FORMULA
+from netres.html.typed_tex import on_one_line, tex_at
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_inline import StateInline
 
-__all__ = ["as_markup", "markdown_sources"]
+__all__ = ["as_markup", "links_in", "markdown_sources"]
 
-_MOST_CHARS = 1_000_000  # of a page's sources together
-_MOST_AREAS = 10
-_RENDERS = re.compile(r"markdown|marked|remark|showdown|editormd", re.IGNORECASE)
+_MOST_CHARS = 500_000  # of a page's sources together
+_MOST_GROWTH = 50  # one link's target may be used a thousand times
+_MARKED = "[data-markdown] > *, [type='text/markdown']"
+_EDITOR_MD = re.compile(r"""editormd\.markdownToHTML\(\s*["']([\w-]{1,100})""")
+_LINK = re.compile(r"\[([^\[\]\n]{0,200}+)\](?:\(|: ?)<?([^\s()<>]{1,2000}+)")
+# Code stays as it is. A formula's lines are no list, and dashes part slides and make no heading.
+_BLOCK = re.compile(
+    r"^ *(```|~~~).*?(?:^ *\1|\Z)|^ *(?P<formula>\$\$[^$]++\$\$)|^(?P<dashes>--+) *$", re.M | re.S
+)
+# In a sentence, any other name in angle brackets is likely meant as text: vector<int>, <style>.
+_NO_TAG = re.compile(r"<(?!!--|/?(?:a|b|i|u|em|strong|br|img|span|font|su[bp]|code|kbd|div)[\s/>])")
 
 
 def markdown_sources(page: Parsed | Tree) -> list[Element]:
+    """Returns the elements whose text is Markdown that no script has shown yet."""
     scripts, areas = page.elements["script"], page.elements["textarea"]
-    found = [one for one in (*areas, *scripts) if _is_marked(one)]
-    if not found and (found := [one for one in areas[:_MOST_AREAS] if _is_unshown(one)]):
-        codes = (one.attr("src") or one.text for one in scripts)
-        found = found if any(map(_RENDERS.search, codes)) else []
+    templates = [one for one in scripts if one.attr("type") in ("text/template", "text/markdown")]
+    found = [one for one in (*areas, *templates) if one.matches(_MARKED)]
+    if areas and not found and (named := ",".join(_named_in(scripts))):
+        found = [one for one in areas if one.matches(named)]
     return found if sum(len(one.text) for one in found) <= _MOST_CHARS else []
 
 
-def _is_marked(node: Element) -> bool:
-    is_data = node.tag == "textarea" or node.attr("type") in ("text/template", "text/markdown")
-    return is_data and node.matches("[data-markdown] > *, [type='text/markdown']")
+def _named_in(scripts: list[Element]) -> Iterator[str]:
+    """Yields a selector for each source that a library is told to show."""
+    code = "\n".join(one.text for one in scripts)
+    if "remark.create(" in code:
+        yield "body:not(.remark-container) #source"
+    for name in _EDITOR_MD.findall(code)[:100]:
+        yield f"[id='{name}']:not(.editormd-html-preview) > *"
 
 
-def _is_unshown(area: Element) -> bool:
-    """A reader does not write in it, and no script has yet put its text beside it."""
-    if not area.matches("#source, [hidden], [style*=none]") or area.matches("form [name]"):
-        return False
-    return area.parent is not None and len(text_of(area.parent)) < 1.5 * len(text_of(area))
+def links_in(source: Element) -> Iterator[tuple[str, Element]]:
+    """Yields each link's href, and an element with its text. It is far quicker than rendering."""
+    for found in _LINK.finditer(text := source.text):
+        if not text.endswith("!", 0, found.start()) and re.search("[./]", found[2]):
+            yield found[2], Element("a", children=[Text(found[1])])
 
 
 def as_markup(source: Element) -> str:
-    markup: str = _renderer().render(dedent(source.text))
-    return markup
+    text = dedent(source.text).lstrip()
+    markup: str = _renderer().render(_BLOCK.sub(_set_apart, text))
+    return markup if len(markup) < _MOST_GROWTH * len(text) else f"<pre>{escape(text)}</pre>"
+
+
+def _set_apart(block: re.Match[str]) -> str:
+    if formula := block["formula"]:
+        return block[0].replace(formula, f"$${on_one_line(formula[2:-2])}$$")
+    return "\n---" if block["dashes"] else block[0]
 
 
 @cache
 def _renderer() -> "MarkdownIt":
     from markdown_it import MarkdownIt  # few pages need it
 
-    # A line of dashes parts two slides, and makes no heading.
-    renderer = MarkdownIt().enable(["table", "strikethrough"]).disable("lheading")
+    renderer = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
     renderer.inline.ruler.before("escape", "tex", _read_tex)
+    renderer.inline.ruler.before("html_inline", "no_tag", _read_bracket)
     return renderer
 
 
 def _read_tex(state: "StateInline", silent: bool) -> bool:
     """Markdown would take a formula's backslashes and stars for its own."""
-    if not (found := tex_at(state.src, state.pos, state.posMax)):
+    found = tex_at(state.src, state.pos, state.posMax) if state.src[state.pos] == "$" else None
+    if not found or "`" in found[0] or "](" in found[0]:
         return False
     formula, state.pos = found
     if not silent:
         state.push("html_inline", "", 0).content = f"<span class={FORMULA}>{escape(formula)}</span>"
+    return True
+
+
+def _read_bracket(state: "StateInline", silent: bool) -> bool:
+    if not _NO_TAG.match(state.src, state.pos):
+        return False
+    state.pending += "" if silent else "<"
+    state.pos += 1
     return True

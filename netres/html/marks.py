@@ -36,9 +36,11 @@ def _with_backslash(sign: re.Match[str]) -> str:
     return f"\\{sign[0]}"
 
 
-def formula(tex: str) -> str:
-    """A reader of Markdown that knows no TeX must not find a tag or a link in it."""
-    return _OPENS_MARKUP.sub(r"\g<0> ", tex)
+def formula(tex: str, is_in_link: bool = False) -> str:
+    """A reader of Markdown that knows no TeX must not find a tag, a link or code in it."""
+    if is_in_link and tex.count("[") != tex.count("]"):
+        tex = tex.replace("[", "\\lbrack ").replace("]", "\\rbrack ")
+    return _OPENS_MARKUP.sub(r"\g<0> ", tex).replace("`", "‘")  # as TeX draws it
 
 
 def struck(text: str) -> str:

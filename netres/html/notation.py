@@ -9,7 +9,7 @@ from itertools import islice
 
 from turbohtml import Element, Node, Text
 
-from netres.html.formulas import FORMULAS, spell_formula, split_at_tex
+from netres.html.formulas import FORMULAS, spell_formula
 from netres.html.grids import CELLS
 from netres.html.repair import BLOCKS
 from netres.html.unseen import MAY_BE_HIDDEN, is_gutter, is_hidden_in_a_line, line_numbers
@@ -19,7 +19,7 @@ __all__ = [
     "HIDDEN",
     "SHIFTED",
     "code_text",
-    "mark_tex",
+    "formula_span",
     "shift_signs",
     "spell_out",
     "spellings",
@@ -42,7 +42,6 @@ _SPELLED = (
 _ANCHOR_SIGNS = frozenset(("¶", "#", "§", "🔗", "\u200b", "\uf0c1"))
 SHIFTED = {"sup": "^", "sub": "_"}  # the sign that raised or lowered text is written with
 FORMULA = "netres-formula"  # the class of a formula that `spell_out` has written
-_NEVER_DRAWN = f"pre, code, script, style, textarea, title, .{FORMULA}"
 _ORDINAL_OR_SIGN = re.compile(r"st|nd|rd|th|er|re|ème|tm|[^\w+−-]+|\[.*", re.IGNORECASE)
 _FRACTION_SLASH = "\u2044"
 _CHEMICAL_SYMBOL = re.compile(r"[A-Z][a-z]?\)?$")
@@ -108,21 +107,12 @@ def spell_out(root: Node) -> None:
         if type(node) is Text:
             node.data = text
         elif text:
-            node.replace_with(_formula(text))
+            node.replace_with(formula_span(text))
         else:
             node.extract()
 
 
-def mark_tex(root: Node) -> None:
-    """Marks the formulas that stand as TeX in the text, where MathJax or KaTeX would draw them."""
-    texts = (node for node in root.descendants if type(node) is Text)
-    for node in [node for node in texts if "$" in node.data or "\\" in node.data]:
-        if type(node.parent) is Element and not node.parent.closest(_NEVER_DRAWN):
-            parts = enumerate(split_at_tex(node.data))
-            node.replace_with(*(_formula(one) if at % 2 else Text(one) for at, one in parts))
-
-
-def _formula(text: str) -> Element:
+def formula_span(text: str) -> Element:
     return Element("span", {"class": FORMULA}, [Text(text)])
 
 

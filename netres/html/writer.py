@@ -265,7 +265,7 @@ class _Writer:
     def _verbatim(self, formula: str) -> None:
         """TeX is not escaped, since its backslashes and underscores mean something."""
         if formula:
-            self._add(formula, marks.formula(formula))
+            self._add(formula, marks.formula(formula, "a" in self._open))
 
     def _words(self, text: str) -> None:
         structure = self._options.structure

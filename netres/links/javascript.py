@@ -132,8 +132,8 @@ class Interpreter:
         ]
         found = []
         for listener in listeners:
-            self.variables["listener"] = listener
-            found.append(self.read("listener()"))
+            self.variables["$$listener"] = listener
+            found.append(self.read("$$listener()"))
         return found
 
     def _hoist(self) -> None:

@@ -154,11 +154,11 @@ class ScriptFile:
 
 
 def _opened_by_clicks(interpreter: Interpreter) -> list[Guess]:
-    """The page may lack the button, whose label would tell a link from a command. So only an
-    address with no query counts.
+    """The page may lack the button, whose label would tell a link from a command. So only a
+    static page counts.
     """
     targets = [one for findings in interpreter.clicks() for one in findings.targets]
-    plain = (one for one in targets if is_url(one) and "?" not in one)
+    plain = (one for one in targets if is_url(one) and is_static_page(one) and "?" not in one)
     return [(one, None) for one in plain if one not in interpreter.confirmed]
 
 

@@ -107,9 +107,7 @@ SCRIPT_BARRED = say(
     "script_barred", "it may lack links: robots.txt or a rule of the crawl bars a script file"
 )
 SCRIPT_UNASKED = say(
-    "script_unasked",
-    "it may lack links: a program makes one of its scripts, which is read only if"
-    " NETRES_HARMLESS_URLS names it",
+    "script_unasked", "one of its scripts was not read, as it is a program that may count the visit"
 )
 UNANSWERED = say("unanswered", "it may lack text: its site failed a request of its scripts")
 UNSENT = say(

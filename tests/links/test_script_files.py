@@ -59,7 +59,11 @@ def with_files(html, *codes, path="index.html"):
             "a.asp /b/",
         ),
         *(
-            ("", [listener.replace("GO", "function () { location.href = '/labs/' }")], "/labs/")
+            (
+                "",
+                [listener.replace("GO", "function () { location.href = '/labs.html' }")],
+                "/labs.html",
+            )
             for listener in (
                 *("$('#labs').click(GO)", "$(function () { $('ul').on('click', 'li', GO) })"),
                 *("document.getElementById('labs').onclick = GO", "labs.onclick = GO"),
@@ -129,7 +133,8 @@ def test_what_files_give_a_page(html, codes, expected):
         "$('b').click(function () { location = 'op.asp?id=7' })",
         "new Vue({methods: {sign() { location = '/sign.php' }}})",
         "class Cart { empty(all) { location = '/empty.php' } }",
-        "$('b').click(function () { if (confirm('Sure?')) location = 'op.asp' })",
+        "$('b').click(function () { if (confirm('Sure?')) location = 'op.html' })",
+        "$('b').click(function () { location = '/course/quit' })",
         "$('b').on('click', function () { location = 'op.asp?id=7' })",
         "function other() { $('#r').load('/daka.html') }",
         entries("function {0}() {{ var o = {{url: '/{0}.php', note: 'Done'}}; $.ajax(o) }}"),

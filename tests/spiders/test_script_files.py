@@ -45,7 +45,14 @@ def test_menus_and_functions_in_files_lead_to_the_whole_site(netres, site, paddi
 def test_only_the_sites_own_allowed_files_are_asked_for_and_in_turn(local, site):
     site.add("/robots.txt", "User-agent: *\nDisallow: /private/", content_type="text/plain")
     with Site() as other:
-        left = ["/private/a.js", "/denied.js", "/count.php?id=1", other.url("/a.js")]
+        left = [
+            "/private/a.js",
+            "/denied.js",
+            "/count.php?id=1",
+            "/hits/7",
+            "/logout",
+            other.url("/a.js"),
+        ]
         seed = site.add("/", including(*left, "/gone.js", "/a.js"))
         site.add("/a.js", menu("/one.html"), content_type=JS)
         one = site.page("/one.html", words(1))
@@ -71,9 +78,9 @@ def test_a_program_with_arguments_is_named_and_read_once_it_is_called_harmless(l
     site.add("/menu.asp?class=1", menu("/one.html"))
     seed, one = site.add("/", including("/menu.asp?class=1")), site.page("/one.html", words(1))
     local.crawl("webpage", seeds=seed)
-    assert local.stored() == {seed} and "NETRES_HARMLESS_URLS" in local.why(seed)["detail"]
+    assert local.stored() == {seed} and "was not read" in local.why(seed)["detail"]
     local.crawl("webpage", seeds=seed, refresh="all", NETRES_HARMLESS_URLS="menu")
-    assert local.stored() == {seed, one} and "may lack" not in (local.why(seed)["detail"] or "")
+    assert local.stored() == {seed, one} and "was not read" not in (local.why(seed)["detail"] or "")
 
 
 def test_the_focused_spider_takes_a_page_whose_only_links_are_in_a_file(local, site):

@@ -11,7 +11,7 @@ import numpy as np
 
 from netres.extract.article.features import is_within
 from netres.extract.article.names import AROUND, GROUPS
-from netres.extract.article.outline import PROSE_WORDS, Mask, Outline
+from netres.extract.article.outline import PROSE_WORDS, Mask, Outline, times_found
 from netres.extract.article.wording import Floats
 
 _HOLDS_THE_TEXT = 0.9  # of the kept words
@@ -20,17 +20,25 @@ _LEAST_CHANCE = 0.15
 # What a site puts into a text.
 _INSETS = AROUND | sum(GROUPS[name] for name in ("comment", "form", "header", "hidden"))
 _LABELS = ("div", "button")  # a few words in one are like "In [1]:" or "Copy"
-_FORMULA = re.compile(r"\$[^$]+\$.{0,10}|\(.{1,8}\) ?\$[^$]+\$")  # perhaps with its number
+# Perhaps with its number. Stack Exchange puts a hidden $\begingroup$ before each post.
+_FORMULA = re.compile(r"(?:\(.{1,8}\) ?)?\$(?!\\\w+group\$)[^$]+\$.{0,10}")
 
 
 def gaps(outline: Outline, chances: Floats, kept: Mask, tables: set[int]) -> Iterator[int]:
-    """Code and formulas may also stand after the text. All else must be amid it."""
+    """Yields the blocks to add: code and formulas from after the text too, all else from amid it."""
     layout, is_possible = outline.layout, chances > _LEAST_CHANCE
     is_gap, is_amid = _candidates(outline, kept)
     is_alike = _is_styled_as_kept(outline, kept, is_amid)
+    # A thread has a box of this name by each post. A lesson's may be a note, as class="info" is.
+    is_by_post = (outline.groups & GROUPS["byline"] > 0) & (outline.totals(kept * 1.0) == 0)
+    is_possible_text = is_possible & ~is_within(
+        outline, is_by_post & (times_found(outline.look) > 2)
+    )
     for at in (is_gap & (is_amid | is_possible)).nonzero()[0].tolist():
         tag = layout.tag_of(at)
-        is_text = (is_alike[at] and tag != "div") or (is_possible[at] and _is_authors(outline, at))
+        is_text = (is_alike[at] and tag != "div") or (
+            is_possible_text[at] and _is_no_label(outline, at)
+        )
         if tag == "pre" or _FORMULA.fullmatch(layout.texts[at]) or (is_amid[at] and is_text):
             yield at
     for table in layout.boxes_of("table"):
@@ -59,15 +67,15 @@ def _candidates(outline: Outline, kept: Mask) -> tuple[Mask, Mask]:
 
 
 def _is_styled_as_kept(outline: Outline, kept: Mask, is_amid: Mask) -> Mask:
-    """A manual repeats "Warning" and whole sentences, in the style of its other paragraphs."""
+    """Finds the blocks in a style that is mostly kept, such as a sentence that a manual repeats."""
     words = outline.words * is_amid
     chosen, whole = np.bincount(outline.path, words * kept), np.bincount(outline.path, words)
     is_alike: Mask = (2 * chosen > whole)[outline.path]
     return is_alike
 
 
-def _is_authors(outline: Outline, block: int) -> bool:
-    """What a page repeats is a quotation, a teaser, or a forum's label such as "Posts: 7"."""
+def _is_no_label(outline: Outline, block: int) -> bool:
+    """Says that it is no repeated quotation or teaser, and no label such as "Posts: 7"."""
     if outline.words[block] >= PROSE_WORDS:
         return bool(outline.copies[0, block] == 1)
     return outline.echoes[block] == 1 and outline.layout.tag_of(block) not in _LABELS

@@ -7,11 +7,12 @@ from html import escape
 
 from turbohtml import Document, Element
 
-from netres.extract.article.source import TEX_SIGNS, Source
+from netres.extract.article.source import Source
 from netres.html.dom import Tree, parse_body, parse_tree
 from netres.html.markdown_sources import as_markup, markdown_sources
-from netres.html.notation import mark_tex, spell_out
+from netres.html.notation import spell_out
 from netres.html.repair import close_xhtml_tags, is_tangled
+from netres.html.typed_tex import TEX_SIGNS, mark_tex
 from netres.html.values import clean
 
 Visitor = Callable[[Tree], None]
@@ -36,13 +37,14 @@ def parse(html: str, source: Source, visit: Visitor | None = None, is_deep: bool
         _show_slides(page.document)
     spell_out(page.document)
     if not source.signs.isdisjoint(TEX_SIGNS):
-        mark_tex(page.document)
+        mark_tex(page)
     return page
 
 
 def _show_slides(tree: Document) -> None:
     """In a browser, reveal.js hides all slides but one, and repeats that for screen readers."""
-    for slide in tree.remove(".reveal > :not(.slides)").select(".reveal > .slides section"):
+    tree.remove(".reveal > .slides ~ *")
+    for slide in tree.select(".reveal > .slides section"):
         slide.attrs.clear()
 
 

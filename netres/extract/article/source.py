@@ -6,8 +6,8 @@ import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from netres.html.hints import MOST_BYTES, Hint
+from netres.html.typed_tex import TEX_SIGNS
 
-TEX_SIGNS = ("mathjax", "katex", "arithmatex", '"math ', '"math"')  # a script would draw its TeX
 # What a page must spell, in any case, for its tree to be worth a walk.
 # Where two start alike, the longer one comes first.
 _SIGNS = (

@@ -6,6 +6,7 @@ from html import escape
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from netres.extract.article import Article, main_text, read_article
 from netres.html.page import read_page
@@ -252,6 +253,8 @@ MATHJAX = '<script src="/mathjax/tex-chtml.js"></script>'
         ("\\[\n x \\, dx \\\\[2pt] y \n\\]", r"$x \, dx \\[2pt] y$"),
         (r"$$ \{x\} $$ and $y_1$ and $ z^2 $", r"$\{x\}$ and $y_1$ and $z^2$"),
         (r"\begin{align*}a \\ b\end{align*}", r"$\begin{align*}a \\ b\end{align*}$"),
+        (r"$$<br>a_1 \\ % first<br>b<br>$$ so $$c<br>d$$", r"$a_1 \\ b$ so $c d$"),
+        (r"$$1 \text{ if $x$}$$ and $\pm$3", r"$$1 \text{ if $x$}$$ and $\pm$3"),
         ("$5 and $10, or $5-$10", "$5 and $10, or $5-$10"),
     ],
 )
@@ -260,9 +263,46 @@ def test_tex_for_a_script_to_draw_is_written_as_any_formula_is(written, read):
     assert found.text == found.markdown == read
 
 
-def test_tex_stays_as_it_is_in_code_and_where_nothing_draws_it():
-    assert read_article(rf"{MATHJAX}<p><code>s/\(a\)/b/</code>").text == r"s/\(a\)/b/"
-    assert read_article(r"<p>Group with \(a\)").text == r"Group with \(a\)"
+@pytest.mark.parametrize(
+    "markup",
+    [
+        MATHJAX + "<code>{}</code>",
+        MATHJAX + "<kbd>{}</kbd>",
+        MATHJAX + "<p class=tex2jax_ignore>{}",
+        "<title>On KaTeX</title><p>{}",
+    ],
+)
+def test_tex_stays_as_it_is_in_code_and_where_nothing_draws_it(markup):
+    assert read_article(markup.format(r"s/\(a\)/b/")).text == r"s/\(a\)/b/"
+
+
+def test_variables_with_a_dollar_are_no_formula():
+    assert read_article(f"{MATHJAX}<p>$user_name and $_GET").text == "$user_name and $_GET"
+
+
+def test_a_formula_opens_no_markup_and_breaks_no_link():
+    html = f"{MATHJAX}<p>$a`b$ then <code>&lt;img src=x&gt;</code> <a href=/a>$(0,1]$</a>"
+    shown = MarkdownIt().render(read_article(html, URL).markdown)
+    assert "<img" not in shown and '<a href="http://example.edu/a">' in shown
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("Use vector<int> and <style>.\n\n# Next", "Use vector<int> and <style>.\nNext"),
+        ("$$\na = b\n+ c\n\n- d\n$$", "$a = b + c - d$"),
+        ("Set $HOME and `x_y` then `$PATH`", "Set $HOME and x_y then $PATH"),
+        ("See \\[1\\]\nand <b>more</b>", "See [1]\nand more"),
+        ("Title\n=====\nWords", "Title\nWords"),
+    ],
+)
+def test_markdown_for_a_script_loses_no_word_or_sign(source, text):
+    html = f"<section data-markdown><textarea>{escape(source)}</textarea></section>"
+    assert read_article(html).text == text
+
+
+def test_a_section_named_reveal_is_no_deck():
+    assert read_article("<i class=aria-status></i><div class=reveal><p>Labs</div>").text == "Labs"
 
 
 SLIDES = """
@@ -302,14 +342,14 @@ def test_markdown_that_a_script_would_show_is_read(holder):
 @pytest.mark.parametrize(
     "area",
     [
-        "<form><div><textarea name=a hidden># Draft</textarea></div></form>",
-        "<div><textarea># Draft</textarea></div>",
-        "<textarea hidden># Draft</textarea>",
+        "<div><textarea hidden># Draft</textarea></div><script>var remark = 1</script>",
+        "<div id=v><textarea># Draft</textarea></div><script>editormd('v')</script>",
+        "<div id=v class=editormd-html-preview><textarea># Draft</textarea></div>"
+        "<script>editormd.markdownToHTML('v')</script>",
     ],
 )
-def test_an_editors_text_and_a_source_beside_its_result_are_not_read(area):
-    html = f"<p>Write your answer below.</p>{area}<script src=marked.js></script>"
-    assert read_article(html).text == "Write your answer below."
+def test_an_editors_text_and_a_source_that_has_been_shown_are_not_read(area):
+    assert read_article(f"<p>Write your answer below.</p>{area}").text == "Write your answer below."
 
 
 def test_a_page_with_only_a_title_has_no_text():
