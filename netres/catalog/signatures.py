@@ -1,6 +1,6 @@
 """The tables that near-duplicates are found by. Every write is inside a transaction."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from netres.catalog.base import Catalog
@@ -11,8 +11,15 @@ _SIGNED = """
 SELECT m.id, m.signature, m.compared > 0, f.near_duplicate_of,
     f.gone_at IS NULL AND f.duplicate_of IS NULL,
     CASE WHEN f.pagetype IN ('pdf', 'doc', 'ppt')
-        THEN (SELECT length(text) FROM extracts e WHERE e.id = m.id) ELSE 0 END
+        THEN (SELECT length(text) FROM extracts e WHERE e.id = m.id) ELSE 0 END,
+    f.headline
 FROM extract_marks m JOIN fileinfo f ON f.id = m.id WHERE m.id IN ({each}) ORDER BY m.id
+"""
+_SAME_WORDS = """
+SELECT f.id, own.text, theirs.text FROM fileinfo f JOIN fileinfo first ON first.id = f.duplicate_of
+    JOIN extracts own ON own.id = f.id JOIN extracts theirs ON theirs.id = first.id
+WHERE f.{column} IN ({{each}}) AND f.pagetype IN ('doc', 'ppt') AND f.sha256 <> first.sha256
+    AND own.text <> theirs.text
 """
 # A row that awaits extraction must still do so after its revision rises.
 _REVISE = """
@@ -29,6 +36,7 @@ class Signed(NamedTuple):
     near_duplicate_of: int | None
     may_be_first: bool  # it is neither gone nor a duplicate
     length: int  # of a document's text. 0 for any other item
+    headline: str | None
 
     @property
     def rank(self) -> tuple[int, int]:
@@ -47,6 +55,23 @@ def load_signed(catalog: Catalog, ids: Iterable[int]) -> dict[int, Signed]:
 
 def load_text(catalog: Catalog, id_: int) -> str:
     return str(catalog.value("SELECT text FROM extracts WHERE id = ?", [id_]))
+
+
+def unlike_duplicates(catalog: Catalog, ids: Sequence[int]) -> Iterator[tuple[int, str, str]]:
+    """Yields each office file among these items and their duplicates whose record differs from
+    its first's: its id, its text and the first's text.
+    """
+    for column in ("id", "duplicate_of"):
+        yield from catalog.among(_SAME_WORDS.format(column=column), ids)
+
+
+def set_apart(catalog: Catalog, ids: Sequence[int]) -> None:
+    """These items are no duplicates after all."""
+    catalog.among("UPDATE fileinfo SET duplicate_of = NULL WHERE id IN ({each})", ids)
+    catalog.among(
+        "UPDATE extract_marks SET compared = 1 WHERE compared = 2 AND id IN ({each})", ids
+    )
+    _revise(catalog, ids)
 
 
 def band_owners(catalog: Catalog, wanted: Iterable[int]) -> dict[int, int]:
@@ -90,8 +115,11 @@ def save_comparisons(
         [(one.id, one.near_duplicate_of) for one in moved],
     )
     # An export compares an item before it writes it, so only a later change is news to a cursor.
-    news = [one.id for one in moved if one.compared_before]
-    revisions = list(zip(news, take_revisions(catalog, len(news)), strict=True))
+    _revise(catalog, [one.id for one in moved if one.compared_before])
+
+
+def _revise(catalog: Catalog, ids: Sequence[int]) -> None:
+    revisions = list(zip(ids, take_revisions(catalog, len(ids)), strict=True))
     catalog.batch(_REVISE, revisions)
     catalog.batch(
         "UPDATE extract_marks SET changed = v.column2 FROM (VALUES {each}) AS v "

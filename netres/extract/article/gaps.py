@@ -25,7 +25,7 @@ _FORMULA = re.compile(r"(?:\(.{1,8}\) ?)?\$(?!\\\w+group\$)[^$]+\$.{0,10}")
 
 
 def gaps(outline: Outline, chances: Floats, kept: Mask, tables: set[int]) -> Iterator[int]:
-    """Yields the blocks to add: code and formulas from after the text too, all else from amid it."""
+    """Yields the blocks to add. Only code and formulas may stand after the text."""
     layout, is_possible = outline.layout, chances > _LEAST_CHANCE
     is_gap, is_amid = _candidates(outline, kept)
     is_alike = _is_styled_as_kept(outline, kept, is_amid)

@@ -69,9 +69,10 @@ def _kinds() -> NDArray[np.uint8]:
     return kinds
 
 
-def containment(text: str, other: str) -> float:
-    """The exact share of the runs of `text` that `other` has too."""
-    return float(np.isin(np.unique(_runs(words_of(text))), _runs(words_of(other))).mean())
+def own_runs(text: str, other: str) -> tuple[int, int]:
+    """Counts exactly the runs of `text` that `other` lacks, and all its runs."""
+    runs = np.unique(_runs(words_of(text)))
+    return int(np.isin(runs, _runs(words_of(other)), invert=True).sum()), len(runs)
 
 
 def similarity(one: bytes, other: bytes) -> float:

@@ -5,14 +5,18 @@ different texts. Each band of a signature names one first, so an item is compare
 others at most, however large the collection is.
 """
 
+import re
 import time
 
 from netres.catalog import Catalog, signatures, workers
 from netres.catalog.signatures import Signed
-from netres.extract.work.minhash import bands, containment, similarity
+from netres.extract.work.minhash import bands, own_runs, similarity
 
 _ALIKE = 0.7
 _HELD = 0.9
+_RUNS_OF_A_TITLE = 6  # so many may differ if only the title does
+_FORMULA = re.compile(r"\$[^$\n]+\$")
+_SERIAL = re.compile(r"\d+|[一二三四五六七八九十]+|(?<![A-Za-z])[A-Z](?![A-Za-z])")
 _LONGEST_CHECKED = 200_000  # characters. No template fills most of a longer document
 # Bands are scattered over their whole table, so a large batch writes far less for each item.
 # But a batch holds the lock that a crawl commits under.
@@ -33,8 +37,20 @@ def compare_some(catalog: Catalog, most: int = _SMALL_BATCH) -> int:
     """Compare one batch of items, the oldest first, and return its size."""
     with catalog.transaction():
         ids = signatures.uncompared(catalog, most)
+        _part_by_formulas(catalog, ids)
         _compare(catalog, ids)
     return len(ids)
+
+
+def _part_by_formulas(catalog: Catalog, ids: list[int]) -> None:
+    """A crawl reads no formula, so it takes two versions of an exam for one text."""
+    pairs = signatures.unlike_duplicates(catalog, ids)
+    apart = {id_ for id_, own, theirs in pairs if not _formulas(own) <= _formulas(theirs)}
+    signatures.set_apart(catalog, sorted(apart))
+
+
+def _formulas(text: str) -> set[str]:
+    return {re.sub(r"[\s{}]", "", one) for one in _FORMULA.findall(text)}
 
 
 def _compare(catalog: Catalog, ids: list[int]) -> None:
@@ -83,5 +99,14 @@ def _holds(catalog: Catalog, first: Signed, item: Signed) -> bool:
     """Two exams may share most words, in a template. A copy has next to none of its own."""
     if not 0 < first.length <= _LONGEST_CHECKED:
         return True
-    texts = (signatures.load_text(catalog, one.id) for one in (item, first))
-    return containment(*texts) >= _HELD
+    text, other = (signatures.load_text(catalog, one.id) for one in (item, first))
+    own, every = own_runs(text, other)
+    if own > _RUNS_OF_A_TITLE and _are_of_a_series(item.headline or "", first.headline or ""):
+        return False
+    ours, theirs = _formulas(text), _formulas(other)
+    return own <= (1 - _HELD) * every and (not theirs or len(ours & theirs) >= _HELD * len(ours))
+
+
+def _are_of_a_series(one: str, other: str) -> bool:
+    """As "Homework 1" and "Homework 5" are, or "A卷" and "B卷"."""
+    return one != other and _SERIAL.sub("#", one) == _SERIAL.sub("#", other)

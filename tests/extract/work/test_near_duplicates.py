@@ -1,4 +1,6 @@
+import io
 import random
+import zipfile
 
 import pytest
 
@@ -8,6 +10,7 @@ from netres.extract.work.run import extract, extract_items
 from tests.support.collections import FETCHED
 from tests.support.collections import builder as builder
 
+MATH = "http://schemas.openxmlformats.org/officeDocument/2006/math"
 ENGLISH = [f"word{n} " for n in range(3000)]
 CHINESE = [chr(0x4E00 + n) for n in range(3000)]
 
@@ -66,3 +69,34 @@ def test_the_fuller_document_is_the_original_and_a_shared_template_makes_no_copy
     assert links(builder) == {3: 1}
     add_document("a-with-answers", template + questions[:45] + prose(3)[:40])
     assert links(builder) == {1: 4, 3: 4}
+
+
+def test_sheets_of_one_series_are_no_copies_unless_only_their_titles_differ(builder):
+    policy = prose(1)
+    for week, exercise in enumerate([prose(2)[:12], prose(3)[:12], prose(2)[:12]], 1):
+        body = make_docx(f"Homework {week}", "".join(policy + exercise))
+        builder.add(f"http://site.example/{week}.docx", pagetype="doc", body=body)
+    assert links(builder) == {3: 1}
+
+
+def test_exams_that_differ_only_in_their_formulas_are_no_copies(builder):
+    for name, variable in (("a", "x"), ("b", "y"), ("b-again", "y")):
+        formula = f'<m:oMath xmlns:m="{MATH}"><m:r><m:t>{variable}+1</m:t></m:r></m:oMath>'
+        body = with_markup(
+            make_docx("Exam", "".join(prose(1))), f"<!--{name}--><w:p>{formula}</w:p>"
+        )
+        builder.add(f"http://site.example/{name}.docx", pagetype="doc", body=body)
+    for id_ in (2, 3):
+        builder.change(id_, duplicate_of=1)  # as a crawl leaves them
+    assert links(builder) == {3: 2}
+    assert builder.catalog.rows("SELECT id FROM usable ORDER BY id") == [(1,), (2,)]
+
+
+def with_markup(docx, markup):
+    out = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(docx)) as source, zipfile.ZipFile(out, "w") as target:
+        for name in source.namelist():
+            target.writestr(
+                name, source.read(name).replace(b"</w:body>", f"{markup}</w:body>".encode())
+            )
+    return out.getvalue()
