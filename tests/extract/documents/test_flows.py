@@ -87,6 +87,10 @@ def test_slides_are_in_reading_order_without_numbers_or_shadows(markdown, suffix
     ]
 
 
+def test_a_slides_rows_stay_apart_though_they_are_saved_with_no_height(markdown):
+    assert markdown(saved("times.ppt")).endswith("| 1024 | 0.53 |  |\n| 2048 |  | slow |")
+
+
 def test_an_embedded_formula_is_in_its_place_and_one_that_is_unread_is_counted(content):
     objects = {"good": equation_object(HALF), "bad": equation_object(b"\7"), "sheet": b"x"}
     runs = "".join(

@@ -137,6 +137,13 @@ def test_an_accent_that_is_drawn_over_a_letter_joins_it(read):
     assert read(page).text == "Gödel and `ls`"
 
 
+def test_a_page_of_nothing_but_code_keeps_its_lines(read):
+    code = [
+        line for n in range(4) for line in (f"total{n} = sum(data[:{n}]) + offset", "print(total)")
+    ]
+    assert read(lines(72, 200, code, font="M")).text.split("\n") == code
+
+
 def test_a_forms_value_stands_beside_its_label(read):
     assert read(text(72, 100, "Course title:"), field="Compilers").text == "Course title: Compilers"
 

@@ -124,7 +124,8 @@ class _Deck:
     def _table(self, cells: list[Shape], box: Box) -> Shape:
         rows: dict[float, Row] = {}
         for cell in cells:
-            rows.setdefault(round(cell.box.top, 3), []).append((cell.box.left, cell.items))
+            # LibreOffice gives next to no height to the rows that grow with their text.
+            rows.setdefault(round(cell.box.top, 5), []).append((cell.box.left, cell.items))
         with self._flow.apart() as items:
             self._flow.table([rows[top] for top in sorted(rows)], slack=0.005)
         return Shape(box, items)

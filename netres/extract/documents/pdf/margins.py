@@ -29,6 +29,7 @@ _NAMES_PAGE = re.compile(
 )
 _VALUE = re.compile(r"\d{1,9}|(?<![A-Za-z])[A-Z](?![A-Za-z])")  # as in "Answer: 7" or "Answer: B"
 _PASSING = re.compile(rf"{_VALUE.pattern}|\b{_ROMAN}\b|\s")
+_DIGITS = re.compile(r"\d{1,4}")
 _SIGNS = re.compile(r"[\W_]+")
 
 _Page = tuple[Sequence[Line], float]  # its lines and its height
@@ -77,19 +78,20 @@ class _Body:
 
 def _page_numbers(margins: Sequence[tuple[int, list[Line]]]) -> set[Line]:
     """A bare number may be a result, unless it is its page's, or is in step with other pages'."""
-    offsets = Counter(
-        offset
-        for page, margin in margins
-        for offset in {int(n) - page for line in margin for n in re.findall(r"\d{1,4}", line.text)}
-    )
-    return {
-        line
+    outermost = [
+        (page, line)
         for page, margin in margins
         for line in margin
-        if abs(line.y - margin[0].y) < line.size and _PAGE_NUMBER.fullmatch(line.text)
-        if not line.text.isdecimal()
-        or (offset := int(line.text) - page) == 1
-        or offsets[offset] > max(1, min(3, len(margins) // 8))
+        if abs(line.y - margin[0].y) < line.size
+    ]
+    numbers = {(page, int(n)) for page, line in outermost for n in _DIGITS.findall(line.text)}
+    offsets, pages = Counter(number - page for page, number in numbers), len(margins) // 2
+    in_step = {1} | {one for one, count in offsets.items() if count >= min(4, max(2, pages // 2))}
+    return {
+        line
+        for page, line in outermost
+        if _PAGE_NUMBER.fullmatch(line.text)
+        if not line.text.isdecimal() or int(line.text) - page in in_step
     }
 
 

@@ -47,11 +47,12 @@ class Setting:
     def __init__(self, flows: Iterable[Flow]) -> None:
         leadings: dict[int, Counter[float]] = defaultdict(Counter)
         ends: Counter[int] = Counter()
-        mono = every = 0
+        mono = worded = every = 0
         self._programs: set[Line] = set()
         for flow in flows:
             self._programs.update(_programs(flow))
             mono += sum(line.mono for line in flow)
+            worded += sum(bool(line.mono and _WORDS.search(line.text)) for line in flow)
             every += len(flow)
             for line, below in pairwise(flow):
                 is_prose = not line.mono and line not in self._programs
@@ -65,8 +66,8 @@ class Setting:
         }
         least = max(3, ends.total() // 12)
         self._margins = [3 * end for end, count in ends.items() if count >= least]
-        # A typescript is all in one fixed-width font, and is no code for that.
-        self._has_code = mono < 0.95 * every
+        # A typescript is all in one fixed-width font, as a notebook may be, but has sentences.
+        self._has_code = mono < 0.95 * every or 4 * worded < mono
 
     def is_code(self, line: Line) -> bool:
         is_set = line.mono and self._has_code and line.text[0] not in _BULLETS
