@@ -29,16 +29,10 @@ def gaps(outline: Outline, chances: Floats, kept: Mask, tables: set[int]) -> Ite
     layout, is_possible = outline.layout, chances > _LEAST_CHANCE
     is_gap, is_amid = _candidates(outline, kept)
     is_alike = _is_styled_as_kept(outline, kept, is_amid)
-    # A thread has a box of this name by each post. A lesson's may be a note, as class="info" is.
-    is_by_post = (outline.groups & GROUPS["byline"] > 0) & (outline.totals(kept * 1.0) == 0)
-    is_possible_text = is_possible & ~is_within(
-        outline, is_by_post & (times_found(outline.look) > 2)
-    )
+    is_likely = is_possible & ~_is_byline(outline, kept)
     for at in (is_gap & (is_amid | is_possible)).nonzero()[0].tolist():
         tag = layout.tag_of(at)
-        is_text = (is_alike[at] and tag != "div") or (
-            is_possible_text[at] and _is_no_label(outline, at)
-        )
+        is_text = (is_alike[at] and tag != "div") or (is_likely[at] and _is_no_label(outline, at))
         if tag == "pre" or _FORMULA.fullmatch(layout.texts[at]) or (is_amid[at] and is_text):
             yield at
     for table in layout.boxes_of("table"):
@@ -72,6 +66,12 @@ def _is_styled_as_kept(outline: Outline, kept: Mask, is_amid: Mask) -> Mask:
     chosen, whole = np.bincount(outline.path, words * kept), np.bincount(outline.path, words)
     is_alike: Mask = (2 * chosen > whole)[outline.path]
     return is_alike
+
+
+def _is_byline(outline: Outline, kept: Mask) -> Mask:
+    """Finds the lines by each post of a thread. A lone class="info" may be a lesson's note."""
+    is_named = (outline.groups & GROUPS["byline"] > 0) & (outline.totals(kept * 1.0) == 0)
+    return is_within(outline, is_named & (times_found(outline.look) > 2))
 
 
 def _is_no_label(outline: Outline, block: int) -> bool:
