@@ -65,9 +65,14 @@ def unlike_duplicates(catalog: Catalog, ids: Sequence[int]) -> Iterator[tuple[in
         yield from catalog.among(_SAME_WORDS.format(column=column), ids)
 
 
-def set_apart(catalog: Catalog, ids: Sequence[int]) -> None:
-    """These items are no duplicates after all."""
-    catalog.among("UPDATE fileinfo SET duplicate_of = NULL WHERE id IN ({each})", ids)
+def compare_by_bytes(catalog: Catalog, ids: Sequence[int]) -> None:
+    """Makes these items duplicates only of the same bytes, as those with no text are."""
+    for id_, sha256 in catalog.among(
+        "SELECT id, sha256 FROM fileinfo WHERE id IN ({each}) ORDER BY id", ids
+    ):
+        first = "SELECT min(id) FROM fileinfo WHERE duplicate_of IS NULL AND sha256 = ?"
+        sql = f"UPDATE fileinfo SET content_key = ?, duplicate_of = ({first}) WHERE id = ?"
+        catalog.rows(sql, [bytes.fromhex(sha256)[:16], sha256, id_])
     catalog.among(
         "UPDATE extract_marks SET compared = 1 WHERE compared = 2 AND id IN ({each})", ids
     )

@@ -12,29 +12,33 @@ from netres.html.notation import FORMULA, formula_span
 
 __all__ = ["TEX_SIGNS", "mark_tex", "on_one_line", "tex_at"]
 
-TEX_SIGNS = ("mathjax", "katex", "arithmatex", '"math ', '"math"')  # one is in such a page's markup
+# Such a page's markup has one of these.
+TEX_SIGNS = ("mathjax", "katex", "arithmatex", '"math ', '"math"', "math-tex")
 _DRAWS = re.compile("mathjax|katex", re.IGNORECASE)
-_ALWAYS_DRAWN = ":is(span, div, p):is(.math, .arithmatex)"
+_ALWAYS_DRAWN = ":is(span, div, p):is(.math, .math-tex, .arithmatex)"
 _NEVER_DRAWN = f"pre, code, tt, kbd, samp, script, style, textarea, title, .{FORMULA}"
 _IGNORED = ".tex2jax_ignore, .mathjax_ignore"
 _BEGIN = r"\\begin\{(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?\}"
+_MATRIX = r"\\begin\{(?:[pbvBV]?matrix|cases|aligned|array)\}"
 # Prices and variables are no formula: "$5 and $10", "$5-$10", "$user_name and $password".
 _TEX = re.compile(
     rf"""\\\((?:(?!\\\().){{1,2000}}?\\\)
     | (?<!\\)\\\[(?:(?!(?<!\\)\\\[).){{1,5000}}?\\\]
     | \$\$.{{1,5000}}?\$\$
     | {_BEGIN}(?:(?!{_BEGIN}).){{1,5000}}?{_BEGIN.replace("begin", "end")}
-    | (?<!\\)\$(?!\s)[^$]{{1,500}}+(?<!\s)\$(?!\d)
-    | (?<!\\)\$(?=\ [^$]{{0,500}}?[\\^_]|\\)[^$]{{1,500}}+\$""",
+    | {_MATRIX}(?:(?!{_MATRIX}).){{1,5000}}?{_MATRIX.replace("begin", "end")}
+    | (?<!\\)\$(?!\s)[^$\0]{{1,500}}+(?<!\s)\$(?!\d)
+    | (?<!\\)\$(?=[^$\0]{{0,500}}?(?:\\[a-z]|\^|_[{{\d]|_[a-z]\b))[^$\0]{{1,500}}+\$""",
     re.DOTALL | re.VERBOSE,
 )
-_COMMENT = re.compile(r"(?<!\\)%.*\n")
+_COMMENT = re.compile(r"(?<!\\)%.*")
 _BREAK = "\0"  # stands for a <br>. The parser lets no NUL through
 
 
 def mark_tex(page: Tree) -> None:
     """Puts each such formula into an element of its own, as "$TeX$"."""
-    codes = (one.attr("src") or one.text for one in page.elements["script"])
+    loaders = (*page.elements["script"], *page.elements["link"])
+    codes = (one.attr("src") or one.attr("href") or one.text for one in loaders)
     is_drawn = any(map(_DRAWS.search, codes))
     texts = (node for node in page.document.descendants if type(node) is Text)
     parents = {node.parent: None for node in texts if "$" in node.data or "\\" in node.data}
@@ -73,7 +77,8 @@ def _lines(text: str) -> Iterator[Node]:
 
 def on_one_line(tex: str) -> str:
     """Leaves its comments out, which would otherwise reach to its end."""
-    return " ".join(_COMMENT.sub(" ", tex).split())
+    lines, _, last = tex.rpartition("\n")
+    return " ".join(f"{_COMMENT.sub('', lines)} {last}".split())
 
 
 def tex_at(text: str, start: int, end: int) -> tuple[str, int] | None:

@@ -11,7 +11,7 @@ from turbohtml import Element
 
 from netres.html.dom import Parsed, Script
 from netres.html.hints import Hint
-from netres.html.markdown_sources import links_in, markdown_sources
+from netres.html.markdown_sources import link_markup, markdown_sources
 from netres.links.cautions import Caution, Cautions
 from netres.links.file_reader import FileReader
 from netres.links.forms import MOST_OPTIONS, form_acts, form_links, is_fixed, options_of
@@ -211,7 +211,7 @@ class Guesses:
     def _in_data(self) -> Iterator[Guess]:
         """Yields the links in templates, data and libraries, which are not interpreted."""
         for source in markdown_sources(self._page):
-            yield from links_in(source)
+            yield from self._reader.in_markup(link_markup(source))
         for script in self._scripts:
             if not script.is_program and "json" not in (script.node.attr("type") or ""):
                 yield from self._reader.in_markup(script.code.replace("<![CDATA[", ""))

@@ -43,14 +43,14 @@ def compare_some(catalog: Catalog, most: int = _SMALL_BATCH) -> int:
 
 
 def _part_by_formulas(catalog: Catalog, ids: list[int]) -> None:
-    """A crawl reads no formula, so it takes two versions of an exam for one text."""
+    """A crawl reads no formula object, so it takes two versions of an exam for one text."""
     pairs = signatures.unlike_duplicates(catalog, ids)
     apart = {id_ for id_, own, theirs in pairs if not _formulas(own) <= _formulas(theirs)}
-    signatures.set_apart(catalog, sorted(apart))
+    signatures.compare_by_bytes(catalog, sorted(apart))
 
 
 def _formulas(text: str) -> set[str]:
-    return {re.sub(r"[\s{}]", "", one) for one in _FORMULA.findall(text)}
+    return {re.sub(r"[\s{}]|\\left|\\right", "", one) for one in _FORMULA.findall(text)}
 
 
 def _compare(catalog: Catalog, ids: list[int]) -> None:

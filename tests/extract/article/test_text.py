@@ -255,6 +255,8 @@ MATHJAX = '<script src="/mathjax/tex-chtml.js"></script>'
         (r"\begin{align*}a \\ b\end{align*}", r"$\begin{align*}a \\ b\end{align*}$"),
         (r"$$<br>a_1 \\ % first<br>b<br>$$ so $$c<br>d$$", r"$a_1 \\ b$ so $c d$"),
         (r"$$1 \text{ if $x$}$$ and $\pm$3", r"$$1 \text{ if $x$}$$ and $\pm$3"),
+        (r"$a_1 = \pi $, then $b_n$", r"$a_1 = \pi$, then $b_n$"),
+        (r"\begin{cases}a \\ b\end{cases}", r"$\begin{cases}a \\ b\end{cases}$"),
         ("$5 and $10, or $5-$10", "$5 and $10, or $5-$10"),
     ],
 )
@@ -293,12 +295,41 @@ def test_a_formula_opens_no_markup_and_breaks_no_link():
         ("$$\na = b\n+ c\n\n- d\n$$", "$a = b + c - d$"),
         ("Set $HOME and `x_y` then `$PATH`", "Set $HOME and x_y then $PATH"),
         ("See \\[1\\]\nand <b>more</b>", "See [1]\nand more"),
+        (r"Let \(a * b * c\) and \[ \{x\} \]", r"Let $a * b * c$ and $\{x\}$"),
+        ("One<BR><small>two</small>", "One\ntwo"),
         ("Title\n=====\nWords", "Title\nWords"),
     ],
 )
 def test_markdown_for_a_script_loses_no_word_or_sign(source, text):
     html = f"<section data-markdown><textarea>{escape(source)}</textarea></section>"
     assert read_article(html).text == text
+
+
+def test_every_form_of_link_in_markdown_is_guessed_and_code_has_none():
+    source = """[a](a(1).pdf) [![i](t.png)](b.pdf) <a href="c.pdf">c</a> [d](d\\_1) [e][1]
+[1]: e.pdf
+```
+f[i](self.x)
+```"""
+    html = f"<section data-markdown><textarea>{escape(source)}</textarea></section>"
+    found = [
+        url.path.rpartition("/")[2] for url in read_page(html.encode(), parse(URL)).guessed_links
+    ]
+    assert found == ["a(1).pdf", "b.pdf", "c.pdf", "d_1", "e.pdf"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["|a" * 500 + "\n" + "|-" * 500 + "\nb" * 500, f"[1]: /{'a' * 9000}\n\n" + "[1] " * 900],
+    ids=["cells", "links"],
+)
+def test_markdown_that_would_grow_a_hundredfold_stays_as_it_is_written(source):
+    html = f"<section data-markdown><textarea>{source}</textarea></section>"
+    assert read_article(html, URL).text == source.strip()
+
+
+def test_a_shells_lines_are_no_formula():
+    assert read_article(f"{MATHJAX}<p>$ cd a_1<br>$ make").text == "$ cd a_1\n$ make"
 
 
 def test_a_section_named_reveal_is_no_deck():

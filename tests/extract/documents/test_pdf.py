@@ -176,12 +176,17 @@ def test_a_small_fraction_in_a_line(read):
             + text(78.7, 200, "x+1 + 2"),
             "√(x+1) + 2",
         ),
+        (
+            text(72, 200, "AB + C") + rule(72, 191.5, 78.7, 191.5) + rule(78.7, 191.5, 85.3, 191.5),
+            "A\u0305B\u0305 + C",
+        ),
+        (text(72, 200, "x") + text(80, 200, "7") + text(80, 200, "BC", font="U"), "x ↦"),
         (text(72, 200, "x") + text(80, 200, "6") + text(80, 200, "= 0"), "x ≠ 0"),
         (text(72, 190, "So") + rule(72, 191.5, 85.3, 191.5) + text(72, 200, "AB + C"), "So AB + C"),
     ],
 )
 def test_bars_and_slashes_over_signs_keep_their_meaning(read, drawn, expected):
-    assert " ".join(read(drawn, mapped="√").text.split()) == expected
+    assert " ".join(read(drawn, mapped="√−→").text.split()) == expected
 
 
 def test_a_matrix_and_a_signs_limits_stay_in_their_line(read):

@@ -80,15 +80,17 @@ def test_sheets_of_one_series_are_no_copies_unless_only_their_titles_differ(buil
 
 
 def test_exams_that_differ_only_in_their_formulas_are_no_copies(builder):
-    for name, variable in (("a", "x"), ("b", "y"), ("b-again", "y")):
+    files = [("a", "x", ""), ("b", "y", ""), ("b-saved-again", "y", " "), ("b-copy", "y", "")]
+    for name, variable, space in files:
         formula = f'<m:oMath xmlns:m="{MATH}"><m:r><m:t>{variable}+1</m:t></m:r></m:oMath>'
-        body = with_markup(
-            make_docx("Exam", "".join(prose(1))), f"<!--{name}--><w:p>{formula}</w:p>"
-        )
+        body = with_markup(make_docx("Exam", "".join(prose(1))), f"{space}<w:p>{formula}</w:p>")
         builder.add(f"http://site.example/{name}.docx", pagetype="doc", body=body)
-    for id_ in (2, 3):
+    for id_ in (2, 3, 4):
         builder.change(id_, duplicate_of=1)  # as a crawl leaves them
-    assert links(builder) == {3: 2}
+    assert links(builder) == {3: 2, 4: 2}
+    assert builder.catalog.rows("SELECT id, duplicate_of FROM fileinfo WHERE duplicate_of > 0") == [
+        (4, 2)
+    ]
     assert builder.catalog.rows("SELECT id FROM usable ORDER BY id") == [(1,), (2,)]
 
 
@@ -97,6 +99,7 @@ def with_markup(docx, markup):
     with zipfile.ZipFile(io.BytesIO(docx)) as source, zipfile.ZipFile(out, "w") as target:
         for name in source.namelist():
             target.writestr(
-                name, source.read(name).replace(b"</w:body>", f"{markup}</w:body>".encode())
+                zipfile.ZipInfo(name),
+                source.read(name).replace(b"</w:body>", f"{markup}</w:body>".encode()),
             )
     return out.getvalue()

@@ -66,7 +66,8 @@ def with_fractions(spans: list[Span], rules: Sequence[Box]) -> list[Span]:
         is_centred = all(min(m) > -0.25 * em and abs(m[0] - m[1]) < 0.6 * em for m in margins)
         beside = free & (abs(y - bar.y0 - 0.27 * size) < 0.15 * size)
         # An underline lies nearer to its baseline than any rule but a small fraction's.
-        is_underline = drop[over].min() > -0.17 and size[beside].max(initial=0) < 1.15 * em
+        is_near = beside & (x0 < bar.x1 + 2 * em) & (x1 > bar.x0 - 2 * em)
+        is_underline = drop[over].min() > -0.17 and size[is_near].max(initial=0) < 1.15 * em
         if not is_centred or min(map(max, margins)) > 0.4 * em or is_underline:
             continue
         terms = (_spelled(sorted((spans[n] for n in p), key=_LEFT)).strip() for p in (over, under))

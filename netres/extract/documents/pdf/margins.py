@@ -14,8 +14,9 @@ from typing import NamedTuple
 from netres.extract.documents.pdf.lines import Line
 
 _MARGIN = 0.16  # of the page's height
+_FOOT = 0.88  # what is lower than this is seldom the body
 _SAME_PLACE = 5  # points
-_STEADY = 0.8  # of the steps from one page to the next. A new part may start its numbers again
+_STEADY = 0.8  # of the steps from one page to the next
 _WIDESPREAD = 0.4  # of the pages. Left and right pages may have a head each
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _PAGE_NUMBER = re.compile(
@@ -24,8 +25,10 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _NAMES_PAGE = re.compile(
-    r"[第共] ?\d+ ?[页頁]|\b(?:page|slide) \d|(?:\d ?/|[-–—|·•]) ?\d+$|^\d+ ?[-–—|·•]",
-    re.IGNORECASE,
+    r"\d ?[页頁]|\b(?:page|slide) \d|(?:\d ?/|[-–—|·•]) ?\d+[ -]*$|^\d+ ?[-–—|·•]", re.IGNORECASE
+)
+_PAGE_OF_PAGES = re.compile(  # only a head says this
+    r"[页頁]\W{0,3}[第共] ?\d+ ?[页頁]|\bpage \d+ of \d", re.IGNORECASE
 )
 _VALUE = re.compile(r"\d{1,9}|(?<![A-Za-z])[A-Z](?![A-Za-z])")  # as in "Answer: 7" or "Answer: B"
 _PASSING = re.compile(rf"{_VALUE.pattern}|\b{_ROMAN}\b|\s")
@@ -36,20 +39,25 @@ _Page = tuple[Sequence[Line], float]  # its lines and its height
 
 
 class _Head(NamedTuple):
-    """A line in a margin, or one half of it."""
+    """A line in a margin, or one of its pieces, such as the half that names the chapter."""
 
     page: int
     line: Line
-    text: str  # without a page number that stands apart
+    text: str
     words: str  # without its values
-    values: list[int]
+    values: tuple[str, ...]  # with the page number that stands beside it
     may_count: bool  # it looks as if it has the page's number, unlike "Question 2"
 
 
 def running_lines(pages: Sequence[_Page], body_size: float) -> set[Line]:
     """Returns the lines to leave out."""
     margins = [(n, _apart(lines, h, y)) for n, (lines, h) in enumerate(pages) for y in (0, h)]
-    heads = [one for n, margin in margins for line in margin for one in _heads(n, line, body_size)]
+    heads = [
+        one
+        for page, margin in margins
+        for line in margin
+        for one in _heads(page, line, body_size, line.y > _FOOT * pages[page][1])
+    ]
     running = _page_numbers(margins)
     frames, body = _frames(pages, heads), _Body(pages, {one.line for one in heads})
     for place in _places(heads):
@@ -73,7 +81,7 @@ class _Body:
 
     def has(self, head: _Head) -> bool:
         """A chapter's head repeats its heading."""
-        return not head.text.isdecimal() and _SIGNS.sub("", head.text).lower() in self._text
+        return len(head.text) > 1 and _SIGNS.sub("", head.text).lower() in self._text
 
 
 def _page_numbers(margins: Sequence[tuple[int, list[Line]]]) -> set[Line]:
@@ -95,22 +103,22 @@ def _page_numbers(margins: Sequence[tuple[int, list[Line]]]) -> set[Line]:
     }
 
 
-def _heads(page: int, line: Line, body_size: float) -> Iterator[_Head]:
-    worded = [piece.text for piece in line.pieces if not _PAGE_NUMBER.fullmatch(piece.text)]
-    has_number = len(worded) < len(line.pieces)
+def _heads(page: int, line: Line, body_size: float, is_foot: bool) -> Iterator[_Head]:
     # Slides repeat their titles, but in large type.
-    if line.size < 1.15 * body_size or _PAGE_NUMBER.fullmatch(line.text):
-        may_count = has_number or line.size < 0.95 * body_size or _NAMES_PAGE.search(line.text)
-        # One half of a head may name the chapter, and the other the changing section.
-        halves = [text for text in worded if len(text) > 8]
-        for text in halves if len(halves) == 2 else [" ".join(worded) or line.text]:
-            values = [int(one) if one.isdecimal() else ord(one) for one in _VALUE.findall(text)]
-            yield _Head(page, line, text, _PASSING.sub("", text), values, bool(may_count))
+    if line.size >= 1.15 * body_size and not _PAGE_NUMBER.fullmatch(line.text):
+        return
+    numbers = [piece.text for piece in line.pieces if _PAGE_NUMBER.fullmatch(piece.text)]
+    is_small = line.size < 0.95 * body_size
+    may_count = bool(numbers or is_foot or is_small or _NAMES_PAGE.search(line.text))
+    is_paging = _PAGE_OF_PAGES.search(line.text)
+    for text in [piece.text for piece in line.pieces if piece.text not in numbers] or [""]:
+        values = () if is_paging else tuple(_VALUE.findall(" ".join([text, *numbers])))
+        yield _Head(page, line, text, _PASSING.sub("", text), values, may_count)
 
 
 def _frames(pages: Sequence[_Page], heads: Sequence[_Head]) -> list[int]:
     """Numbers the pages from 1. The steps of a slide, each adding to the last, share a number."""
-    counting = {one.line for one in heads if one.may_count and one.values}
+    counting = {one.line for one in heads if one.may_count and _DIGITS.search(one.line.text)}
     texts = [{line.text for line in lines if line not in counting} for lines, _ in pages]
     return list(accumulate((not last < this for last, this in pairwise(texts)), initial=1))
 
@@ -125,28 +133,39 @@ def _places(heads: Sequence[_Head]) -> list[list[_Head]]:
 
 
 def _running_at(place: list[_Head], frames: Sequence[int], body: _Body) -> set[Line]:
-    series = defaultdict[str, dict[int, _Head]](dict)
-    for one in sorted(place, key=lambda one: one.page):
-        series[one.words][one.page] = one
-    taken, total = sorted({one.page for one in place}), frames[-1]
-    repeated: set[Line] = set()
-    only_copies: set[Line] = set()
-    widespread: set[Line] = set()
-    for heads in ([*some.values()] for some in series.values()):
-        count = len({frames[one.page] for one in heads})
-        if count >= min(3, max(2, total // 2)) and _is_steady(heads, taken):
-            repeated.update(one.line for one in heads)
-            if count >= _WIDESPREAD * total:
-                widespread.update(one.line for one in heads)
-            elif not body.has(heads[0]):
-                only_copies.add(heads[0].line)
+    """Returns the lines whose every piece is a steady head, or repeats a heading of the body."""
+    taken = sorted({one.page for one in place})
+    steady, widespread, explained = set[_Head](), set[_Head](), set[_Head]()
+    for heads in _series(place):
+        count, total = len({frames[one.page] for one in heads}), frames[-1]
+        is_paging = count > 1 and _PAGE_OF_PAGES.search(heads[0].line.text)
+        if is_paging or (count >= min(3, max(2, total // 2)) and _is_steady(heads, taken)):
+            steady.update(heads)
+            if is_paging or count >= _WIDESPREAD * total:
+                widespread.update(heads)
+            explained.update(heads if heads[0] in widespread else heads[1:])  # one copy stays
+    lines = {one.line for one in steady}
     # Where the body also reaches, a repeated line is such as "Note" at the top of a page.
-    if 3 * len(repeated) < body.lines_at(place[0].line.y):
+    if 3 * len(lines) < body.lines_at(place[0].line.y):
         return set()
     # Where most pages have a running head, the head of a chapter of one page is one too.
-    if len(repeated) >= max(3, len(taken) / 2, len(frames) / 4):
-        repeated |= {one.line for one in place} - {one.line for one in place if not body.has(one)}
-    return repeated - only_copies | widespread
+    if len(lines) >= max(3, len(taken) / 2, len(frames) / 4):
+        lines = {one.line for one in place}
+    lines -= {one.line for one in place if one not in explained and not body.has(one)}
+    return lines | {one.line for one in widespread if _has_long_halves(one.line)}
+
+
+def _series(place: list[_Head]) -> list[list[_Head]]:
+    """Groups the heads by their words, each group in the order of its pages."""
+    groups = defaultdict[str, list[_Head]](list)
+    for one in sorted(place, key=lambda one: one.page):
+        groups[one.words].append(one)
+    return [*groups.values()]
+
+
+def _has_long_halves(line: Line) -> bool:
+    """One half of a head may name the book, and the other a section, in words of its own."""
+    return sum(len(piece.text) > 8 for piece in line.pieces) == 2
 
 
 def _is_steady(heads: list[_Head], taken: list[int]) -> bool:
@@ -154,14 +173,18 @@ def _is_steady(heads: list[_Head], taken: list[int]) -> bool:
     left and right pages take turns.
     """
     steps = [(one, next_) for one, next_ in pairwise(heads) if _follows(one, next_)]
-    between = [bisect(taken, next_.page - 1) - bisect(taken, one.page) for one, next_ in steps]
+    in_a_row = sum(bisect(taken, next_.page - 1) <= bisect(taken, one.page) for one, next_ in steps)
     in_turns = sum(next_.page - one.page == 2 for one, next_ in steps)
-    return max(between.count(0), in_turns) >= _STEADY * (len(heads) - 1)
+    return max(in_a_row, in_turns) >= _STEADY * (len(heads) - 1)
 
 
 def _follows(one: _Head, next_: _Head) -> bool:
-    most = next_.page - one.page if one.may_count else 0
-    return all(0 <= b - a <= most for a, b in zip(one.values, next_.values, strict=False))
+    """A sheet may hold two pages, and a file several papers that each start at 1."""
+    if one.page == next_.page or (one.may_count and "1" in next_.values):
+        return True
+    most = 2 * (next_.page - one.page) if one.may_count else 0
+    pairs = zip(one.values, next_.values, strict=False)
+    return all(0 <= int(b) - int(a) <= most if (a + b).isdecimal() else a == b for a, b in pairs)
 
 
 def _apart(lines: Sequence[Line], height: float, edge: float) -> list[Line]:

@@ -43,20 +43,22 @@ def with_accents(chars: Any) -> Any:
 
 def with_slashes(chars: Any) -> Any:
     """TeX makes ≠ and ↦ of two signs, one on the other. Its fonts may call the first 6 or 7."""
-    codes, unwanted = chars["code"], []
+    codes, unwanted = chars["code"], list[int]()
     is_first = (codes == _SLASH) | (codes == ord("6")) | (codes == ord("7"))
     is_overlaid = np.hypot(np.diff(chars["x0"]), np.diff(chars["y"])) < 0.2 * chars["size"][1:]
     for at in np.flatnonzero(is_first[:-1] & is_overlaid).tolist():
         first, sign = chars[at].copy(), chars[at + 1].copy()
         if unicodedata.category(chr(sign["code"])) != "Sm":
             continue
-        sign["spaces"] = first["spaces"]
-        chars[at] = chars[at + 1] = sign
-        if first["code"] == ord("7") and sign["code"] == ord("→"):
-            codes[at] = ord("↦")
-            unwanted.append(at + 1)
-        else:
+        arrow = _text_of(chars[at + 1 : at + 3])
+        if first["code"] != ord("7"):
+            sign["spaces"] = first["spaces"]
+            chars[at] = chars[at + 1] = sign
             codes[at + 1], chars["spaces"][at + 1] = _SLASH, 0
+        elif arrow.startswith(("→", "−→")):
+            end = at + 1 + arrow.index("→")
+            codes[at], chars["x1"][at] = ord("↦"), chars["x1"][end]
+            unwanted += range(at + 1, end + 1)
     return np.delete(chars, unwanted) if unwanted else chars
 
 
@@ -93,7 +95,7 @@ def with_bars(chars: Any, rules: Sequence[Box]) -> tuple[Any, list[Box]]:
 def _under(chars: Any, bar: Box) -> tuple[int, int] | None:
     """Finds the characters in a row that fill the bar's width, close under it."""
     slack, drop = 0.25 * chars["size"], (chars["y"] - bar.y0) / chars["size"]
-    is_near = (drop > 0.4) & (drop < 1.15)
+    is_near = (drop > 0.4) & (drop < 1.15) & (chars["x1"] > chars["x0"])
     starts = np.flatnonzero(is_near & (abs(chars["x0"] - bar.x0) < slack))
     if not len(starts):
         return None

@@ -113,9 +113,11 @@ def _drop_watermarks(sheets: Sequence[_Sheet]) -> None:
     counts = Counter(text for sheet in sheets for text in {*sheet.turned, *sheet.stamps})
     usual, seen = {text for text, n in counts.items() if n > max(1, len(sheets) / 2)}, set[str]()
     for sheet in sheets:
-        small = [text for text in sheet.turned if text not in seen]
-        sheet.turned = small + [text for text in sheet.stamps if text not in usual]
-        seen |= usual.intersection(small)
+        kept = []
+        for text in sheet.turned:
+            kept += [text] * (text not in seen)
+            seen |= usual & {text}
+        sheet.turned = kept + [text for text in sheet.stamps if text not in usual]
 
 
 def _body_size(sheets: Sequence[_Sheet]) -> float:
