@@ -12,7 +12,7 @@ from netres.links.script_links import Guess, ScriptReader
 from netres.links.turning import PageForms
 from netres.model.urls import Url
 
-__all__ = ["FileReader"]
+__all__ = ["FileReader", "callers"]
 
 _NAME = re.compile(r"[\w$.]+")
 _ASSIGNED = re.compile(r"(?<![\w$.])(?:window\.)?([\w$]++)\s*+=(?!=)")
@@ -28,7 +28,6 @@ class FileReader(ScriptReader):
         super().__init__(lambda name: name in asking or asks(name), forms, in_files=True)
         self._files = files
         self._leading = {name for file in files for name in file.leading}
-        self._callers = [file for file in files if file.calls & self._leading]
         self._of_files: list[Guess] = []
         self._drawn = ScriptReader(asks)  # of the files that draw a pager on this page
 
@@ -40,7 +39,7 @@ class FileReader(ScriptReader):
             interpreter.calls += file.pager_calls
             self.is_cut |= file.is_cut
         if self._leading or any(file.builds_on_pages for file in self._files):
-            self._read_scripts([*(file.code for file in self._callers), *programs])
+            self._read_scripts([*(file.code for file in callers(self._files)), *programs])
         for file in self._files:
             self._of_files += file.links(base, self)
             if loading := file.loaded_with(interpreter.variables):
@@ -73,6 +72,12 @@ class FileReader(ScriptReader):
     ) -> Iterator[Guess]:
         if self._leading and not self._leading.isdisjoint(called_names(code)):
             yield from super().in_handler(node, code, choices)
+
+
+def callers(files: Sequence[ScriptFile]) -> list[ScriptFile]:
+    """Returns the files that call, as they load, another's function that leads somewhere."""
+    leading = {name for file in files for name in file.leading}
+    return [file for file in files if file.calls & leading]
 
 
 def _has_holder(page: Parsed, file: ScriptFile) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations
 from typing import NamedTuple, TypeVar
 from urllib.parse import unquote
 
@@ -13,7 +12,7 @@ from netres.html.dom import Parsed, Script
 from netres.html.hints import Hint
 from netres.html.markdown_sources import link_markup, markdown_sources
 from netres.links.cautions import Caution, Cautions
-from netres.links.file_reader import FileReader
+from netres.links.file_reader import FileReader, callers
 from netres.links.forms import MOST_OPTIONS, form_acts, form_links, is_fixed, options_of
 from netres.links.href_shapes import (
     NAMES_DOCUMENT,
@@ -93,7 +92,7 @@ def may_have_guesses(page: Parsed, url: Url, links: Links, files: Sequence[Scrip
         or links.written_as("javascript:")
         or _viewers(url, links)
         or any(file.has_links or file.builds_on_pages for file in files)
-        or any(file.calls & other.leading for file, other in permutations(files, 2))
+        or callers(files)
         or (files and _onload(page))
     )
 

@@ -37,8 +37,10 @@ def gaps(outline: Outline, chances: Floats, kept: Mask, tables: set[int]) -> Ite
             yield at
     for table in layout.boxes_of("table"):
         cells = slice(layout.starts[table], layout.ends[table])
-        words, has_head = outline.words[cells], layout.elements[table].select_one(":scope > thead")
-        is_data = is_amid[cells].all() and (table in tables or has_head)
+        if not is_amid[cells].all():
+            continue
+        words = outline.words[cells]
+        is_data = table in tables or layout.elements[table].select_one(":scope > thead")
         if is_data and 2 * words @ (is_gap | kept)[cells] > words.sum():
             yield from range(cells.start, cells.stop)
 

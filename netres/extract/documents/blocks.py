@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 UNREAD_FORMULA = "[formula]"
+READ_FORMULA = r"\$[^$\n]+\$"  # a pattern
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from netres.extract.documents import Reading
-from netres.extract.documents.blocks import Block, Content, Heading, Page, Paragraph
+from netres.extract.documents.blocks import (
+    READ_FORMULA,
+    UNREAD_FORMULA,
+    Block,
+    Content,
+    Heading,
+    Page,
+    Paragraph,
+)
 from netres.extract.documents.document import (
     NOT_CONTENT,
     content_text,
@@ -24,7 +32,7 @@ from netres.extract.documents.writer import write
 from netres.extract.language import language_of
 from netres.store.filetypes import FileType
 
-_FORMULA = re.compile(r"\$[^$\n]+\$|\[formula\]")
+_FORMULA = re.compile(f"{READ_FORMULA}|{re.escape(UNREAD_FORMULA)}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,12 +10,12 @@ import time
 
 from netres.catalog import Catalog, signatures, workers
 from netres.catalog.signatures import Signed
+from netres.extract.documents.blocks import READ_FORMULA
 from netres.extract.work.minhash import bands, own_runs, similarity
 
 _ALIKE = 0.7
 _HELD = 0.9
 _RUNS_OF_A_TITLE = 6  # so many may differ if only the title does
-_FORMULA = re.compile(r"\$[^$\n]+\$")
 _SERIAL = re.compile(r"\d+|[一二三四五六七八九十]+|(?<![A-Za-z])[A-Z](?![A-Za-z])")
 _LONGEST_CHECKED = 200_000  # characters. No template fills most of a longer document
 # Bands are scattered over their whole table, so a large batch writes far less for each item.
@@ -50,7 +50,7 @@ def _part_by_formulas(catalog: Catalog, ids: list[int]) -> None:
 
 
 def _formulas(text: str) -> set[str]:
-    return {re.sub(r"[\s{}]|\\left|\\right", "", one) for one in _FORMULA.findall(text)}
+    return {re.sub(r"[\s{}]|\\left|\\right", "", one) for one in re.findall(READ_FORMULA, text)}
 
 
 def _compare(catalog: Catalog, ids: list[int]) -> None:

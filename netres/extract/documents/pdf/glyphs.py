@@ -8,7 +8,7 @@ import ctypes
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from ctypes import c_int, c_size_t, c_void_p
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -20,7 +20,7 @@ from pypdfium2 import PdfMatrix, raw
 
 from netres.extract.documents.fonts import as_drawn, is_fixed_width
 from netres.extract.documents.pdf.drawing import Box
-from netres.extract.documents.pdf.overlays import with_accents, with_bars, with_slashes
+from netres.extract.documents.pdf.overlays import among, with_accents, with_bars, with_slashes
 
 WIDE_GAP = 0.9  # in ems. A wider gap may part two cells or two columns
 _LINE_END_HYPHENS = (2, 0xFFFE)  # as PDFium gives them
@@ -88,7 +88,7 @@ _CHARACTER = np.dtype(
 def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     handle = ctypes.cast(letters.raw, c_void_p).value
     codes = _codes(handle, letters.count_chars())
-    shown = np.flatnonzero(~_among(codes, _SPACES) & (codes > 1) & (codes < 0x110000))
+    shown = np.flatnonzero(~among(codes, _SPACES) & (codes > 1) & (codes < 0x110000))
     if not len(shown):
         return Glyphs([], [], [], [], *page.get_size())
     indices = shown.tolist()
@@ -109,7 +109,7 @@ def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     chars["y"] = (b * origins[:, 0] + d * origins[:, 1] + f)[run]
     chars["spaces"] = np.diff(shown, prepend=-1) > 1
     chars["ends_line"] = codes[shown - 1] == 0x0A
-    chars["code"][_among(chars["code"], _LINE_END_HYPHENS)] = ord("-")
+    chars["code"][among(chars["code"], _LINE_END_HYPHENS)] = ord("-")
     # In vertical writing the characters of an upright run stand one under another.
     middles = (b * boxes[:, ::2] + d * boxes[:, 1::2]).mean(axis=1)
     stacked = ~is_first & (np.diff(middles, prepend=0) > 0.8 * chars["size"])
@@ -124,16 +124,8 @@ def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     if len(level):
         level, rules = with_bars(with_slashes(with_accents(_once(level))), rules)
         spans = _spans(level, fonts, rules)
-    is_large = chars["size"] > _WATERMARK * (np.median(level["size"]) if len(level) else 0)
-    turned, stamps = (_turned(chars.compress(~is_level & one)) for one in (~is_large, is_large))
-    return Glyphs(spans, turned, stamps, rules, width, height)
-
-
-def _among(codes: Any, wanted: Iterable[int]) -> Any:
-    """As numpy's `isin`, which takes several times as long on a page's few codes."""
-    table = np.zeros(0x10000, bool)
-    table[list(wanted)] = True
-    return table.take(codes, mode="clip")
+    turned = _turned_by_size(chars.compress(~is_level), level["size"])
+    return Glyphs(spans, *turned, rules, width, height)
 
 
 @cache
@@ -308,6 +300,14 @@ def _spaced(codes: Any, spaces: Any, space: Any) -> tuple[str, Any]:
     out = np.repeat(np.broadcast_to(space, len(codes)), spaces + 1).astype("<u4")
     out[ends - 1] = codes
     return out.tobytes().decode("utf-32-le", "surrogatepass"), ends - spaces - 1
+
+
+def _turned_by_size(chars: Any, level_sizes: Any) -> tuple[list[str], list[str]]:
+    """Returns the lines in the page's own type, and those in much larger type."""
+    if not len(chars):
+        return [], []
+    is_large = chars["size"] > _WATERMARK * (np.median(level_sizes) if len(level_sizes) else 0)
+    return _turned(chars.compress(~is_large)), _turned(chars.compress(is_large))
 
 
 def _turned(chars: Any) -> list[str]:

@@ -151,7 +151,8 @@ def _running_at(place: list[_Head], frames: Sequence[int], body: _Body) -> set[L
     # Where most pages have a running head, the head of a chapter of one page is one too.
     if len(lines) >= max(3, len(taken) / 2, len(frames) / 4):
         lines = {one.line for one in place}
-    lines -= {one.line for one in place if one not in explained and not body.has(one)}
+    doubted = [one for one in place if one.line in lines and one not in explained]
+    lines -= {one.line for one in doubted if not body.has(one)}
     return lines | {one.line for one in widespread if _has_long_halves(one.line)}
 
 

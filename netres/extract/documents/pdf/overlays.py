@@ -5,7 +5,7 @@ Each function takes a page's characters in the order of drawing, as `glyphs.py` 
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,9 +21,16 @@ _MOST_BARS = 300
 _MOST_UNDER = 60  # characters
 
 
+def among(codes: Any, wanted: Iterable[int]) -> Any:
+    """As numpy's `isin`, which takes several times as long on a page's few codes."""
+    table = np.zeros(0x10000, bool)
+    table[list(wanted)] = True
+    return table.take(codes, mode="clip")
+
+
 def with_accents(chars: Any) -> Any:
     """TeX draws an accent and then the letter under it. The accent becomes a combining one."""
-    for index in np.flatnonzero(np.isin(chars["code"], [*_ACCENTS], kind="table")).tolist():
+    for index in np.flatnonzero(among(chars["code"], _ACCENTS)).tolist():
         accent = chars[index].copy()
         middle = (accent["x0"] + accent["x1"]) / 2
         for at in (index + 1, index - 1):

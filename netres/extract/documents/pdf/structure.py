@@ -111,12 +111,14 @@ def _blocks(sheets: list[_Sheet]) -> list[Block]:
 def _drop_watermarks(sheets: Sequence[_Sheet]) -> None:
     """What is turned on most pages is one. In small type it may head a column, and stays once."""
     counts = Counter(text for sheet in sheets for text in {*sheet.turned, *sheet.stamps})
-    usual, seen = {text for text, n in counts.items() if n > max(1, len(sheets) / 2)}, set[str]()
+    usual = {text for text, count in counts.items() if count > max(1, len(sheets) / 2)}
+    seen: set[str] = set()
     for sheet in sheets:
         kept = []
         for text in sheet.turned:
-            kept += [text] * (text not in seen)
-            seen |= usual & {text}
+            if text not in usual or text not in seen:
+                kept.append(text)
+            seen.add(text)
         sheet.turned = kept + [text for text in sheet.stamps if text not in usual]
 
 
