@@ -16,6 +16,7 @@ from netres.extract.work.minhash import bands, own_runs, similarity
 _ALIKE = 0.7
 _HELD = 0.9
 _RUNS_OF_A_TITLE = 6  # so many may differ if only the title does
+_SPELLING = re.compile(r"[\s{}]|\\(?:left|right)(?![a-z])")  # which differs between formats
 _SERIAL = re.compile(r"\d+|[一二三四五六七八九十]+|(?<![A-Za-z])[A-Z](?![A-Za-z])")
 _LONGEST_CHECKED = 200_000  # characters. No template fills most of a longer document
 # Bands are scattered over their whole table, so a large batch writes far less for each item.
@@ -50,7 +51,7 @@ def _part_by_formulas(catalog: Catalog, ids: list[int]) -> None:
 
 
 def _formulas(text: str) -> set[str]:
-    return {re.sub(r"[\s{}]|\\left|\\right", "", one) for one in re.findall(READ_FORMULA, text)}
+    return {_SPELLING.sub("", one) for one in re.findall(READ_FORMULA, text)}
 
 
 def _compare(catalog: Catalog, ids: list[int]) -> None:
@@ -104,7 +105,7 @@ def _holds(catalog: Catalog, first: Signed, item: Signed) -> bool:
     if own > _RUNS_OF_A_TITLE and _are_of_a_series(item.headline or "", first.headline or ""):
         return False
     ours, theirs = _formulas(text), _formulas(other)
-    return own <= (1 - _HELD) * every and (not theirs or len(ours & theirs) >= _HELD * len(ours))
+    return every - own >= _HELD * every and (not theirs or len(ours & theirs) >= _HELD * len(ours))
 
 
 def _are_of_a_series(one: str, other: str) -> bool:
