@@ -3,6 +3,7 @@
 A block's text is plain and unescaped, and a newline in it is a line break that the author made.
 A formula stands in it as TeX between `$` signs, with no space just inside them, or else as
 UNREAD_FORMULA. Exponents and indices are spelled as on a page: 2^12, x_i, e^(x+1).
+Struck text stands between ~~ signs.
 """
 
 from collections.abc import Sequence

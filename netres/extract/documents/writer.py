@@ -21,6 +21,7 @@ _DEEPEST = 8
 _SPACES = re.compile(r"[^\S\n]+")
 _INVISIBLE = re.compile("[\xad\u200b\ufeff\ufffe\uffff]")
 _FORMULA = re.compile(rf"(\$(?! )(?:\\.|[^$\\\n])+(?<! )\$|{re.escape(UNREAD_FORMULA)}(?![(:]))")
+_STRUCK = re.compile(r"\\~\\~((?:(?!\\~\\~).)++)\\~\\~")  # once it has been escaped
 # A space means nothing to TeX, and keeps a reader that knows no TeX from seeing a tag or a link.
 _TAG_OR_LINK = re.compile(r"<(?=[A-Za-z][\w-]*[\s/>:@]|[/!?])|\](?=\()")
 _WIDE_STOPS = ("、", "．", "）")  # each has its own space
@@ -88,11 +89,11 @@ def _tidy(text: str) -> str:
 
 
 def _escaped(text: str, starts_line: bool = True) -> str:
-    """Escapes all but the formulas, and keeps the line breaks."""
+    """Escapes all but the formulas and the marks of struck text, and keeps the line breaks."""
     lines = []
     for line in text.split("\n"):
         parts = _FORMULA.split(line)
         parts[1::2] = [_TAG_OR_LINK.sub(r"\g<0> ", formula) for formula in parts[1::2]]
         parts[::2] = [marks.escaped(w, starts_line and not n) for n, w in enumerate(parts[::2])]
-        lines.append("".join(parts))
+        lines.append(_STRUCK.sub(r"~~\1~~", "".join(parts)))
     return "  \n".join(lines)

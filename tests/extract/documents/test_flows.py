@@ -110,6 +110,27 @@ def test_the_picture_outranks_an_object_that_is_another_formulas(markdown):
     assert markdown(docx(paragraph("", before=f"<w:object>{embedded}</w:object>"), more)) == "$x$"
 
 
+@pytest.mark.parametrize(
+    ("look", "words", "expected"),
+    [
+        ("<w:strike/>", "10", "2~~10~~!"),
+        ("<w:dstrike/>", "10", "2~~10~~!"),
+        ('<w:strike w:val="0"/>', "10", "210!"),
+        ('<w:position w:val="8"/><w:sz w:val="14"/>', "10", "2^10!"),
+        ('<w:position w:val="-6"/>', "10", "210!"),
+    ],
+)
+def test_struck_and_raised_text_keeps_its_meaning(content, look, words, expected):
+    run = f"<w:r><w:rPr>{look}</w:rPr><w:t>{words}</w:t></w:r>"
+    body = f"<w:p><w:r><w:t>2</w:t></w:r>{run}<w:r><w:t>!</w:t></w:r></w:p>"
+    assert tuple(write(content(docx(body)).blocks)) == (expected, expected)
+
+
+def test_struck_and_raised_text_in_rtf(markdown):
+    rtf = rb"{\rtf1 Due {\strike Monday }Friday, 2{\up6\fs14 10} bytes}"
+    assert markdown(rtf) == "Due ~~Monday~~ Friday, 2^10 bytes"
+
+
 def test_underlined_space_is_a_blank(content):
     blank = '<w:r><w:rPr><w:u w:val="single"/></w:rPr><w:t xml:space="preserve">    </w:t></w:r>'
     found = content(docx(f"<w:p><w:r><w:t>x=</w:t></w:r>{blank}<w:r><w:t>.</w:t></w:r></w:p>"))

@@ -20,7 +20,7 @@ from netres.extract.documents.flows.tables import OpenTables
 # The properties of characters.
 _BOLD, _HIDDEN, _DELETED, _SIZE, _SHIFT, _FONT = 0x835, 0x83C, 0x800, 0x4A43, 0x2A48, 0x4A4F
 _SYMBOL, _LOCATION, _HAS_FORM, _CHARACTER_STYLE = 0x6A09, 0x6A03, 0x806, 0x4A30
-_UNDERLINE = 0x2A3E
+_UNDERLINE, _STRUCK, _STRUCK_TWICE, _POSITION = 0x2A3E, 0x837, 0x2A53, 0x4845
 # Those of paragraphs, and of sections.
 _IN_TABLE, _TABLE_DEPTH, _ENDS_ROW, _ENDS_INNER_CELL = 0x2416, 0x6649, 0x2417, 0x244B
 _ENDS_INNER_ROW, _LIST, _LIST_DEPTH, _OUTLINE, _PAGE_BEFORE = 0x244C, 0x460B, 0x260A, 0x2640, 0x2407
@@ -148,6 +148,8 @@ class _Reader:
             shift={1: 1, 2: -1}.get(integer(both.get(_SHIFT, b"")), 0),
             hidden=is_on(_HIDDEN) or is_on(_DELETED),
             underlined=bool(integer(both.get(_UNDERLINE, b""))),
+            struck=is_on(_STRUCK) or is_on(_STRUCK_TWICE),
+            position=integer(both.get(_POSITION, b""), signed=True),
         ), own
 
     def _mark(self, mark: str, at: int, own: Properties, style: Style) -> None:

@@ -293,4 +293,6 @@ def _style(properties: _Properties) -> Style:
         shift={"superscript": 1, "subscript": -1}.get(_value(properties, "vertAlign") or "", 0),
         hidden=_is_on(properties, "vanish"),
         underlined=_value(properties, "u") not in (None, "none"),
+        struck=_is_on(properties, "strike") or _is_on(properties, "dstrike"),
+        position=number(_value(properties, "position")),
     )

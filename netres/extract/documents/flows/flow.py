@@ -1,7 +1,7 @@
 """Collects a document's runs of text into paragraphs, tables and pages, alike for all formats."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,6 +13,7 @@ from netres.extract.documents.blocks import UNREAD_FORMULA, Notes
 from netres.extract.documents.flows.fields import Field
 from netres.extract.documents.fonts import as_drawn, is_fixed_width
 from netres.extract.documents.formulas.eq import eq_tex
+from netres.html.marks import struck
 from netres.html.notation import shift_signs
 from netres.html.tex import UnreadFormula
 
@@ -32,6 +33,8 @@ class Style(NamedTuple):
     hidden: bool = False
     symbol_font: str = ""
     underlined: bool = False
+    struck: bool = False
+    position: int = 0  # above the baseline, or under it, in text that is not marked as shifted
 
 
 class Role(NamedTuple):
@@ -258,11 +261,29 @@ def _with_blanks(runs: list[tuple[str, Style]]) -> Iterator[tuple[str, Style]]:
         yield from [(_BLANK, _UNSTYLED)] if text.isspace() and text not in " \n" else stretch
 
 
+def _with_strikes(runs: Iterable[tuple[str, Style]]) -> Iterator[tuple[str, Style]]:
+    """Marks what is struck out, which would otherwise read as valid."""
+    for is_struck, group in groupby(runs, lambda run: run[1].struck):
+        stretch = list(group)
+        text = "".join(text for text, _ in stretch) if is_struck else ""
+        if words := text.strip():
+            stretch = [(text.replace(words, struck(words), 1), stretch[0][1])]
+        yield from stretch
+
+
+def _shift(style: Style, largest: float) -> int:
+    """Smaller type off the baseline is an exponent or an index. At full size it is only nudged."""
+    if style.shift or style.size >= 0.9 * largest:
+        return style.shift
+    return (style.position > 0) - (style.position < 0)
+
+
 def _line(runs: list[tuple[str, Style]], role: Role) -> Line:
-    runs = list(_with_blanks(runs))
+    runs = list(_with_strikes(_with_blanks(runs)))
+    largest = max((style.size for _, style in runs), default=0)
     groups = [
         (shift, "".join(text for text, _ in group))
-        for shift, group in groupby(runs, lambda run: run[1].shift)
+        for shift, group in groupby(runs, lambda run: _shift(run[1], largest))
     ]
     texts = [text for _, text in groups]
     for at, (shift, text) in enumerate(groups):

@@ -142,4 +142,5 @@ def _style(tag: str, css: dict[str, str], outer: Style) -> Style:
         shift={"sup": 1, "sub": -1}.get(tag, outer.shift),
         hidden=outer.hidden or css.get("display") == "none",
         underlined=outer.underlined or tag == "u",
+        struck=outer.struck or tag in ("s", "strike"),
     )

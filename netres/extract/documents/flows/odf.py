@@ -227,15 +227,17 @@ class _Reader:
         stated = self._stated(family, element.get("style-name"))
         font = self._fonts.get(stated.get("font-name"), stated.get("font-family", outer.font))
         position, _, scale = stated.get("text-position", "").replace("%", "").partition(" ")
-        position = "0" if scale == "100" else position  # at its full size it is merely nudged
         raised = {"super": 1, "sub": -1}.get(position) or number(position, outer.shift)
         return Style(
             font=font.strip("'\""),
             size=_points(stated.get("font-size")) or outer.size,
             bold=stated.get("font-weight", "bold" * outer.bold) in ("bold", "700"),
-            shift=(raised > 0) - (raised < 0),
+            shift=0 if scale == "100" else (raised > 0) - (raised < 0),
+            position=raised,
             hidden=stated.get("display") == "none",
             underlined=stated.get("text-underline-style", "none") != "none",
+            struck=stated.get("text-line-through-style", "solid" if outer.struck else "none")
+            != "none",
         )
 
 

@@ -168,4 +168,5 @@ def _style(looks: list[Element]) -> Style:
         shift=(baseline > 0) - (baseline < 0),
         symbol_font=fonts.get("sym", ""),
         underlined=stated.get("u", "none") != "none",
+        struck=stated.get("strike", "noStrike") != "noStrike",
     )

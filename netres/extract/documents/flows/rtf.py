@@ -176,6 +176,10 @@ class _Reader:
                 style = style._replace(bold=is_on)
             case "ul" | "ulnone":
                 style = style._replace(underlined=is_on and word == "ul")
+            case "strike" | "striked":
+                style = style._replace(struck=is_on)
+            case "up" | "dn":
+                style = style._replace(position=is_on * (1 if word == "up" else -1))
             case "v" | "deleted":
                 style = style._replace(hidden=is_on)
             case "super" | "sub" | "nosupersub":
