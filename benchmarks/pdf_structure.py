@@ -25,7 +25,7 @@ from netres.extract.documents.pdf.structure import read_structure
 from netres.extract.documents.writer import write
 from netres.html.dom import parse_html
 
-# Each package's PDF and pages, under usr/share. The rules were worked out on the first four.
+# Each package's PDF and pages, under usr/share. Most rules were worked out on the first four.
 BOOKS = {
     "maint-guide": ("doc/maint-guide/*.pdf", "doc/maint-guide/html/*.html"),
     "maint-guide-zh-cn": ("doc/maint-guide-zh-cn/*.pdf", "doc/maint-guide-zh-cn/html/*.html"),
