@@ -238,6 +238,38 @@ def test_headings_and_code_are_known_by_their_look_where_no_style_says(markdown)
     ]
 
 
+INDENTED = "```\nfor v in g:\n    if v:\n        visit(v)\n    done(v)\n```"
+
+
+def test_code_that_is_indented_by_its_paragraphs_keeps_its_shape(markdown):
+    font = '<w:rFonts w:ascii="Consolas"/><w:sz w:val="21"/>'
+    rows = [
+        ("for v in g:", 'w:firstLine="420"'),
+        ("if v:", 'w:left="420" w:firstLine="420"'),
+        ("visit(v)", 'w:left="1680" w:hanging="420"'),
+        ("    done(v)", 'w:left="420"'),
+    ]
+    body = "".join(
+        paragraph(text, font).replace("<w:p>", f"<w:p><w:pPr><w:ind {indent}/></w:pPr>")
+        for text, indent in rows
+    )
+    assert markdown(docx(paragraph("What does this print, and why?") + body)).endswith(INDENTED)
+
+
+def test_indented_code_in_rtf_and_in_words_html(markdown):
+    rows = [("for v in g:", 0), ("if v:", 24), ("visit(v)", 48), ("done(v)", 24)]
+    rtf = "".join(rf"\pard\li{20 * left}\s1 {text}\par " for text, left in rows)
+    assert markdown(rf"{{\rtf1{{\stylesheet{{\s1 Code;}}}}{rtf}}}".encode()) == INDENTED
+    html = "".join(
+        f"<p class=Code style='margin-left:{left}pt'><span style='font-size:12.0pt'>{text}</span>"
+        for text, left in rows
+    )
+    word = "<html xmlns:w='urn:schemas-microsoft-com:office:word'><body>"
+    assert markdown(f"{word}{html}".encode()) == INDENTED
+    struck = "<p>Due <span style='text-decoration:line-through'>Monday</span> Friday"
+    assert markdown(f"{word}{struck}".encode()) == "Due ~~Monday~~ Friday"
+
+
 def test_numerals():
     assert " ".join(numeral(n, "一") for n in (1, 10, 12, 20, 105)) == "一 十 十二 二十 一百零五"
     assert [numeral(*one) for one in [(28, "A"), (14, "i"), (3, "①"), (7, "01")]] == (

@@ -111,6 +111,20 @@ def _is_frame(cell: list[Item]) -> bool:
     return len(cell) > _CELL_LINES and len(words_of(cell)) > _CELL_CHARACTERS
 
 
+def _listing(lines: Sequence[Line]) -> str:
+    """Word turns a tab at a line's start into the paragraph's indent. It becomes spaces again."""
+    rows = [
+        (text.rstrip(), line.role.left + (0 if number else line.role.first))
+        for line in lines
+        for number, text in enumerate(line.text.rstrip().split("\n"))
+    ]
+    least = min((indent for text, indent in rows if text), default=0)
+    space = (max(line.size for line in lines) or 12) / 2
+    return "\n".join(
+        text and " " * min(round((indent - least) / space), 80) + text for text, indent in rows
+    )
+
+
 class _Looks:
     """What is usual in one document, against which a heading or a listing stands out."""
 
@@ -134,7 +148,7 @@ class _Looks:
         for is_candidate, group in groupby(items, self._may_be_code):
             run = list(group)
             if is_candidate and self._is_listing(lines := list(lines_of(run))):
-                blocks.append(Code("\n".join(line.text.rstrip() for line in lines)))
+                blocks.append(Code(_listing(lines)))
             else:
                 blocks += filter(None, map(self._block, run))
         return blocks

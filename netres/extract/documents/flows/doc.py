@@ -24,6 +24,7 @@ _UNDERLINE, _STRUCK, _STRUCK_TWICE, _POSITION = 0x2A3E, 0x837, 0x2A53, 0x4845
 # Those of paragraphs, and of sections.
 _IN_TABLE, _TABLE_DEPTH, _ENDS_ROW, _ENDS_INNER_CELL = 0x2416, 0x6649, 0x2417, 0x244B
 _ENDS_INNER_ROW, _LIST, _LIST_DEPTH, _OUTLINE, _PAGE_BEFORE = 0x244C, 0x460B, 0x260A, 0x2640, 0x2407
+_INDENTS = (0x845E, 0x840F), (0x8460, 0x8411)  # left and first line, each also as in Word 97
 _SECTION_BREAK = 0x3009
 _BODY, _FOOTNOTES, _HEADERS, _, _COMMENTS, _ENDNOTES, _BOXES, _HEADER_BOXES = range(8)
 _MARKS = re.compile("([\0-\x08\x0c\r\x13-\x15])")
@@ -122,6 +123,9 @@ class _Reader:
         role = Role(style.builtin) if 1 <= style.builtin <= 9 else named_role(style.name)
         if (outline := integer(paragraph.get(_OUTLINE, b"\x09"))) < 9:
             role = role._replace(level=outline + 1)
+        stated = (paragraph.get(new) or paragraph.get(old, b"") for new, old in _INDENTS)
+        left, first = (integer(one, signed=True) for one in stated)
+        role = role._replace(left=left / _TWIPS, first=first / _TWIPS)
         name, depth = (integer(paragraph.get(key, b"")) for key in (_LIST, _LIST_DEPTH))
         if not 0 < name <= len(self._lists) or depth > 8:
             return role

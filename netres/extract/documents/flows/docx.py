@@ -14,14 +14,13 @@ from netres.extract.documents.flows.numbering import (
     Level,
     shown_label,
 )
-from netres.extract.documents.flows.package import Package, add_math, add_object, number
+from netres.extract.documents.flows.package import Package, add_math, add_object, number, points
 
 _Properties = dict[str, Element]
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": "\n", "noBreakHyphen": "-"}
 _UNSHOWN = frozenset({"del", "moveFrom", "rt", "sdtPr", "binData", "annotation", "hdr", "ftr"})
 _OFF = ("0", "false", "off")
-_EMU_A_POINT = 12700
-_POINTS = {"pt": 1, "in": 72, "cm": 28.35, "mm": 2.835, "px": 0.75}
+_EMU_A_POINT, _TWIPS_A_POINT = 12700, 20
 
 
 def read_docx(flow: Flow, package: Package) -> None:
@@ -118,6 +117,7 @@ class _Reader:
         role = named_role("" if name is None else name.get("val", ""))
         if (outline := number(_value(properties, "outlineLvl"), 9)) < 9:
             role = role._replace(level=outline + 1)
+        role = _indented(role, self._inherited(style, "pPr").get("ind"), own.get("ind"))
         if paragraph.find("pPr/rPr/del") is None:
             role = self._numbered(role, properties, style)
         self.read(paragraph, self._defaults | self._inherited(style, "rPr"))
@@ -238,9 +238,9 @@ class _Reader:
         for size in holder.iterfind(".//pic/spPr/xfrm/ext"):
             yield number(size.get("cx")) / _EMU_A_POINT, number(size.get("cy")) / _EMU_A_POINT
         for shape in holder.iterfind("shape[imagedata]") if holder.tag == "pict" else ():
-            sizes = re.findall(r"(?:width|height):(\d{1,5})[.\d]*(\w\w)", shape.get("style", ""))
-            points = [int(size) * _POINTS.get(unit, 0) for size, unit in sizes] + [0, 0]
-            yield points[0], points[1]
+            sizes = re.findall(r"(?:width|height):([.\w]+)", shape.get("style", ""))
+            width, height, *_ = *map(points, sizes), 0, 0
+            yield width, height
 
     def _table(self, table: Element) -> None:
         rows: list[Row] = []
@@ -283,6 +283,18 @@ def _value(properties: _Properties, name: str) -> str | None:
 
 def _is_on(properties: _Properties, name: str) -> bool:
     return name in properties and properties[name].get("val") not in _OFF
+
+
+def _indented(role: Role, *indents: Element | None) -> Role:
+    """Each of `indents` overrides what those before it state."""
+    for indent in indents:
+        for name, value in () if indent is None else indent.items():
+            points = number(value) / _TWIPS_A_POINT
+            if name in ("left", "start"):
+                role = role._replace(left=points)
+            elif name in ("firstLine", "first-line", "hanging"):
+                role = role._replace(first=-points if name == "hanging" else points)
+    return role
 
 
 def _style(properties: _Properties) -> Style:

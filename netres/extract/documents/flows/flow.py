@@ -44,6 +44,8 @@ class Role(NamedTuple):
     label: str | None = None  # of a list's item, and '' for a bullet
     depth: int = 0
     is_code: bool = False
+    left: float = 0  # the indent of all its lines, in points
+    first: float = 0  # how much further in its first line starts
 
 
 _UNSTYLED = Style()  # of formulas and the like, which say nothing of a paragraph's look

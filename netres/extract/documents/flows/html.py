@@ -9,7 +9,7 @@ from turbohtml import Comment, Element, Node, Text
 
 from netres.extract.documents.flows.flow import Flow, Role, Row, Style, named_role
 from netres.extract.documents.flows.numbering import numeral, shown_label
-from netres.extract.documents.flows.package import add_math, add_native, number, parse_xml
+from netres.extract.documents.flows.package import add_math, add_native, number, parse_xml, points
 from netres.html.dom import parse_html
 from netres.html.mathml import mathml_tex
 from netres.html.repair import BLOCKS
@@ -130,17 +130,20 @@ def _role(element: Element, css: dict[str, str], counts: Counter[Node]) -> Role:
     role = named_role((element.attr("class") or "").removeprefix("Mso"))
     level = re.search(r"level(\d)", css.get("mso-list", ""))
     depth = int(level[1]) - 1 if level else 0
-    return role._replace(depth=depth, is_code=role.is_code or element.tag == "pre")
+    left, first = (points(css.get(name)) for name in ("margin-left", "text-indent"))
+    is_code = role.is_code or element.tag == "pre"
+    return role._replace(depth=depth, is_code=is_code, left=left, first=first)
 
 
 def _style(tag: str, css: dict[str, str], outer: Style) -> Style:
-    size = css.get("font-size", "")
     return Style(
         font=css.get("font-family", outer.font).partition(",")[0].strip("\"'"),
-        size=number(size[:-2], 10) if size.endswith("pt") else outer.size,
+        size=points(css.get("font-size")) or outer.size,
         bold=outer.bold or tag in ("b", "strong") or css.get("font-weight") == "bold",
         shift={"sup": 1, "sub": -1}.get(tag, outer.shift),
         hidden=outer.hidden or css.get("display") == "none",
         underlined=outer.underlined or tag == "u",
-        struck=outer.struck or tag in ("s", "strike"),
+        struck=outer.struck
+        or tag in ("s", "strike")
+        or "line-through" in css.get("text-decoration", ""),
     )

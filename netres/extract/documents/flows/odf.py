@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from netres.extract.documents.flows.fields import check_box
 from netres.extract.documents.flows.flow import Flow, Item, Role, Row, Style, named_role
 from netres.extract.documents.flows.numbering import LEVELS, Counters, Level
-from netres.extract.documents.flows.package import Package, add_native, add_object, number
+from netres.extract.documents.flows.package import Package, add_native, add_object, number, points
 from netres.extract.documents.flows.slides import Box, Shape, add_slide, picture
 from netres.html.mathml import mathml_tex
 
@@ -17,7 +17,7 @@ _UNSHOWN = frozenset(
     | {"page-number", "number", "notes", "hidden-text"}
 )
 _RUNNING = ("page-number", "date-time", "footer", "header", "page")
-_POINTS = {"pt": 1, "in": 72, "cm": 28.35, "mm": 2.835, "px": 0.75, "pc": 12}
+
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
@@ -40,7 +40,7 @@ class _Reader:
         self._controls = {one.get("id"): one for f in trees[1].iter("form") for one in f}
         self._fonts = {f.get("name"): f.get("font-family", "") for f in trees[1].iter("font-face")}
         sizes = [
-            (0, 0, _points(one.get("page-width")), _points(one.get("page-height")))
+            (0, 0, points(one.get("page-width")), points(one.get("page-height")))
             for one in trees[0].iter("page-layout-properties")
         ]
         self._space = max(sizes, key=lambda size: size[2], default=(0, 0, 794, 595))
@@ -65,9 +65,7 @@ class _Reader:
 
     def _shapes(self, parent: Element) -> Iterator[Shape]:
         for shape in parent:
-            left, top, width, height = (
-                _points(shape.get(n)) for n in ("x", "y", "width", "height")
-            )
+            left, top, width, height = (points(shape.get(n)) for n in ("x", "y", "width", "height"))
             box = Box().place((left, top, left + width, top + height), self._space)
             if shape.tag in ("g", "a"):
                 yield from self._shapes(shape)
@@ -112,7 +110,7 @@ class _Reader:
                 flow.text(f"[{len(self._notes)}]")
             case "frame" if element.find("image") is not None and len(element.findall("*/p")) < 1:
                 if not any(map(self._is_formula, element)):
-                    flow.picture(_points(element.get("width")), _points(element.get("height")))
+                    flow.picture(points(element.get("width")), points(element.get("height")))
             case "object" | "object-ole":
                 self._is_formula(element)
             case "text-box" | "custom-shape" | "rect" | "ellipse" if in_line:
@@ -133,6 +131,8 @@ class _Reader:
         stated = self._stated("paragraph", paragraph.get("style-name"))
         role = named_role(stated.get("name") or paragraph.get("style-name", ""))
         role, self._item = self._item._replace(level=role.level, is_code=role.is_code), Role()
+        left, first = (points(stated.get(name)) for name in ("margin-left", "text-indent"))
+        role = role._replace(left=left, first=first)
         if paragraph.tag == "h":
             role = role._replace(level=min(max(1, number(paragraph.get("outline-level"))), LEVELS))
             if role.label is None and paragraph.get("is-list-header") != "true":
@@ -230,7 +230,7 @@ class _Reader:
         raised = {"super": 1, "sub": -1}.get(position) or number(position, outer.shift)
         return Style(
             font=font.strip("'\""),
-            size=_points(stated.get("font-size")) or outer.size,
+            size=points(stated.get("font-size")) or outer.size,
             bold=stated.get("font-weight", "bold" * outer.bold) in ("bold", "700"),
             shift=0 if scale == "100" else (raised > 0) - (raised < 0),
             position=raised,
@@ -256,8 +256,3 @@ def _shown(control: Element) -> str:
         return f"{check_box(state in ('checked', 'true'))} {control.get('label', '')}".strip()
     chosen = (one.get("label", "") for one in control if one.get("current-selected") == "true")
     return control.get("current-value") or " ".join(chosen) or control.get("label", "")
-
-
-def _points(length: str | None) -> float:
-    found = re.fullmatch(r"(-?\d{1,9}(?:\.\d*)?)(\w\w)", length or "")
-    return float(found[1]) * _POINTS.get(found[2], 0) if found else 0

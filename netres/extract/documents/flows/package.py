@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import zipfile
 from collections.abc import Callable
 from functools import cache, partial
@@ -24,6 +25,7 @@ from netres.store.containers import open_ole
 
 # A tree takes about ten times the memory of its markup.
 TREE_BYTES = 48 << 20
+_POINTS = {"pt": 1, "in": 72, "cm": 28.35, "mm": 2.835, "px": 0.75, "pc": 12}
 OBJECT_BYTES = 1 << 20  # an embedded object that is larger is no formula
 _FORMULA_PROGRAMS = ("equation", "mathtype", "dsequations", "axmath")
 
@@ -130,3 +132,9 @@ def _first_reading(readers: list[Callable[[], str]]) -> str:
         except UnreadFormula:
             continue
     raise UnreadFormula("it holds no MTEF that can be read")
+
+
+def points(length: str | None) -> float:
+    """Reads a length as CSS writes it, such as "1.5cm" or ".5in". Anything else is 0."""
+    found = re.fullmatch(r"(-?(?:\d{1,9}(?:\.\d*)?|\.\d+))(\w\w)", length or "")
+    return float(found[1]) * _POINTS.get(found[2], 0) if found else 0

@@ -207,7 +207,12 @@ class _Reader:
             case "pard":
                 self._role, self._depth = Role(), 0
             case "s":
-                self._role = named_role(self._named.get(number, ""))
+                named = named_role(self._named.get(number, ""))
+                self._role = self._role._replace(level=named.level, is_code=named.is_code)
+            case "li":
+                self._role = self._role._replace(left=number / 20)
+            case "fi":
+                self._role = self._role._replace(first=number / 20)
             case "outlinelevel" if 0 <= number < 9:
                 self._role = self._role._replace(level=number + 1)
             case "ilvl":
