@@ -76,8 +76,10 @@ def test_running_heads_go_and_a_paragraph_stays_whole_over_a_page_break(read):
         text(72, 40, "Graph theory, spring term") + body + text(280, 810, f"- {n} -")
         for n, body in enumerate(bodies, 1)
     )
-    assert read(*pages).markdown.split("\n\n") == [
-        *("<!-- page 1 -->", f"{FIRST} {SECOND}", "<!-- page 2 -->"),
+    found = read(*pages)
+    assert found.headline == "Graph theory, spring term"  # it has no other title
+    assert found.markdown.split("\n\n") == [
+        *("<!-- page 1 -->", found.headline, f"{FIRST} {SECOND}", "<!-- page 2 -->"),
         *("<!-- page 3 -->", "Question 3", "Why?", "<!-- page 4 -->", "Question 4", "Why?"),
     ]
 
@@ -267,7 +269,7 @@ def test_a_head_whose_one_half_changes_on_every_page_is_left_out(read):
         text(72, 50, "Chapter 1. Graphs") + text(400, 50, f"About {topic}") + text(72, 300, topic)
         for topic in ("Paths", "Trees", "Cycles")
     )
-    assert read(*pages).text == "Paths\nTrees\nCycles"
+    assert read(text(72, 300, "Notes", 20), *pages).text == "Notes\nPaths\nTrees\nCycles"
 
 
 def test_text_that_is_drawn_again_for_a_shadow_comes_once(read):

@@ -80,7 +80,18 @@ def test_a_thesis_head_of_its_title_and_a_short_chapter_name_is_left_out(read):
         text(72, 40, "A thesis on graphs") + text(450, 40, one) + text(72, 300, one)
         for one in TOPICS
     ]
-    assert read(pages) == TOPICS
+    assert read([text(72, 300, "Graphs", 20), *pages]) == ["Graphs", *TOPICS]
+
+
+@pytest.mark.parametrize(("first_size", "copies"), [(14, 1), (20, 0)])
+def test_the_head_stays_once_if_the_first_page_has_no_title(read, first_size, copies):
+    pages = [
+        text(72, 40, "CS 101 Homework 3")
+        + text(72, 200, f"Problem {number}", 14 if number else first_size)
+        + text(72, 300, f"Say all that you know of {topic}.")
+        for number, topic in enumerate(TOPICS)
+    ]
+    assert read(pages).count("CS 101 Homework 3") == copies
 
 
 def test_the_steps_of_one_slide_do_not_make_its_title_a_running_head(read):

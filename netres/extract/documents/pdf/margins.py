@@ -18,6 +18,7 @@ _FOOT = 0.88  # what is lower than this is seldom the body
 _SAME_PLACE = 5  # points
 _STEADY = 0.8  # of the steps from one page to the next
 _WIDESPREAD = 0.4  # of the pages. Left and right pages may have a head each
+_SHORTEST_TITLE = 6  # bytes of UTF-8, without numbers. "Page of" has as many
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _PAGE_NUMBER = re.compile(
     rf"[-–—·\[( ]*(?:page |p\. ?)?(?:\d{{1,3}}|{_ROMAN})(?: ?(?:/|of) ?\d+)?[-–—·\]) ]*"
@@ -67,7 +68,25 @@ def running_lines(pages: Sequence[_Page], body_size: float) -> set[Line]:
         if first := next((line for line in margin if line not in running), None):
             inner = margin[margin.index(first) :]
             running -= {line for line in inner if abs(line.y - first.y) > line.size}
-    return running
+    return running if _has_title(pages, running) else running - _title_lines(heads, pages, body)
+
+
+def _has_title(pages: Sequence[_Page], running: set[Line]) -> bool:
+    """Says whether the first page has larger type than any other has."""
+    sizes = [
+        max((one.size for one in lines if one not in running), default=0) for lines, _ in pages
+    ]
+    return sizes[0] > 1.05 * max(sizes[1:], default=0)
+
+
+def _title_lines(heads: Sequence[_Head], pages: Sequence[_Page], body: "_Body") -> set[Line]:
+    """A problem sheet may have its name only in its head, which then stays on the first page."""
+    return {
+        one.line
+        for one in heads
+        if one.page == 0 and one.line.y < pages[0][1] / 2
+        if len(_SIGNS.sub("", one.words).encode()) > _SHORTEST_TITLE and not body.has(one)
+    }
 
 
 class _Body:
