@@ -29,7 +29,7 @@ from netres.model import urls
 __all__ = ["VERSION", "Article", "Source", "main_text", "read_article"]
 
 # Raise it with any change to what a page gives: stored records are then derived again.
-VERSION = 15
+VERSION = 16
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,7 +70,7 @@ def selection_of(layout: Layout, kept: list[bool], tables: set[int]) -> Selectio
 def choose(outline: Outline, chances: Floats, tables: set[int]) -> Mask:
     chances = np.where(_is_further_reading(outline, chances), 0, chances)
     kept = _likeliest(chances**_DOUBT, outline.words)
-    kept[list(gaps(outline, chances, kept, tables))] = True
+    kept[gaps(outline, chances, kept, tables)] = True
     _add_documents(outline, kept)
     _complete(outline, kept, tables)
     return kept
@@ -126,7 +126,7 @@ def _is_row_of_links(marks: list[int]) -> bool:
 
 
 def _complete(outline: Outline, kept: Mask, tables: set[int]) -> None:
-    """A list or a table with holes misleads, and so does a section without its heading or code."""
+    """A list or a table with holes misleads, and so does a text without its heading or term."""
     layout, boxes = outline.layout, [*outline.layout.boxes_of("ul", "ol"), *tables]
     chosen, whole = outline.totals(outline.words * kept), outline.size
     is_mostly_kept = ((whole < 2 * chosen) & (chosen < whole)).take(outline.section.take(boxes))
@@ -135,7 +135,7 @@ def _complete(outline: Outline, kept: Mask, tables: set[int]) -> None:
             kept[layout.starts[at] : layout.ends[at]] = True
     for at in (kept[1:] & ~kept[:-1]).nonzero()[0].tolist():
         tag = layout.tag_of(at)
-        if tag == "pre" or (tag in ("h2", "h3", "h4") and kept[:at].any()):
+        if tag == "pre" or (tag in ("h2", "h3", "h4", "dt") and kept[:at].any()):
             kept[at] = True
 
 

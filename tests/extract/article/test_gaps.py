@@ -1,0 +1,47 @@
+"""What is added to a text although the model doubts it."""
+
+import numpy as np
+import pytest
+
+from netres.extract.article import read_article, selection
+from tests.support.articles import PARAGRAPHS, templated
+
+LONG = "".join(f"<p>{n}. {PARAGRAPHS[n % 4]}</p>" for n in range(24))
+ROWS = "<tr><td>doubted key<td>doubted value" * 300
+WARNING = "<p>A doubted warning, which the manual gives in the same words in two places.</p>"
+
+
+@pytest.fixture(autouse=True)
+def fixed_chances(monkeypatch):
+    def score_blocks(outline):
+        texts = outline.layout.texts
+        is_sure = np.array([text.endswith(tuple(PARAGRAPHS)) for text in texts])
+        return np.where(is_sure, 0.99, [0.2 if "doubted" in text else 0.01 for text in texts])
+
+    monkeypatch.setattr(selection, "score_blocks", score_blocks)
+
+
+KEPT = {
+    "a summary": f"<h1>push</h1><p>push - a doubted summary</p><div>{LONG}</div>",
+    "a short last chapter": f"<section>{LONG}</section><section><p>A doubted end</p></section>",
+    "a footnote": f"<div>{LONG}</div><aside class=footnote><p>A doubted note</p></aside>",
+    "a table as long as the text": f"<div>{LONG}</div><div><table>{ROWS}</table></div>",
+    "a section whose id has a menu's word": (
+        f"<div class=part>{LONG}</div><div class=part id=for-share><p>A doubted lock</p></div>"
+        f"<div class=part>{LONG}</div>"
+    ),
+    "a repeated warning": f"{LONG}<div class=a>{WARNING}</div>{LONG}<div class=b>{WARNING}</div>",
+    "a term": f"<div>{LONG}</div><dl><dt><a href=/x>doubted</a><dd>{PARAGRAPHS[0]}</dl>",
+}
+LEFT_OUT = {
+    "a byline": f"<h1>push</h1><p>By a doubted writer</p><div>{LONG}</div>",
+    "a dateline": f"<h1>push</h1><p>A doubted day in 2019</p><div>{LONG}</div>",
+    "a box after the text": f"<div>{LONG}</div><div><p>A doubted end</p></div>",
+    "a box for sharing": f"{LONG}<div class=share><p>A doubted plea</p><p>Like</p></div>{LONG}",
+}
+
+
+@pytest.mark.parametrize("name", [*KEPT, *LEFT_OUT])
+def test_a_doubted_block(name):
+    text = read_article(templated((KEPT | LEFT_OUT)[name])).text
+    assert ("doubted" in text) == (name in KEPT)
