@@ -41,7 +41,9 @@ class QuestionSpider(Collector):
     def reading(self, page: Page, response: Response) -> QaReading:
         state = task_of(response).data.state
         if state is None:
-            return self.profiles.read(page)
+            reading = self.profiles.read(page)
+            # An archive may lack the thread's first page, and this one would then be lost.
+            return QaReading() if reading.restarts and not self.sends_requests else reading
         question = Question.from_json(state["question"])
         return self.profiles.read_more(question, page, state.get("profile"))
 

@@ -3,8 +3,10 @@
 import json
 from collections import Counter
 
+import pytest
+
 from tests.support.qa_forums import LONG, Discuz, Question2Answer
-from tests.support.qa_themes import THEMES, thread
+from tests.support.qa_themes import ASKED, THEMES, thread
 from tests.support.web import Reply, StandIn, html_page
 
 
@@ -84,3 +86,23 @@ def test_why_says_that_a_long_thread_was_cut(local, site):
     local.crawl("quiz", seeds=(url := site.url("/t/why/7")))
     assert len(question(local, url)["answers"]) == 2001
     assert "its thread was cut after 2,001 answers" in local.run("why", url).out
+
+
+@pytest.mark.parametrize("spider", ["quiz", "combined"])
+def test_a_thread_whose_only_mark_is_on_a_later_page_is_read_whole(local, site, spider):
+    paths = ["/t/why/7/", "/t/why/7/2/", "/t/why/7/3/"]
+    pager = "".join(f'<a href="{path}">{number}</a>' for number, path in enumerate(paths, 1))
+    theme = THEMES["utility classes"]
+    pages = (
+        thread(theme, more=pager),
+        thread(theme, ["Rebuild it from scratch.", "Why?"], 0, first=5, more=pager),
+        thread(theme, ["That helped me as well.", "Me too."], first=7, more=pager),
+    )
+    for path, page in zip(paths, pages, strict=True):
+        site.add(path, page.replace("Solved", "Help"))
+    for _ in ("first", "update"):
+        local.crawl(spider, seeds=site.url(paths[0]), refresh="all")
+        found = question(local, site.url(paths[1]))
+        assert found["text"] == ASKED
+        assert [a["accepted"] for a in found["answers"]] == [False] * 4 + [True] + [False] * 3
+    local.verify()

@@ -187,6 +187,8 @@ def _recognise(candidates: Sequence[Profile], page: Page) -> QaReading:
                 return QaReading(profile.name, links=[profile.canonical(page.url)])
             return _found(profile, page, _question(profile, page, question) or question)
         if profile.reader == "qapage" and (question := qapage.read_question(page)):
+            if question.solved:
+                return forum.read_declared(question, page, profile.name)
             return QaReading(profile.name, question)
         if profile.reader == "discourse":
             if profile.is_question(page.url):

@@ -20,6 +20,7 @@ class QaReading:
     blocked: str | None = None  # what was served instead of the page
     mismatch: str | None = None  # which of the profile's selectors no longer fit
     continues: Url | None = None  # the question's next page, for `Profiles.read_more`
+    restarts: bool = False  # this is a later page: `continues` is the first, and has the question
     url: Url | None = None  # the question's one URL, on a site that has several for each
 
 

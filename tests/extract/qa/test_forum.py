@@ -94,21 +94,90 @@ def test_a_page_with_no_mark_is_not_parsed_again(profiles):
         ("/thread-7.html", "/thread-7-page-2.html"),
         ("/thread-7-1-1.html", "/thread-7-2-1.html"),
         ("/showthread.php?7-Why", "/showthread.php?7-Why/page2"),
+        ("/question/7/why/", "/question/7/why/?sort=votes&page=2"),
+        ("/t/why/7/", "/t/why/7/2/"),
+        ("/bbs/7.html", "/bbs/7_2.html"),
+        ("/topic?id=7", "/topic?id=7&p=2"),
     ],
 )
 def test_the_accepted_answer_may_be_on_a_later_page(profiles, read, first, second):
-    pager = "".join(
-        f'<a href="{href}">more</a>' for href in (second.replace("7", "8"), first, second)
-    )
+    links = (second.replace("7", "8"), 2), (first, 1), (second, 2)
+    pager = "".join(f'<a href="{href}">{number}</a>' for href, number in links)
     solved = thread(PLAIN, more=pager).replace("<h1>", '<b class="tag">Solved</b><h1>')
     reading = read(solved, f"http://a.test{first}")
     assert (reading.question.solved, reading.continues.href) == (False, f"http://a.test{second}")
     later = thread(PLAIN, ["Rebuild it from scratch.", "Indeed."], 0, first=5, more=pager)
-    page = read_page(later.encode(), reading.continues)
-    assert profiles.read(page).question is None
+    page = read_page(later.replace("Solved", "Help").encode(), reading.continues)
     whole = profiles.read_more(reading.question, page, reading.profile)
     assert [a.accepted for a in whole.question.answers] == [False] * 4 + [True, False]
     assert whole.continues is None
+    assert read(later.replace("<h1>", "<b>Solved</b><h1>"), page.url.href).question is None
+
+    # With no mark on the first page, the later one leads back to it.
+    again = profiles.read(page)
+    assert (again.question.solved, again.continues.href) == (False, f"http://a.test{first}")
+    start = read_page(thread(PLAIN, more=pager).replace("Solved", "Help").encode(), again.continues)
+    again = profiles.read_more(again.question, start, again.profile)
+    assert profiles.read_more(again.question, page, again.profile) == whole
+
+
+def test_a_threads_own_number_is_no_pages(read):
+    beside = '<a href="/board/3/">Linking</a><a rel=prev href="1">1</a><a rel=next href="3">3</a>'
+    reading = read(thread(PLAIN, accepted=0, more=beside), "http://a.test/board/3/2")
+    assert (reading.question.text, reading.continues) == (ASKED, None)
+
+
+SIGNED = (
+    '<div class="post" id="p{n}"><div class="post-update-info"><a href="/u/{who}">{who}</a> '
+    '<a class="update-link">answered <time>{date}</time></a></div>«<b>Best answer</b>»'
+    '<div class="post-body"><div class="editable">{text}</div></div>'
+    '<div class="comment"><a href="/u/eve">eve</a> <time>2025-01-01</time></div></div>'
+)
+
+
+def signed_thread(texts, accepted=None):
+    posts = (post(SIGNED, n, text, n == accepted) for n, text in enumerate([ASKED, *texts]))
+    return f"<title>{TITLE}</title><h1>{TITLE}</h1>{''.join(posts)}"
+
+
+def test_a_heading_that_somebody_typed_is_no_mark(read):
+    typed = "<h3>Best answer</h3><p>I can give is to buy another machine.</p>"
+    assert read(signed_thread([typed, *REPLIES]), URL).question is None
+
+
+def test_a_post_has_its_own_date_and_not_that_of_a_remark(read):
+    question = read(signed_thread(REPLIES[:2], 1), URL).question
+    assert [one.published for one in question.answers] == ["2024-05-11", "2024-05-12"]
+
+
+def test_a_later_reply_that_starts_as_the_accepted_one_does_is_another(read):
+    texts = [REPLIES[0], REPLIES[1], f"{REPLIES[0]} Or reinstall it."]
+    page = signed_thread(texts, 1).replace(PEOPLE[3], PEOPLE[1])
+    answers = read(page, URL).question.answers
+    assert [(one.text, one.accepted) for one in answers] == [(t, t is texts[0]) for t in texts]
+
+
+@pytest.mark.parametrize(("label", "is_mark"), [("Picked answer", True), ("Best answer", False)])
+def test_a_button_is_a_mark_if_it_says_that_the_choice_is_made(read, label, is_mark):
+    page = signed_thread(REPLIES, 2).replace(
+        "<b>Best answer</b>", f'<button title="{label}"></button>'
+    )
+    assert bool(read(page, URL).question) == is_mark
+
+
+@pytest.mark.parametrize(("declared", "shown"), [(REPLIES[1][:30], REPLIES), ("Use a hammer.", [])])
+def test_the_replies_that_qapage_markup_leaves_out_are_read_from_the_page(read, declared, shown):
+    asked = {
+        "@type": "Question",
+        "name": TITLE,
+        "text": ASKED,
+        "acceptedAnswer": {"text": declared},
+    }
+    markup = json.dumps({"@type": "QAPage", "mainEntity": asked})
+    page = signed_thread(REPLIES) + f'<script type="application/ld+json">{markup}</script>'
+    answers = read(page, URL).question.answers
+    assert [one.text for one in answers] == (list(shown) or [declared])
+    assert [one.text.startswith(declared) for one in answers if one.accepted] == [True]
 
 
 def test_posts_that_every_page_repeats_are_kept_once(profiles, read):

@@ -42,7 +42,10 @@ def test_questions_read_the_same_at_home_and_as_copies(profiles, saved, url):
         question = reading.question
         assert question, entry["path"]
         got = (question.title, question.solved, len(question.answers), reading.mismatch)
-        assert got == (want["title"], want["solved"], want["answers"], None), entry["path"]
+        answers = want[
+            "jsonld_answerCount" if "nodebb" in entry["path"] else "answers"
+        ]  # all shown
+        assert got == (want["title"], want["solved"], answers, None), entry["path"]
         accepted = [" ".join(a.text.split()) for a in question.answers if a.accepted]
         assert len(accepted) == want["solved"]
         assert all(want["accepted_phrase"] in text for text in accepted), entry["path"]
@@ -117,7 +120,7 @@ def test_the_solved_threads_of_a_public_benchmark_are_found_and_no_others(profil
     for name, asked, answers, accepted in [
         ("df28ea9a", "问题描述", 2, "看一下这里的项目模块依赖关系"),
         ("756fed70", "I’m developing a small business website", 20, "Given that the question"),
-        ("cbfa92fd", "Hi there!", 1, "> Hi,"),  # one text, posted three times
+        ("cbfa92fd", "Hi there!", 3, "Hi,"),  # posted again as code, and as a quotation
     ]:
         question = solved[name]
         (best,) = [answer for answer in question.answers if answer.accepted]

@@ -19,6 +19,8 @@ _NOT_A_NAME = re.compile(r"[\W\d]+[kK万]?|o(?:n|ff)line|by|[在离]线", re.I)
 _DATE_ATTRIBUTES = ("datetime", "data-time", "data-timestamp", "content", "title")
 # Dates that a post shows and that are not its own.
 _OTHER_DATE = re.compile(r"join|regist|since|edit|updat|modif|last|注册|加入|编辑|更新|最后", re.I)
+# These words say more than a class such as "post-update-info" does.
+_OWN_DATE = re.compile(r"^\s*(?:asked|answered|posted|replied|发表于|提问于|回答于)\s*$", re.I)
 _HOME = re.compile(r"(?:https?://[^/]+)?\.?/?(?:index\.\w+(?:\?s(?:id)?=\w+)?)?")
 _TAG_LINKS = 'a[rel~=tag], a[href*="/tag/"], a[href*="/tags/"], a[href*="/tagged/"], a.tag'
 
@@ -107,7 +109,10 @@ def _details(layout: Layout, post: Post) -> list[Element]:
     has_own_block = layout.byline_around(post)
     elements = layout.around(post) if has_own_block else layout.elements[post.start : post.end]
     shown = (e for e in elements if not e.within & (Role.QUOTED | Role.HIDDEN))
-    return [element for element in shown if not element.holds(post.body)]
+    details = [element for element in shown if not element.holds(post.body)]
+    # The remarks under a post have authors and dates of their own.
+    own = [e for e in details if Role.COMMENT not in e.within or Role.COMMENT in post.body.within]
+    return own if all(any(role in e.role for e in own) for role in BYLINE) else details
 
 
 def _is_frame(element: Element) -> bool:
@@ -138,6 +143,8 @@ def _is_other_date(element: Element) -> bool:
         term = near.parent.children[0].text if near.tag == "dd" and near.parent else ""
         whole = near.node.text
         before = near.text if near is element else whole.partition(element.text or "\0")[0]
+        if _OWN_DATE.search(before[-40:]):
+            return False
         if _OTHER_DATE.search(f"{near.node.attr('class')} {term} {before[-40:]}"):
             return True
     return False

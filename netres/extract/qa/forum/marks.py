@@ -12,6 +12,8 @@ from netres.extract.qa.forum.outline import Element
 from netres.extract.qa.forum.signs import Sign, attribute_signs, label_sign
 
 _MOST_ACCEPTED = 3  # some forums let the asker accept several answers
+# On a button, such a label states a fact, where "Best answer" may be an offer.
+_DONE = re.compile(r"(?:accepted|chosen|picked|selected) (?:answer|solution)|已[采採][纳納]", re.I)
 
 
 class Mark(NamedTuple):
@@ -66,7 +68,7 @@ def _marks(element: Element) -> Iterator[Mark]:
     if sign and not is_section and not _is_count(element):
         found.append((element.text, sign))
     for name, sign in found:
-        if not _is_button(element):
+        if not _is_button(element) or _DONE.fullmatch(name):
             yield Mark(element, name, Sign.THREAD if _is_pointer(element, sign) else sign)
 
 
@@ -118,5 +120,7 @@ def _is_written(mark: Mark, post: Post) -> bool:
         return mark.name == element.text
     if not body.holds(element):
         return False
-    is_named = any("<" not in e.kind for e in element.upwards(2) if e is not body)
+    # A wrapper around the whole text has a class too.
+    parts = (e for e in element.upwards(2) if e is element or e.prose < body.prose)
+    is_named = any("<" not in e.kind for e in parts)
     return mark.sign is Sign.WEAK or not is_named

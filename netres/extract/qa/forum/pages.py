@@ -1,11 +1,9 @@
-"""Tells the pages of one thread by their URLs, and drops the posts that they repeat."""
+"""Tells the pages of one thread by their URLs."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 from netres.extract.qa.lists import links_in
-from netres.extract.qa.question import Answer, Question, words
 from netres.html.page import Page
 from netres.model.urls import Url
 
@@ -15,62 +13,115 @@ _POSITION = re.compile(
     r"|(?P<thread>/thread-\d+)-(?P<middle>\d{1,4})-\d+",
     re.I,
 )
+# A number that may be a page's, as in /t/19/2/, 19_2.html or ?p=2. It may as well be a thread's.
+_LAST_NUMBER = re.compile(r"(?:[/_-]|[?&]\w+=)(\d{1,3})(?=/?$|\.\w+$)")
+_TITLED_PAGE = re.compile(r"(?:\bpage:? |第 ?)(\d+)", re.I)
 _SESSION = re.compile(r"\b(?:s|sid|phpsessid)=[0-9a-f]{16,}", re.I)
-_EXCERPT = 40  # the fewest characters by which a cut copy of a post is known
 
 
-def is_later(page: Page) -> bool:
-    """A link to one post may show a later page too, which only its canonical link admits."""
-    named = links_in(page.document, ["link[rel=canonical]"], page)
-    return any(_place(url)[1] > 0 for url in (page.url, *named))
+class _Place(NamedTuple):
+    thread: tuple[str, ...]  # the words that all of a thread's URLs share
+    at: int = 0  # the page's position, from 0
+    is_stated: bool = False
 
 
 def following(page: Page) -> Url | None:
     """Returns the thread's nearest later page. A "next" link may lead to another thread."""
-    ours = (page.url, *links_in(page.document, ["link[rel=canonical]"], page))
-    threads, here = {_place(url)[0] for url in ours}, _place(page.url)[1]
-    places = [(_place(url), url) for url in page.links if url.authority == page.url.authority]
-    later = [(at, url) for (thread, at), url in places if thread in threads and at > here]
-    return min(later, key=lambda pair: pair[0])[1] if later else None
+    here = _own_places(page)[0].at
+    return next((url for at, url in _pager(page) if at > here), None)
 
 
-def _place(url: Url) -> tuple[tuple[str, ...], int]:
-    """Returns the words that all of a thread's URLs share, and this page's position, from 0."""
-    target = _SESSION.sub("", url.href.removeprefix(url.origin))
+def first(page: Page) -> Url | None:
+    """Returns the thread's first page, from a later one or from a link to one post."""
+    own, *named = places = _own_places(page)
+    is_permalink = not own.is_stated and any(own.thread != other.thread for other in named)
+    numbered = next((url for at, url in _pager(page) if at == 0), None)
+    if not any(place.at for place in places):
+        return numbered if is_permalink else None
+    thread = places[-1].thread
+    for url in page.links:
+        if url.authority == page.url.authority and not (place := _place(url)).is_stated:
+            is_same_path = url.path == page.url.path
+            if place.thread == thread or (is_same_path and _is_of(thread, place.thread, 0)):
+                return url
+    return numbered
+
+
+def position(page: Page) -> int:
+    """Counts from 0. A link to one post may show a later page, which its canonical link admits."""
+    return max(place.at for place in _own_places(page))
+
+
+def _own_places(page: Page) -> list[_Place]:
+    """Returns the place of the page's URL, and then that of its canonical link."""
+    named = links_in(page.document, ["link[rel=canonical]"], page)
+    return [_own_place(page, url) for url in (page.url, *named)]
+
+
+def _own_place(page: Page, url: Url) -> _Place:
+    """/t/19/2/ is a second page if its title says so, or if its pager leads back to /t/19/."""
+    place = _place(url)
+    if place.is_stated or not (numbered := _numbered_place(url)):
+        return place
+    back = links_in(page.document, ["[rel~=prev]", "[rel~=first]"], page)
+    firsts = [one for one in page.links if _place(one).thread == numbered.thread]
+    is_titled = str(numbered.at + 1) in _TITLED_PAGE.findall(page.title)
+    is_paged = any(one in back or page.anchor(one) == "1" for one in firsts)
+    return numbered if is_titled or is_paged else place
+
+
+def _pager(page: Page) -> list[tuple[int, Url]]:
+    """Returns the links that name a page of this thread, in order, the plainest first."""
+    threads = [place.thread for place in _own_places(page)]
+    onward = links_in(page.document, ["[rel~=next]"], page)
+    found = []
+    for url in page.links:
+        if url.authority != page.url.authority:
+            continue
+        place = _place(url)
+        if place.is_stated:
+            if any(_is_of(place.thread, one, len(_words(url.path))) for one in threads):
+                found.append((place.at, len(place.thread), url))
+        elif (numbered := _numbered_place(url)) and numbered.thread in threads:
+            is_paging = url in onward or page.anchor(url) == str(numbered.at + 1)
+            found += [(numbered.at, 0, url)] * is_paging
+    return [(at, url) for at, _, url in sorted(found, key=lambda one: one[:2])]
+
+
+def _is_of(paged: tuple[str, ...], plain: tuple[str, ...], in_path: int) -> bool:
+    """Says whether two URLs' words are of one thread. `in_path` of them come before the query.
+
+    A pager may spell out a default, such as sort=votes. With a number, as in authorid=7, it
+    shows only some of the posts.
+    """
+    added = {*paged} - {*plain}
+    is_within = paged[:in_path] == plain[:in_path] and {*plain} <= {*paged}
+    return paged == plain or (is_within and all(word.isalpha() for word in added))
+
+
+def _place(url: Url) -> _Place:
+    target = _target(url)
     found = [*_POSITION.finditer(target)]
     if not found:
-        return tuple(re.findall(r"\w+", target)), 0
+        return _Place(_words(target))
     last = found[-1]
     rest = f"{target[: last.start()]}{last['topic'] or last['thread'] or ''} {target[last.end() :]}"
     number = last["page"] or last["short"] or last["middle"]
     at = int(number) - 1 if number else int(last["offset"])
-    return tuple(re.findall(r"\w+", rest)), max(at, 0)
+    return _Place(_words(rest), max(at, 0), is_stated=True)
 
 
-def once(answers: Sequence[Answer]) -> tuple[Answer, ...]:
-    """Keeps one copy of each accepted answer: the longest, or the last of equal ones.
-
-    Many forums show it twice: under the question, and in its place.
-    """
-    for best in [answer for answer in answers if answer.accepted]:
-        copies = [answer for answer in answers if _repeats(answer, best)]
-        whole = max(reversed(copies), key=lambda answer: len(words(answer)), default=best)
-        kept = (a for a in answers if a is whole or not _repeats(a, best))
-        answers = [replace(a, accepted=True) if a is whole else a for a in kept]
-    return tuple(answers)
+def _numbered_place(url: Url) -> _Place | None:
+    """Returns the place that a URL has if its last number counts pages."""
+    if not (found := _LAST_NUMBER.search(target := _target(url))):
+        return None
+    rest = f"{target[: found.start()]} {target[found.end() :]}"
+    return _Place(_words(rest), max(int(found[1]) - 1, 0), is_stated=True)
 
 
-def extended(question: Question, posts: Sequence[Answer]) -> Question:
-    """Adds a further page's new posts. Past the last page, a forum may serve any page again."""
-    known = {(post.author, words(post)) for post in question.answers}
-    fresh = (post for post in posts if post.accepted or (post.author, words(post)) not in known)
-    added = [post for post in fresh if not _repeats(post, question)]
-    return replace(question, answers=once([*question.answers, *added]))
+def _target(url: Url) -> str:
+    return _SESSION.sub("", url.href.removeprefix(url.origin))
 
 
-def _repeats(post: Answer, original: Question | Answer) -> bool:
-    if post.author != original.author and post.author and original.author:
-        return False
-    texts = ("".join(words(one).split()).rstrip(".…") for one in (post, original))
-    shorter, longer = sorted(texts, key=len)
-    return longer.startswith(shorter) if len(shorter) >= _EXCERPT else "" != shorter == longer
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", text))

@@ -22,7 +22,8 @@ TOOLTIPS = ("title", "alt", "aria-label", "data-original-title", "data-tooltip")
 _LONGEST_LABEL = 90
 _STRONG_LABEL = r"""
       (?:(?:this\ (?:is|was)\ )?(?:the\ )?
-         (?:accepted|best|chosen|selected|verified|approved|marked)\ (?:answer|solution|reply)
+         (?:accepted|best|chosen|picked|selected|verified|approved|marked)
+         \ (?:answer|solution|reply)
         |(?:answer|solution)\ (?:accepted|verified|selected)
         |question\ marked\ as\ (?:solved|best\ (?:reply|answer))
         |(?:this\ (?:post|answer|reply)\ (?:is|was|has\ been)\ )?

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
-from netres.extract.qa.forum import fields, pages
+from netres.extract.qa.forum import fields, pages, repeats
 from netres.extract.qa.forum.layout import BYLINE, Layout, Post
 from netres.extract.qa.forum.marks import Mark, Signs, accepted, find_marks
 from netres.extract.qa.forum.names import Role
 from netres.extract.qa.forum.outline import Element, outline
-from netres.extract.qa.forum.signs import Sign, may_have_sign
+from netres.extract.qa.forum.signs import Sign
 from netres.extract.qa.question import Answer, Question
 from netres.html.page import Page
 
@@ -28,12 +28,10 @@ class _Thread(NamedTuple):
 
 
 def read_question(page: Page) -> Question | None:
-    """Returns None unless the page starts a thread that has an accepted reply.
+    """Reads a thread's first page. Returns None unless the thread has an accepted reply.
 
     The question is unsolved if the page says that there is one, and has further pages to hold it.
     """
-    if not may_have_sign(page) or pages.is_later(page):
-        return None
     layout = _layout(page)
     if not (marks := find_marks(layout)):
         return None
@@ -45,11 +43,33 @@ def read_question(page: Page) -> Question | None:
             if question.solved and _is_talk(layout, thread, signs):
                 return question
     thread = _thread(layout, page, series[0]) if series and pages.following(page) else None
-    if thread and thread.heading and _is_talk(layout, thread, {}):
-        top = range(thread.heading.start - 10, thread.replies[0].start)
-        if any(mark.element.start in top for mark in marks):
-            return _question(layout, page, thread, {})
-    return None
+    if not (thread and thread.heading and _is_talk(layout, thread, {})):
+        return None
+    is_solved = _is_marked_between(marks, thread.heading, thread.replies[0])
+    return _question(layout, page, thread, {}) if is_solved else None
+
+
+def read_start(page: Page) -> Question | None:
+    """Reads the first page of a thread that a later page has shown to be solved."""
+    layout = _layout(page)
+    series = _threads(layout, page)
+    thread = _thread(layout, page, series[0]) if series else None
+    return thread and _question(layout, page, thread, {})
+
+
+def alone_shows_acceptance(page: Page) -> bool:
+    """Says whether a later page has an accepted reply, and no mark above its posts."""
+    layout = _layout(page)
+    marks = find_marks(layout)
+    posts = next(iter(_threads(layout, page)), []) if marks else []
+    if not any(_is_signed(layout, posts[at]) for at in accepted(layout, marks, None, posts)):
+        return False
+    heading, _ = fields.heading(layout, page, posts[0].body)
+    return not (heading and _is_marked_between(marks, heading, posts[0]))
+
+
+def _is_marked_between(marks: list[Mark], heading: Element, reply: Post) -> bool:
+    return any(heading.start - 10 <= mark.element.start < reply.start for mark in marks)
 
 
 def read_posts(page: Page) -> Sequence[Answer]:
@@ -61,6 +81,14 @@ def read_posts(page: Page) -> Sequence[Answer]:
     signed = (posts for posts in readings if posts and _is_signed(layout, posts[-1]))
     posts = next(signed, readings[0])
     return _answers(layout, page, posts, accepted(layout, marks, None, posts))
+
+
+def with_shown_posts(declared: Question, page: Page) -> Question:
+    """Adds the replies that a page shows and its QAPage markup leaves out."""
+    layout = _layout(page)
+    posts = next(iter(_threads(layout, page)), [])
+    read = (fields.read_post(layout, post, page, []) for post in posts)
+    return repeats.completed(declared, [post for post in read if post.text])
 
 
 def _layout(page: Page) -> Layout:
@@ -194,4 +222,4 @@ def _question(layout: Layout, page: Page, thread: _Thread, signs: Signs) -> Ques
 
 def _answers(layout: Layout, page: Page, posts: Sequence[Post], signs: Signs) -> tuple[Answer, ...]:
     read = (fields.read_post(layout, post, page, signs.get(i, [])) for i, post in enumerate(posts))
-    return pages.once([answer for answer in read if answer.text])
+    return repeats.once([answer for answer in read if answer.text])
