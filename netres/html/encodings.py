@@ -32,6 +32,7 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([\w-]+)""")
+_TAG = re.compile(r"<[^<>]*>")
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]")
 _GUESS_BYTES = 65_536
 _FEW_BYTES = 12  # beyond ASCII: too few for the detector
@@ -93,7 +94,9 @@ def _decode(body: bytes, content_type: str) -> tuple[str, str]:
             return body.decode("gb18030"), "gb18030"
         return text, "utf-8"
     text = body.decode("utf-8", "replace")
-    if _damage(text) < 0.2:
+    # `wget -k` writes the bytes of GBK file names into the links of a page that is UTF-8.
+    shown = _TAG.sub("", text) if "utf-8" in _labels(body, content_type) else text
+    if min(_damage(text), _damage(shown)) < 0.2:
         return text, "utf-8"
     return _decode_legacy(body, content_type)
 

@@ -54,7 +54,10 @@ def emphasis(sign: str, text: str) -> str:
 
 
 def heading(level: int, text: str) -> str:
-    return text if FENCE in text else f"{'#' * level} {one_line(text)}"
+    if FENCE in text:
+        return text
+    line = re.sub(r"(?<!\S)(#+)$", r"\\\1", one_line(text))  # Markdown drops the end of "C #"
+    return f"{'#' * level} {line}"
 
 
 def quotation(text: str) -> str:

@@ -52,6 +52,12 @@ def test_a_character_cut_in_half_costs_only_itself(codec):
     assert decode(body)[0].endswith(SIMPLIFIED + "\ufffd<p>end")
 
 
+def test_a_utf8_page_whose_links_are_in_gbk_stays_utf8():
+    link = b'<a href="' + "数据库系统概论第一章.pdf".encode("gbk") + b'">1</a>'
+    text, codec = decode("<meta charset=utf-8><title>下载</title>".encode() + link * 8)
+    assert (codec, "<title>下载<" in text) == ("utf-8", True)
+
+
 def test_gbk_has_the_euro_of_windows():
     assert decode(b"5\x80 \xbf\xce", "text/html; charset=gbk")[0] == "5€ 课"
 

@@ -146,3 +146,7 @@ def test_json_replaces_no_article_that_is_shown_and_adds_no_other():
 )
 def test_a_notice_is_dated_in_chinese_numerals(signed, published):
     assert read_article(templated(f"<h1>通知</h1>{PROSE}{signed}")).published == published
+
+
+def test_a_heading_keeps_its_last_sign():
+    assert "\n## C \\#\n" in article_of("<h2>C #</h2>").markdown
