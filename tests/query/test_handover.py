@@ -56,6 +56,8 @@ def test_files_are_copied_under_readable_names_with_a_manifest(local, tmp_path):
     local.add(f"{SITE}/page", "words", "长" * 300)
     second = handed_over()
     assert second.items() > first.items() and (folder / second[4]).is_file()
+    local.add(f"{SITE}/page", "other words", "Renamed")
+    assert handed_over()[4].endswith("Renamed-4.html") and not (folder / second[4]).exists()
 
     (folder / "manifest.csv").write_text("someone's own")
     assert run(local, tmp_path / "out", "--with-files", folder) == 1

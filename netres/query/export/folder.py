@@ -48,6 +48,7 @@ def copying_to(
     exports, but for those that must not be handed over any more.
     """
     earlier = _read_manifest(folder / MANIFEST)
+    renamed: list[str] = []  # the copies that a new headline has replaced
     for below in ("", "*/*/"):
         remove_drafts(folder, below)
     with output(folder / MANIFEST) as manifest:
@@ -63,7 +64,8 @@ def copying_to(
                     out.write(chunk)
                 if digest.hexdigest() != item.sha256:
                     raise damaged(item)
-            earlier.pop(str(item.id), None)
+            if (before := earlier.pop(str(item.id), {}).get("file")) and not _is_same(before, name):
+                renamed.append(before)
             write_row(item.to_json() | {"file": name})
             ids.append(item.id)
             return name
@@ -78,6 +80,15 @@ def copying_to(
                 ids += [int(row["id"])] if re.fullmatch("[0-9]{1,18}", row["id"]) else []
         with output(card_path(folder)) as file:
             file.write(card(catalog, sorted(ids), options.columns).encode())
+    for path in (folder / name for name in renamed):
+        if _COPY.fullmatch(path.name) and path.resolve().is_relative_to(folder.resolve()):
+            with suppress(OSError):
+                path.unlink()
+
+
+def _is_same(name: str, other: str) -> bool:
+    """Some file systems ignore case."""
+    return name.casefold() == other.casefold()
 
 
 def _take_out(folder: Path, catalog: Catalog, table: str) -> None:
