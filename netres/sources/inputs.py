@@ -37,6 +37,7 @@ _ARCHIVE_NAME = re.compile(
     re.IGNORECASE,
 )
 _XML_ROOT = re.compile(rb"(?:\xef\xbb\xbf|\s|<[?!][^>]*+>)*+<([\w:.-]++)")
+_IN_VOLUMES = "it is one of several volumes, which must be unpacked first"
 _NO_INPUT = "no Stack Exchange dump (.7z or Posts.xml), web archive, document, page or pack"
 
 
@@ -93,7 +94,8 @@ class _Sorter:
         if path.exists() and not path.is_file():
             raise NetresError(f"{path} is a pipe or a device, and it is read twice: save it first")
         if not self._add(path):
-            raise NetresError(f"{shown(path)} is {_NO_INPUT}: check that its download is whole")
+            advice = "check that its download is whole, or unpack it if it is a tar or in volumes"
+            raise NetresError(f"{shown(path)} is {_NO_INPUT}: {advice}")
 
     def add_folder(self, folder: Path) -> None:
         faults, has_any = self.inputs.faults, False
@@ -205,10 +207,16 @@ def _is_other_xml(path: Path) -> bool:
 
 def _why_no_archive(path: Path) -> str:
     head = _head(path)
+    if _has_volumes(path):
+        return _IN_VOLUMES
     if signature(head) == "html":
         return "it is a web page and no archive, as a failed download leaves it"
     reason = why_no_document(path, head)
     return reason if reason and reason != OTHER_FILE else "it is no archive that netres can read"
+
+
+def _has_volumes(path: Path) -> bool:
+    return path.suffix == ".001" or path.with_suffix(".z01").exists()
 
 
 def _no_members(path: Path) -> str:
@@ -216,6 +224,8 @@ def _no_members(path: Path) -> str:
 
     Both a zip and a 7z keep that list at their end.
     """
+    if _has_volumes(path):
+        return f"{shown(path)}: {_IN_VOLUMES}"
     return f"{shown(path)}, at byte {path.stat().st_size:,}: its list of members is cut or corrupt"
 
 

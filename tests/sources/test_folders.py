@@ -157,6 +157,33 @@ def test_a_base_and_a_folder_that_holds_the_collection(netres, site):
     assert netres.content(live) == pdf("today") and "a netres collection" in ran.out
 
 
+def test_a_mirror_and_what_a_browser_saved(netres, tmp_path):
+    saved = b"From: <Saved by Blink>\nMIME-Version: 1.0\nContent-Type: text/html\n"
+    saved += (
+        b"Content-Transfer-Encoding: quoted-printable\n\n<meta charset=3Dgbk><title>=BF=CE=B3=CC"
+    )
+    files = {
+        "view.php?id=2&k=a%2Fb": html_page("Two"),
+        "view.php?id=3.html": html_page("Three"),
+        "old.asp?id=4": "<title>Four</title><p>It has no doctype.",
+        "log.php?id=5": "only words",
+        "Why?.pdf": pdf("reasons"),
+        "saved.mhtml": saved + b"</title><p>Words.",
+        "cut.html.part": html_page("Cut"),
+    }
+    ran = netres.run("import", fill(tmp_path / "db", files), "-a", f"base={BASE}")
+    names = "view.php?id=2&k=a%2Fb", "view.php?id=3", "old.asp?id=4", "Why%3F.pdf", "saved.mhtml"
+    assert netres.stored() == {BASE + name for name in names}
+    assert netres.item(f"{BASE}saved.mhtml")["title"] == "课程"
+    assert "log.php?id=5" in ran.out and "has not finished" in ran.out
+
+
+def test_a_pack_is_no_fault_where_only_pages_are_wanted(local, tmp_path):
+    files = {"a.html": html_page("A"), "all.zip": zips.zipped({"b.pdf": pdf("locks")})}
+    local.run("import", fill(tmp_path / "db", files), "-a", "types=webpage")
+    assert len(local.stored()) == 1
+
+
 def test_under_a_base_only_a_files_own_change_outdoes_a_newer_copy(netres, tmp_path):
     def take(mirror, text, time):
         files = {"a.pdf": pdf(text), "p.zip": zips.zipped({"b.pdf": pdf(f"{text}, packed")})}

@@ -1,7 +1,6 @@
 """Text of Word's XML, HTML and single-file web formats."""
 
 import codecs
-import email
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +12,7 @@ from netres.extract.documents import MARKUP_BYTES, TEXT_CHARACTERS, Reading, Too
 from netres.extract.documents.properties import xml_properties
 from netres.html.dom import parse_html
 from netres.html.encodings import decode
+from netres.html.mhtml import page_in_mhtml
 
 _BREAKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t"}
 
@@ -73,13 +73,7 @@ def html_of(path: Path) -> str:
 
 
 def mhtml_of(path: Path) -> str:
-    for part in email.message_from_bytes(
-        _whole(path).removeprefix(codecs.BOM_UTF8).lstrip()
-    ).walk():
-        body = part.get_payload(decode=True)
-        if part.get_content_type() == "text/html" and isinstance(body, bytes):
-            return decode(body, str(part["Content-Type"]))[0]
-    raise ValueError("the archive holds no page")
+    return decode(*page_in_mhtml(_whole(path)))[0]
 
 
 def _whole(path: Path) -> bytes:

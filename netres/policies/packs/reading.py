@@ -22,6 +22,7 @@ from netres.store.signatures import HEAD_BYTES
 
 LOCKED = say("pack_locked", "it is a locked pack: its files need a password")
 LOCKED_MEMBER = say("member_locked", "it is locked in its pack, by a password")
+_PAGE = say("member_page", "it is a page in a pack: to get it, unpack that and import the folder")
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError),
     OSError,  # libarchive's errors, and a seek to a false offset
@@ -79,8 +80,8 @@ def archive_entries(path: Path, most_files: int, most_bytes: int) -> list[Entry]
     except OSError as error:
         if _is_about_a_password(error) or (found and found[-1].is_locked):
             return Outcome.WRONG_TYPE, LOCKED
-        if (problem := problem_of(error))[0] is Outcome.WRONG_TYPE:
-            return problem
+        if (problem := problem_of(error)) != _DAMAGED:
+            return Outcome.WRONG_TYPE, problem[1]
         return Outcome.WRONG_TYPE, say(
             "pack_damaged", "it is damaged, or one part of several ({error})", error=error
         )
@@ -143,7 +144,9 @@ def copy_out(read: Callable[[int], bytes], copy: Copy, types: Collection[str]) -
     blocks = iter(partial(read, _BLOCK_BYTES), b"")
     block = next(blocks, b"")
     head = block[:HEAD_BYTES]
-    if not head or looks_like_page(head, "", copy.entry.name) or guess_kind(head).isdisjoint(types):
+    if head and looks_like_page(head, "", copy.entry.name):
+        return Outcome.WRONG_TYPE, _PAGE
+    if not head or guess_kind(head).isdisjoint(types):
         return Outcome.WRONG_TYPE, say("member_unwanted", "it is no wanted type of file")
     if copy.refusal:
         return copy.refusal
@@ -174,7 +177,7 @@ def problem_of(error: Exception) -> Problem:
     if _is_about_a_password(error):
         return Outcome.WRONG_TYPE, LOCKED_MEMBER
     if re.search("unsupported|not supported|unavailable", str(error), re.IGNORECASE):
-        return Outcome.WRONG_TYPE, say(
+        return Outcome.FAILED, say(
             "packing_unknown", "libarchive cannot read how it is packed ({error})", error=error
         )
     return _DAMAGED

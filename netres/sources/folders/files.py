@@ -4,17 +4,18 @@ import hashlib
 import os
 import re
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import format_datetime
 from functools import partial
-from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import quote, unquote_to_bytes
+from typing import BinaryIO, NamedTuple
+from urllib.parse import quote, unquote, unquote_to_bytes
 
 from netres.config import Config
 from netres.html.encodings import guess_text
+from netres.html.mhtml import page_in_mhtml
 from netres.messages import say
 from netres.model.outcomes import Outcome
 from netres.model.tasks import Decision, Task
@@ -22,7 +23,7 @@ from netres.model.urls import parse_stored
 from netres.sources.copies import ArchivedCopy, ReadProgress
 from netres.sources.folders.walk import PassOver, files_in
 from netres.sources.warc.captures import Respond
-from netres.store.filetypes import guess_kind
+from netres.store.filetypes import guess_kind, identify
 from netres.store.signatures import HEAD_BYTES, signature
 
 LOCAL_BASE = "file:///"
@@ -30,6 +31,9 @@ OTHER_FILE = say("no_document", "it is no document, page or pack")
 
 _SAFE = "/!$&'()*+,:=@[]"  # a browser leaves these as they are, so a crawl would give the same URL
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+# wget names a file by its URL, as in "view.php?id=1". With -E it adds ".html".
+_MIRRORED_QUERY = re.compile(rb"([^?]*)\?([\w.%-]+=[^/]*?)(?:\.html)?")
+_UNFINISHED = (".part", ".partial", ".crdownload")
 _WHOLE_PAGE = re.compile(
     rb"(?:\xef\xbb\xbf|\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype +)?html", re.I | re.S
 )
@@ -50,7 +54,10 @@ class Folder(NamedTuple):
     others: frozenset[Path]  # its dumps and web archives, which have readers of their own
 
     def href(self, path: Path) -> str:
-        return self.base + quote(os.fsencode(path.relative_to(self.top)), _SAFE)
+        name = os.fsencode(path.relative_to(self.top))
+        if self.base != LOCAL_BASE and (found := _MIRRORED_QUERY.fullmatch(name)):
+            return f"{self.base}{quote(found[1], _SAFE)}?{quote(found[2], _SAFE + '%?;')}"
+        return self.base + quote(name, _SAFE)
 
     def files(self, config: Config, pass_over: PassOver = lambda *_: None) -> Iterator[Path]:
         """Yields the files in the order of their `place`."""
@@ -66,7 +73,11 @@ class Folder(NamedTuple):
         """Returns the path that a URL under `base` stands for."""
         if not href.startswith(self.base):
             return None
-        return self.top / os.fsdecode(unquote_to_bytes(href.removeprefix(self.base)))
+        name, mark, query = href.removeprefix(self.base).partition("?")
+        start = os.fsdecode(unquote_to_bytes(name))
+        ends = (one + added for one in (query, unquote(query)) for added in ("", ".html"))
+        paths = (self.top / f"{start}?{end}" for end in ends)
+        return next(filter(os.path.isfile, paths), None) if mark else self.top / start
 
 
 class LocalFile(NamedTuple):
@@ -126,9 +137,10 @@ def read_file(task: Task, path: Path, respond: Respond, config: Config) -> Archi
                 detail = say("file_over", "the file is over {most:,} bytes", most=most)
                 return ArchivedCopy(url, now, Decision(Outcome.TOO_LARGE, detail))
             modified = datetime.fromtimestamp(min(max(status.st_mtime, 0), now.timestamp()), UTC)
+            label, size, pieces = _content(file, path, head)
             headers = [
-                (b"Content-Type", b"text/html" if _is_page(path, head) else b""),
-                (b"Content-Length", b"%d" % status.st_size),
+                (b"Content-Type", label),
+                (b"Content-Length", b"%d" % (size or status.st_size)),
                 (b"Last-Modified", format_datetime(modified, usegmt=True).encode()),
             ]
             # Under its own URL a file is the truth of today. Under a site's it may be an old
@@ -140,10 +152,19 @@ def read_file(task: Task, path: Path, respond: Respond, config: Config) -> Archi
                 last_place, _, last_content = task.last_fetch.etag.partition("-")
                 if place == last_place and content != last_content:
                     taken = datetime.fromtimestamp(status.st_ctime, UTC)
-            pieces = chain([head], iter(partial(file.read, _PIECE), b""))
             return respond(url, taken.replace(microsecond=0), headers, pieces)
     except OSError as error:
         return ArchivedCopy(url, now, Decision(Outcome.FAILED, str(error.strerror)))
+
+
+def _content(file: BinaryIO, path: Path, head: bytes) -> tuple[bytes, int, Iterable[bytes]]:
+    """Returns a file's Content-Type, the size of what is taken if that is a part, and its bytes."""
+    if path.suffix.lower() in (".mht", ".mhtml") and not identify(file, path.name):
+        with suppress(ValueError):  # it is no Word file, so a browser has saved it
+            page, label = page_in_mhtml(file.read())
+            return label.encode(errors="replace"), len(page), [page]
+    file.seek(0)
+    return b"text/html" * _is_page(path, head), 0, iter(partial(file.read, _PIECE), b"")
 
 
 def why_no_document(path: Path, head: bytes) -> str | None:
@@ -152,6 +173,8 @@ def why_no_document(path: Path, head: bytes) -> str | None:
         return say("empty_file", "it is empty")
     if head.startswith(_LFS_POINTER):
         return say("lfs_pointer", "it is a pointer of Git LFS: `git lfs pull` fetches the file")
+    if path.suffix in _UNFINISHED and _is_page(path, head):  # a cut document gets a flag instead
+        return say("page_unfinished", "it is a page whose download has not finished")
     if _is_page(path, head) or (signature(head) not in ("", "other") and guess_kind(head)):
         return None
     return OTHER_FILE
@@ -169,7 +192,8 @@ def _is_page(path: Path, head: bytes) -> bool:
     """A README.md or a .vue file may begin with a tag too, so a mere tag needs a page's name."""
     if path.suffix.lower() in _PAGE_SUFFIXES:
         return signature(head) in ("", "html") or b"<html" in head
-    return bool(_WHOLE_PAGE.match(head))
+    is_mirrored = _MIRRORED_QUERY.fullmatch(os.fsencode(path.name))
+    return bool(_WHOLE_PAGE.match(head) or (is_mirrored and signature(head) == "html"))
 
 
 def _tag(path: Path) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from netres.catalog import imports
 from netres.catalog.base import Catalog
 from netres.catalog.crawls import Crawl
 from netres.extract.qa.stackexchange_sites import SITE
-from netres.model.outcomes import Outcome
+from netres.model.outcomes import HTML_TYPES, Outcome
 from netres.sources.copies import ReadProgress
 from netres.sources.folders.files import Folder, shown
 from netres.sources.inputs import Inputs
@@ -24,12 +24,13 @@ def name_leftovers(catalog: Catalog, crawl: Crawl, inputs: Inputs, reading: Read
     folders = inputs.folders
     roots = {folder.path for folder in folders}
     dumps = {dump.posts for dump in inputs.dumps}
+    unpacks = bool(crawl.rules.unpack and {*crawl.rules.types} - {*HTML_TYPES})
     for href, outcome, detail in imports.without_items(catalog, crawl.id) if folders else ():
         if not (found := _file_at(href, folders[0], roots)):
             continue
         path, member = found
         name = shown(f"{path}{member}")
-        is_pack = bool(crawl.rules.unpack) and name.rpartition(".")[2].lower() in PACKS
+        is_pack = unpacks and name.rpartition(".")[2].lower() in PACKS
         if member and not is_pack and _is_archive(name):
             is_read = path in dumps or any(one.name.startswith(f"{path}, ") for one in inputs.warcs)
             if not is_read or member.count("!/") > 1:

@@ -114,10 +114,10 @@ class Captures:
         for href, seconds, head, original in self._index.take_revisits():
             if url := parse(href):
                 taken = datetime.fromtimestamp(seconds, UTC)
-                lacking = ArchivedCopy(url, taken, Decision(Outcome.FAILED, _NO_ORIGINAL))
-                yield (
-                    original and self._read_again(url, taken, original, marshal.loads(head))
-                ) or lacking
+                copy = original and self._read_again(url, taken, original, marshal.loads(head))
+                if not copy:
+                    self._reading.note(url.href, _NO_ORIGINAL)
+                yield copy or ArchivedCopy(url, taken, Decision(Outcome.FAILED, _NO_ORIGINAL))
 
     def newest(self, url: Url, taken: datetime) -> ArchivedCopy | None:
         """Returns a URL's newest capture, such as a question's further page."""
