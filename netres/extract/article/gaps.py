@@ -35,7 +35,7 @@ def gaps(outline: Outline, chances: Floats, kept: Mask, tables: set[int]) -> lis
     return [
         *_lead(outline, kept, is_possible),
         *_passages(outline, kept, is_possible, is_gap, is_amid),
-        *_cells(outline, kept | is_gap, is_amid | is_possible, tables),
+        *_cells(outline, kept | (is_gap & (is_amid | is_possible)), tables),
         *_footnotes(outline.layout, int(kept.argmax())),
     ]
 
@@ -102,12 +102,13 @@ def _passages(
             yield at
 
 
-def _cells(outline: Outline, is_text: Mask, is_wanted: Mask, tables: set[int]) -> Iterator[int]:
+def _cells(outline: Outline, is_text: Mask, tables: set[int]) -> Iterator[int]:
+    """A table with holes misleads, so one that is mostly text is added whole."""
     layout = outline.layout
     for table in layout.boxes_of("table"):
         cells = slice(layout.starts[table], layout.ends[table])
         words = outline.words[cells]
-        if 2 * words @ (is_text & is_wanted)[cells] <= words.sum():
+        if 2 * words @ is_text[cells] <= words.sum():
             continue
         if table in tables or layout.elements[table].select_one(":scope > thead"):
             yield from range(cells.start, cells.stop)

@@ -72,7 +72,7 @@ def choose(outline: Outline, chances: Floats, tables: set[int]) -> Mask:
     kept = _likeliest(chances**_DOUBT, outline.words)
     kept[gaps(outline, chances, kept, tables)] = True
     _add_documents(outline, kept)
-    _complete(outline, kept, tables)
+    _complete(outline, kept)
     return kept
 
 
@@ -125,13 +125,13 @@ def _is_row_of_links(marks: list[int]) -> bool:
     return files == 1 and links == len(marks) >= _MIN_ROW_LINKS
 
 
-def _complete(outline: Outline, kept: Mask, tables: set[int]) -> None:
-    """A list or a table with holes misleads, and so does a text without its heading or term."""
-    layout, boxes = outline.layout, [*outline.layout.boxes_of("ul", "ol"), *tables]
+def _complete(outline: Outline, kept: Mask) -> None:
+    """A list with holes misleads, and so does a text without its heading or term."""
+    layout, boxes = outline.layout, outline.layout.boxes_of("ul", "ol")
     chosen, whole = outline.totals(outline.words * kept), outline.size
     is_mostly_kept = ((whole < 2 * chosen) & (chosen < whole)).take(outline.section.take(boxes))
     for at in compress(boxes, is_mostly_kept.tolist()):
-        if at in tables or is_simple_list(layout, at):
+        if is_simple_list(layout, at):
             kept[layout.starts[at] : layout.ends[at]] = True
     for at in (kept[1:] & ~kept[:-1]).nonzero()[0].tolist():
         tag = layout.tag_of(at)
