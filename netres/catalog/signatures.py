@@ -12,7 +12,7 @@ SELECT m.id, m.signature, m.compared > 0, f.near_duplicate_of,
     f.gone_at IS NULL AND f.duplicate_of IS NULL,
     CASE WHEN f.pagetype IN ('pdf', 'doc', 'ppt')
         THEN (SELECT length(text) FROM extracts e WHERE e.id = m.id) ELSE 0 END,
-    f.headline
+    f.headline, f.host
 FROM extract_marks m JOIN fileinfo f ON f.id = m.id WHERE m.id IN ({each}) ORDER BY m.id
 """
 _SAME_WORDS = """
@@ -37,6 +37,7 @@ class Signed(NamedTuple):
     may_be_first: bool  # it is neither gone nor a duplicate
     length: int  # of a document's text. 0 for any other item
     headline: str | None
+    host: str
 
     @property
     def rank(self) -> tuple[int, int]:

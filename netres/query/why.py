@@ -139,16 +139,23 @@ def _answers(catalog: Catalog, url: Url, crawls: dict[int, Crawl]) -> list[Json]
             detail = joined([detail, *more], _sentences)
         if detail and outcome in (Outcome.REDUNDANT, Outcome.STORED):
             detail = joined([detail, *_later_holders(catalog, url, detail)], _sentences)
-        elif outcome == Outcome.STORED and (original := _original(catalog, url)):
-            detail = say("exact_copy", "in the collection, as a duplicate of {url}", url=original)
+        elif outcome == Outcome.STORED and (standing := _as_a_copy(catalog, url)):
+            detail = standing
         answers.append(_answer(Outcome(outcome), detail, referrer, crawls[crawl_id].name) | leads)
     return answers
 
 
-def _original(catalog: Catalog, url: Url) -> str | None:
-    sql = "SELECT o.url FROM fileinfo f JOIN fileinfo o ON o.id = f.duplicate_of WHERE f.key = ?"
-    row = catalog.one(sql, [url.key])
-    return row[0] if row else None
+def _as_a_copy(catalog: Catalog, url: Url) -> str | None:
+    row = catalog.one(
+        "SELECT o.url, f.duplicate_of FROM fileinfo f JOIN fileinfo o "
+        "ON o.id = coalesce(f.duplicate_of, f.near_duplicate_of) WHERE f.key = ?",
+        [url.key],
+    )
+    if row is None:
+        return None
+    if row[1]:
+        return say("exact_copy", "in the collection, as a duplicate of {url}", url=row[0])
+    return say("near_copy", "in the collection, as a near-duplicate of {url}", url=row[0])
 
 
 def _later_holders(catalog: Catalog, url: Url, detail: str) -> list[str]:

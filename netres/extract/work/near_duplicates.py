@@ -15,7 +15,8 @@ from netres.extract.work.minhash import bands, own_runs, similarity
 
 _ALIKE = 0.7
 _HELD = 0.9
-_RUNS_OF_A_TITLE = 6  # so many may differ if only the title does
+_SENTENCE = re.compile(r"[。，！？]|[a-z\d][.!?](?: |$)")
+_FIGURE = re.compile(r"\b\d+|(?<=[^\0-\x7f])\d+")
 _SPELLING = re.compile(r"[\s{}]|\\(?:left|right)(?![a-z])")  # which differs between formats
 _SERIAL = re.compile(r"\d+|[一二三四五六七八九十]+|(?<![A-Za-z])[A-Z](?![A-Za-z])")
 _LONGEST_CHECKED = 200_000  # characters. No template fills most of a longer document
@@ -97,15 +98,33 @@ def _alike(one: Signed, other: Signed) -> bool:
 
 
 def _holds(catalog: Catalog, first: Signed, item: Signed) -> bool:
-    """Two exams may share most words, in a template. A copy has next to none of its own."""
-    if not 0 < first.length <= _LONGEST_CHECKED:
+    """Two exams or notices may share most words, in a template. A copy has few of its own."""
+    if first.length > _LONGEST_CHECKED or not (first.length or item.may_be_first):
         return True
     text, other = (signatures.load_text(catalog, one.id) for one in (item, first))
-    own, every = own_runs(text, other)
-    if own > _RUNS_OF_A_TITLE and _are_of_a_series(item.headline or "", first.headline or ""):
+    if len(text) > _LONGEST_CHECKED:
+        return True
+    title, theirs = item.headline or "", first.headline or ""
+    own, every = own_runs(text.replace(title, "", 1), other.replace(theirs, "", 1))
+    if own and _are_of_a_series(title, theirs):
         return False
-    ours, theirs = _formulas(text), _formulas(other)
-    return every - own >= _HELD * every and (not theirs or len(ours & theirs) >= _HELD * len(ours))
+    is_retitled = title not in theirs and theirs not in title
+    if not first.length:  # a page. One site does not publish one text twice, with other facts
+        if item.host == first.host and own and (is_retitled or _have_other_figures(text, other)):
+            return False
+        if not is_retitled:
+            return True
+    ours, others = _formulas(text), _formulas(other)
+    return every - own >= _HELD * every and (not others or len(ours & others) >= _HELD * len(ours))
+
+
+def _have_other_figures(text: str, other: str) -> bool:
+    """Only sentences count, since a line such as "Views: 7" changes by itself."""
+    ours, theirs = (
+        {n for line in one.split("\n") if _SENTENCE.search(line) for n in _FIGURE.findall(line)}
+        for one in (text, other)
+    )
+    return bool(ours - theirs and theirs - ours)
 
 
 def _are_of_a_series(one: str, other: str) -> bool:

@@ -79,6 +79,26 @@ def test_sheets_of_one_series_are_no_copies_unless_only_their_titles_differ(buil
     assert links(builder) == {3: 1}
 
 
+@pytest.mark.parametrize(
+    ("host", "title", "due", "is_copy"),
+    [
+        ("site.example", "Lab 1", "April 3", True),
+        ("site.example", "Lab 2", "April 3", True),  # only its title differs
+        ("site.example", "Lab 2", "May 3", False),
+        ("site.example", "The lab on hashing", "May 3", False),
+        ("site.example", "Lab 1", "April 10", False),
+        ("other.example", "Lab 1", "April 10", True),
+        ("other.example", "A fine lab", "May 3", True),
+        ("other.example", "Lab 2", "May 3", False),
+    ],
+)
+def test_a_notice_with_facts_of_its_own_is_no_copy(builder, host, title, due, is_copy):
+    rules = "".join(prose(1))
+    builder.add("http://site.example/1", f"It is due on April 3. {rules}", "Lab 1")
+    builder.add(f"http://{host}/2", f"It is due on {due}. {rules}", title)
+    assert links(builder) == ({2: 1} if is_copy else {})
+
+
 def test_exams_that_differ_only_in_their_formulas_are_no_copies(builder):
     files = [("a", "x", ""), ("b", "y", ""), ("b-saved-again", "y", " "), ("b-copy", "y", "")]
     for name, variable, space in files:
