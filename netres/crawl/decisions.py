@@ -84,7 +84,8 @@ def redirect(
     role = task.role
     if role in (Role.LINK, Role.LEAF):
         role = Role.LINK if target in rules.scope else Role.LEAF
-    onward = SAMPLE.set(onward, None)  # "a random page" is machinery, and its target is not
+    if target.path != f"{here.path}/":  # a folder's sample is the listing behind its slash
+        onward = SAMPLE.set(onward, None)  # "a random page" is machinery, and its target is not
     link = Link(target, role, task.depth, task.priority, task.anchor, onward)
     if verdict := rules.check(target, role, task.depth):
         link = link._replace(outcome=verdict.outcome, detail=verdict.detail)

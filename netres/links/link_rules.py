@@ -31,6 +31,7 @@ PRIVATE = Verdict(
     say("private_host", "no seed names this private host (NETRES_ALLOW_PRIVATE=1 allows it)"),
 )
 _MOST_REPEATS = 8
+_TOPIC = re.compile(r"/[A-Z][a-z\d]*\.js$")  # /wiki/Node.js is a page, and /Vue.js a folder
 _GUESSED = say("only_guessed", "is only guessed")
 _WITH_LOGIN = say("with_login", "would be sent with your login")
 _CAUTIONS: dict[str, str] = {
@@ -130,7 +131,7 @@ class LinkRules:
     def rejects_in_scope(self, url: Url, depth: int) -> Verdict | None:
         """Applies the rules that would keep it out even if it were in scope."""
         skipped = url.suffix in self._skip or url.path.lower().endswith(self._long_skip)
-        if skipped and not promises(url, "", self.file_types):
+        if skipped and not (promises(url, "", self.file_types) or _TOPIC.search(url.path)):
             return Verdict(
                 Outcome.SKIPPED_SUFFIX,
                 say("skipped_suffix", "links to .{suffix} are not followed", suffix=url.suffix),

@@ -65,6 +65,8 @@ def test_a_login_is_for_its_seeds_origin_and_never_falls_back_to_http():
         ("http://a.edu" + "/img" * 9 + "/a.pdf", Role.LINK, 1, None),
         ("http://a.edu" + "/1" * 9 + "/", Role.LINK, 1, None),
         ("http://a.edu/" + "x" * 2100, Role.SEED, 0, "too_large"),
+        ("http://a.edu/wiki/Node.js", Role.LINK, 1, None),
+        ("http://a.edu/lib/node.min.js", Role.LINK, 1, "skipped_suffix"),
         ("http://localhost/a.pdf", Role.LEAF, 1, "private_address"),
         ("http://127.0.0.9/sitemap.xml", Role.FREE, 1, "private_address"),
     ],

@@ -52,6 +52,19 @@ def test_articles_named_like_tools_are_kept_beside_the_real_tools(desk):
     assert kept(desk) >= set(pages)
 
 
+def test_folders_named_like_a_tool_earn_by_the_listing_behind_their_slash(desk):
+    pages = with_home({f"/{one}/": page(one, link(f"/{one}/share")) for one in NAMES})
+    for one in NAMES:
+        pages[f"/{one}/share/"] = page("Files", link(f"/{one}/share/{one}.pdf"))
+
+    def answer(href):
+        if href.endswith("/share"):
+            return desk.redirect(href, f"{href}/")
+        return desk.page(href, html=pages.get(href, "<p>A file"))
+
+    assert sum(href.endswith(".pdf") for href in desk.walk(answer)) == len(NAMES)
+
+
 def test_the_tools_under_each_event_are_sampled(desk):
     def pages(href):
         tools = link(f"{href}/signup", "Sign up") + link(f"{href}/share", f"Share event {href}")

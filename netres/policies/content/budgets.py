@@ -239,6 +239,8 @@ class Budgets:
         sample = SAMPLE.of(task.data)
         if not sample or result.outcome is Outcome.QUEUED or (task.previous and not leads_on):
             return
+        if (target := result.decision.target) and SAMPLE.of(target.data):
+            return  # that will tell
         name, tool = sample[:2]
         if (before := standing(self._catalog, self._crawl_id, name)) is None:
             return
