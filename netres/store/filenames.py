@@ -102,7 +102,9 @@ def _decode(raw: bytes, charset: bytes = b"") -> str:
 
 
 def _url_name(path: str) -> str:
-    segment = path.rpartition("/")[2].partition(";")[0]
+    segment = path.rpartition("/")[2]
+    name, _, rest = segment.partition(";")  # as in a.pdf;jsessionid=1, but not in "1;2.pdf"
+    segment = segment if "." not in name and re.search(r"\.[A-Za-z]{2,4}$", rest) else name
     return base_name(_decode(unquote_to_bytes(segment)) if "%" in segment else segment)
 
 

@@ -100,3 +100,7 @@ def test_any_name_gives_a_safe_path_that_leads_back_to_its_unique_part():
         for part in path.split("/"):
             assert re.fullmatch(r"[\w-]([\w.-]*[\w-])?", part)
             assert part.split(".")[0].lower() not in ("con", "nul")
+
+
+def test_a_semicolon_may_be_part_of_a_name():
+    assert original_name(b"", parse("http://a.example/a;b=c.pdf")) == "a;b=c.pdf"

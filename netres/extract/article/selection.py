@@ -1,5 +1,6 @@
 """Chooses the blocks that make a page's main content."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -27,6 +28,9 @@ _MAX_DOUBTFUL = 20
 _MAX_DOCUMENT_GAP = 12  # blocks from the text to an attachment, or from one to the next
 _MIN_ROW_LINKS = 6
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_HIDDEN = GROUPS["hidden"] | GROUPS["unshown"]
+_SIGNS = re.compile(r"[\W_]+")
+_SHORTEST_COPY, _MOST_HIDDEN = 40, 200  # bytes of letters, and blocks
 _MAX_CELL_BLOCKS = 4
 _NOT_IN_DATA = ("table", "pre", "h1", "h2", "blockquote")
 
@@ -73,7 +77,19 @@ def choose(outline: Outline, chances: Floats, tables: set[int]) -> Mask:
     kept[gaps(outline, chances, kept, tables)] = True
     _add_documents(outline, kept)
     _complete(outline, kept)
+    _drop_hidden_copies(outline, kept)
     return kept
+
+
+def _drop_hidden_copies(outline: Outline, kept: Mask) -> None:
+    """A page may hold its text once more, as the source for an editor or for small screens."""
+    is_hidden = kept & (outline.groups[outline.around[0]] & _HIDDEN > 0)
+    if is_hidden.any():
+        texts = outline.layout.texts
+        shown = _SIGNS.sub("", "".join(compress(texts, (kept & ~is_hidden).tolist())))
+        for at in is_hidden.nonzero()[0][:_MOST_HIDDEN].tolist():
+            letters = _SIGNS.sub("", texts[at])
+            kept[at] = len(letters.encode()) < _SHORTEST_COPY or letters not in shown
 
 
 def _is_further_reading(outline: Outline, chances: Floats) -> Mask:

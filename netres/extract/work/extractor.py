@@ -42,7 +42,8 @@ _NO_NAME = re.compile(
     r"|点击|点此|这里|下载|附件|查看|链接|预览)*+|https?://.*",
     re.I,
 )
-_SUFFIX = re.compile(r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps)$", re.I)
+# In a list of files, the size and the date may follow the name within its link.
+_SUFFIX = re.compile(r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps)(?![a-z]).*", re.I)
 
 
 class Job(NamedTuple):

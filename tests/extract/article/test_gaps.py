@@ -45,3 +45,9 @@ LEFT_OUT = {
 def test_a_doubted_block(name):
     text = read_article(templated((KEPT | LEFT_OUT)[name])).text
     assert ("doubted" in text) == (name in KEPT)
+
+
+def test_a_hidden_copy_is_left_out_and_a_hidden_rest_is_not():
+    shown, rest = PARAGRAPHS[:2]
+    hidden = f"<div class=tw-hidden>**{shown[:2]}**{shown[2:]}</div><div hidden>{rest}</div>"
+    assert read_article(templated(f"<p>{shown}</p>{hidden}")).text == f"{shown}\n{rest}"

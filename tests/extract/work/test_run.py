@@ -50,7 +50,9 @@ def test_each_kind_of_item_gets_its_fields_in_sql(builder):
     question = Question("为什么查询很慢？", answers=(answer,), author="li", published="2020-05-01")
     builder.add(f"{SITE}/q", pagetype="quiz", question=question)
     builder.add(f"{SITE}/a.pdf", pagetype="pdf", body=make_pdf("Heaps", PROSE), context="Week 2")
-    builder.add(f"{SITE}/b.pptx", pagetype="ppt", body=make_pptx("", ""), anchor="第三讲 图.pptx")
+    builder.add(
+        f"{SITE}/b.pptx", pagetype="ppt", body=make_pptx("", ""), anchor="第三讲 图.pptx905 kB"
+    )
     builder.add(f"{SITE}/c.pptx", pagetype="ppt", body=make_pptx("", ""), anchor="Download (2 MB)")
     assert (extracted(builder).extracted, unextracted(builder.catalog)) == (5, 0)
     sql = "SELECT headline, author, language, pages, context FROM fileinfo ORDER BY id"
