@@ -6,6 +6,7 @@ from scrapy.http import Response
 
 from netres.crawl.decisions import block
 from netres.crawl.link_filter import Links
+from netres.extract.qa import forum
 from netres.html.page import Page
 from netres.links.suffixes import type_by_suffix
 from netres.model.outcomes import MEDIA_TYPES
@@ -29,7 +30,9 @@ class CombinedSpider(QuestionSpider):
             yield block(reading.blocked)
             return
         if reading.question and "quiz" in types:
-            yield from self.question_item(reading, page, response)
+            # Any forum's thread is a page until a reply is seen to be accepted.
+            or_page = reading.profile == forum.NAME and "webpage" in types
+            yield from self.question_item(reading, page, response, or_page)
         elif "webpage" in types:
             yield page_item(page)
         if reading.is_list or any(type_by_suffix(url) in file_types for url in page.links):

@@ -15,14 +15,14 @@ from netres.engine.responses import last_modified
 from netres.extract.qa.question import Question
 from netres.extract.qa.reader import Profiles
 from netres.extract.qa.reading import QaReading
-from netres.html.page import Page
+from netres.html.page import Page, read_page
 from netres.items import FileInfo
 from netres.messages import say
 from netres.model.outcomes import Outcome
 from netres.model.tasks import LastFetch, LeftOut
 from netres.model.urls import parse
 from netres.profiles import load_profiles
-from spiders.base import Collector, Output
+from spiders.base import Collector, Output, page_item
 
 # A longer topic is a chat, and all its answers would travel through the queue with each page.
 _MOST_ANSWERS = 2000
@@ -47,8 +47,13 @@ class QuestionSpider(Collector):
         question = Question.from_json(state["question"])
         return self.profiles.read_more(question, page, state.get("profile"))
 
-    def question_item(self, reading: QaReading, page: Page, response: Response) -> Iterator[Output]:
-        """The file is the question's first page. Its data grows with each further one."""
+    def question_item(
+        self, reading: QaReading, page: Page, response: Response, or_page: bool = False
+    ) -> Iterator[Output]:
+        """The file is the question's first page. Its data grows with each further one.
+
+        With `or_page`, that page is an item itself if the question turns out to be unsolved.
+        """
         task, question = task_of(response), reading.question
         state = task.data.state
         assert question
@@ -64,7 +69,14 @@ class QuestionSpider(Collector):
             so_far = {"question": question.to_state(), "profile": reading.profile}
             yield go_on(task, reading.continues, first_page | so_far)
         if not question.solved:
-            yield LeftOut(url, Outcome.UNSOLVED, say("no_accepted_answer", "no answer is accepted"))
+            # A further page may fail, so a new URL does not wait for the last one.
+            if or_page and not (reading.continues and (state or task.previous)):
+                item = page_item(read_page(body, url, f"text/html; charset={encoding}"))
+                item.body = body
+                yield item
+            elif question.title:
+                detail = say("no_accepted_answer", "no answer is accepted")
+                yield LeftOut(url, Outcome.UNSOLVED, detail)
             return
         yield FileInfo(
             url.href,

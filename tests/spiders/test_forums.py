@@ -106,3 +106,11 @@ def test_a_thread_whose_only_mark_is_on_a_later_page_is_read_whole(local, site, 
         assert found["text"] == ASKED
         assert [a["accepted"] for a in found["answers"]] == [False] * 4 + [True] + [False] * 3
     local.verify()
+
+
+def test_a_later_page_stays_a_page_if_its_threads_start_has_gone(local, site):
+    pager = '<a href="/t/why/7/">1</a>'
+    page = thread(THEMES["utility classes"], ["Rebuild it.", "Why so?"], 0, first=5, more=pager)
+    url = site.add("/t/why/7/2/", page.replace("Solved", "Help"))
+    local.crawl("combined", seeds=site.add("/", html_page("Forum", [url])))
+    assert local.item(url)["pagetype"] == "webpage"

@@ -119,11 +119,23 @@ def test_the_accepted_answer_may_be_on_a_later_page(profiles, read, first, secon
     start = read_page(thread(PLAIN, more=pager).replace("Solved", "Help").encode(), again.continues)
     again = profiles.read_more(again.question, start, again.profile)
     assert profiles.read_more(again.question, page, again.profile) == whole
+    # A first page that has a mark reads the thread itself.
+    marked = read_page(solved.encode(), start.url)
+    assert profiles.read_more(profiles.read(page).question, marked, "forum").continues is None
 
 
-def test_a_threads_own_number_is_no_pages(read):
-    beside = '<a href="/board/3/">Linking</a><a rel=prev href="1">1</a><a rel=next href="3">3</a>'
-    reading = read(thread(PLAIN, accepted=0, more=beside), "http://a.test/board/3/2")
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("/board/3/2", "/board/3/1", "/board/3/3"),
+        ("/questions/57", "/questions/", "/questions/58"),
+        ("/topic/login-problem/", "/", "/topic/login-problem-2/"),
+        ("/topic/login-problem-2/", "/topic/login-problem/", "/"),
+    ],
+)
+def test_a_threads_own_number_is_no_pages(read, path, before, after):
+    beside = f'<a rel=prev href="{before}">Back</a><a rel=next href="{after}">Next topic</a>'
+    reading = read(thread(PLAIN, accepted=0, more=beside), f"http://a.test{path}")
     assert (reading.question.text, reading.continues) == (ASKED, None)
 
 
@@ -173,8 +185,11 @@ def test_the_replies_that_qapage_markup_leaves_out_are_read_from_the_page(read, 
         "text": ASKED,
         "acceptedAnswer": {"text": declared},
     }
+    quoting = f"<blockquote>{REPLIES[1][:30]}</blockquote>Yes."
+    replies = [quoting, *REPLIES[:3]]
+    shown = shown and [f"> {REPLIES[1][:30].strip()}\n\nYes.", *shown[:3]]
     markup = json.dumps({"@type": "QAPage", "mainEntity": asked})
-    page = signed_thread(REPLIES) + f'<script type="application/ld+json">{markup}</script>'
+    page = signed_thread(replies) + f'<script type="application/ld+json">{markup}</script>'
     answers = read(page, URL).question.answers
     assert [one.text for one in answers] == (list(shown) or [declared])
     assert [one.text.startswith(declared) for one in answers if one.accepted] == [True]
@@ -218,3 +233,15 @@ def test_flarum_is_read_from_its_data(read):
     assert got == [("Birch", False), ("Cedar", False), ("Dogwood", True)]
     assert read(flarum(best=None)).question is None
     assert read(flarum(best=3).replace('"attributes"', '"other"')).question is None
+
+
+def test_markup_whose_accepted_answer_is_on_a_later_page_has_that_read(profiles, read):
+    best = "Rebuild it from scratch, and then link it once more by hand."
+    asked = {"@type": "Question", "name": TITLE, "text": ASKED, "acceptedAnswer": {"text": best}}
+    markup = json.dumps({"@type": "QAPage", "mainEntity": asked})
+    more = f'<a href="page-2">2</a><script type="application/ld+json">{markup}</script>'
+    reading = read(thread(PLAIN, more=more), URL)
+    later = read_page(thread(PLAIN, [best, "Indeed."], first=5).encode(), reading.continues)
+    answers = profiles.read_more(reading.question, later, reading.profile).question.answers
+    assert [one.text for one in answers] == [*REPLIES, best, "Indeed."]
+    assert [one.text for one in answers if one.accepted] == [best]

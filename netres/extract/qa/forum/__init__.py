@@ -1,5 +1,6 @@
 """Reads solved threads on forums that have no profile, from their structure and their marks."""
 
+from netres.extract.qa import qapage
 from netres.extract.qa.forum import flarum, pages, repeats, thread
 from netres.extract.qa.forum.signs import may_have_sign
 from netres.extract.qa.question import Question
@@ -8,8 +9,6 @@ from netres.html.page import Page
 
 NAME = "forum"  # stands where a profile's name would
 
-# A forum may repeat the accepted answer on every page, and each would then have all of them read.
-_FURTHEST_RESTART = 20
 _UNREAD = Question("")
 
 
@@ -19,7 +18,7 @@ def read(page: Page) -> QaReading | None:
     if question is None and may_have_sign(page):
         # Where only the accepted reply has a mark, the first page does not know of it.
         if (at := pages.position(page)) or pages.first(page):
-            if at <= _FURTHEST_RESTART and thread.alone_shows_acceptance(page):
+            if thread.alone_shows_acceptance(page):
                 return _restarted(page)
             if at:
                 return None
@@ -37,14 +36,19 @@ def _restarted(page: Page) -> QaReading | None:
 
 def read_declared(declared: Question, page: Page, profile: str) -> QaReading:
     """Reads a page whose QAPage markup is of a solved thread. It may show more than that has."""
-    question = declared if pages.position(page) else thread.with_shown_posts(declared, page)
+    if pages.position(page):  # the first page has the same markup, and the thread's start
+        return QaReading() if pages.first(page) else QaReading(profile, declared)
+    question = thread.with_shown_posts(declared, page)
     continues = None if question is declared else pages.following(page)
     return QaReading(NAME if continues else profile, question, continues=continues)
 
 
 def read_more(question: Question, page: Page) -> QaReading:
     if question == _UNREAD:
-        longer = thread.read_question(page) or thread.read_start(page) or question
+        # If it knows of the answer itself, its own request reads the thread.
+        declared = qapage.read_question(page)
+        is_known = (declared and declared.solved) or thread.read_question(page)
+        longer = (None if is_known else thread.read_start(page)) or question
     else:
         longer = repeats.extended(question, flarum.read_posts(page) or thread.read_posts(page))
     # A page that adds nothing ends the thread, so a pager that never ends cannot hold us.

@@ -105,7 +105,7 @@ def _owner(layout: Layout, mark: Mark, posts: Sequence[Post]) -> int | None:
     index = bisect_right(posts, element.start, key=lambda post: post.start)
     if index and posts[index - 1].holds(element):
         return index - 1
-    if index == len(posts) or mark.sign is not Sign.STRONG:
+    if index == len(posts) or mark.sign is not Sign.STRONG or _is_button(element):
         return None
     between = layout.elements[element.start + 1 : posts[index].start]
     is_next = len(between) < 8 and not any(e.text for e in between)

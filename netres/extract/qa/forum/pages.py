@@ -14,7 +14,7 @@ _POSITION = re.compile(
     re.I,
 )
 # A number that may be a page's, as in /t/19/2/, 19_2.html or ?p=2. It may as well be a thread's.
-_LAST_NUMBER = re.compile(r"(?:[/_-]|[?&]\w+=)(\d{1,3})(?=/?$|\.\w+$)")
+_LAST_NUMBER = re.compile(r"(?:/|(?<=\d)[_-]|[?&]\w+=)(\d{1,3})(?=/?$|\.\w+$)")
 _TITLED_PAGE = re.compile(r"(?:\bpage:? |第 ?)(\d+)", re.I)
 _SESSION = re.compile(r"\b(?:s|sid|phpsessid)=[0-9a-f]{16,}", re.I)
 
@@ -59,7 +59,7 @@ def _own_places(page: Page) -> list[_Place]:
 
 
 def _own_place(page: Page, url: Url) -> _Place:
-    """/t/19/2/ is a second page if its title says so, or if its pager leads back to /t/19/."""
+    """/t/19/2/ is a second page if its title says so, or if a pager leads to /t/19/ or /t/19/3/."""
     place = _place(url)
     if place.is_stated or not (numbered := _numbered_place(url)):
         return place
@@ -67,7 +67,15 @@ def _own_place(page: Page, url: Url) -> _Place:
     firsts = [one for one in page.links if _place(one).thread == numbered.thread]
     is_titled = str(numbered.at + 1) in _TITLED_PAGE.findall(page.title)
     is_paged = any(one in back or page.anchor(one) == "1" for one in firsts)
-    return numbered if is_titled or is_paged else place
+    beside = ((one, _numbered_place(one)) for one in page.links)
+    has_numbers = any(
+        at
+        and at.thread == numbered.thread
+        and at != numbered
+        and page.anchor(one) == str(at.at + 1)
+        for one, at in beside
+    )
+    return numbered if is_titled or is_paged or has_numbers else place
 
 
 def _pager(page: Page) -> list[tuple[int, Url]]:
@@ -116,6 +124,8 @@ def _numbered_place(url: Url) -> _Place | None:
     if not (found := _LAST_NUMBER.search(target := _target(url))):
         return None
     rest = f"{target[: found.start()]} {target[found.end() :]}"
+    if not re.search(r"[\d-]", rest):  # /questions/57 has no other number or slug to name a thread
+        return None
     return _Place(_words(rest), max(int(found[1]) - 1, 0), is_stated=True)
 
 

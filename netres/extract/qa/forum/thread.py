@@ -6,6 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from netres.extract.qa.forum import fields, pages, repeats
+from netres.extract.qa.forum.declared import completed
 from netres.extract.qa.forum.layout import BYLINE, Layout, Post
 from netres.extract.qa.forum.marks import Mark, Signs, accepted, find_marks
 from netres.extract.qa.forum.names import Role
@@ -87,8 +88,16 @@ def with_shown_posts(declared: Question, page: Page) -> Question:
     """Adds the replies that a page shows and its QAPage markup leaves out."""
     layout = _layout(page)
     posts = next(iter(_threads(layout, page)), [])
-    read = (fields.read_post(layout, post, page, []) for post in posts)
-    return repeats.completed(declared, [post for post in read if post.text])
+    # Teasers and remarks may be marked up as the replies are. Some forums call any reply a comment.
+    titles = (_own_title(layout, post, declared.title) for post in posts)
+    posts = [post for post, title in zip(posts, titles, strict=True) if not (title and title[1])]
+    read = [(post, fields.read_post(layout, post, page, [])) for post in posts]
+    replies = [one for post, one in read if one.text and Role.COMMENT not in post.body.within]
+    goes_on = pages.following(page) is not None
+    question = completed(declared, replies, goes_on)
+    if question is declared:
+        question = completed(declared, [one for _, one in read if one.text], goes_on)
+    return question
 
 
 def _layout(page: Page) -> Layout:
