@@ -96,7 +96,7 @@ def _decode(body: bytes, content_type: str) -> tuple[str, str]:
     text = body.decode("utf-8", "replace")
     # `wget -k` writes the bytes of GBK file names into the links of a page that is UTF-8.
     shown = _TAG.sub("", text) if "utf-8" in _labels(body, content_type) else text
-    if min(_damage(text), _damage(shown)) < 0.2:
+    if _damage(text) < 0.2 or (_damage(shown) < 0.2 and not shown.isascii()):
         return text, "utf-8"
     return _decode_legacy(body, content_type)
 

@@ -64,8 +64,10 @@ def copying_to(
                     out.write(chunk)
                 if digest.hexdigest() != item.sha256:
                     raise damaged(item)
-            if (before := earlier.pop(str(item.id), {}).get("file")) and not _is_same(before, name):
-                renamed.append(before)
+            before = earlier.pop(str(item.id), {})
+            # Another collection may have an item of this id. Some file systems ignore case.
+            if before.get("url") == item.url and before["file"].casefold() != name.casefold():
+                renamed.append(before["file"])
             write_row(item.to_json() | {"file": name})
             ids.append(item.id)
             return name
@@ -84,11 +86,6 @@ def copying_to(
         if _COPY.fullmatch(path.name) and path.resolve().is_relative_to(folder.resolve()):
             with suppress(OSError):
                 path.unlink()
-
-
-def _is_same(name: str, other: str) -> bool:
-    """Some file systems ignore case."""
-    return name.casefold() == other.casefold()
 
 
 def _take_out(folder: Path, catalog: Catalog, table: str) -> None:

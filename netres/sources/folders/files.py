@@ -31,8 +31,9 @@ OTHER_FILE = say("no_document", "it is no document, page or pack")
 
 _SAFE = "/!$&'()*+,:=@[]"  # a browser leaves these as they are, so a crawl would give the same URL
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
-# wget names a file by its URL, as in "view.php?id=1". With -E it adds ".html".
-_MIRRORED_QUERY = re.compile(rb"([^?]*)\?([\w.%-]+=[^/]*?)(?:\.html)?")
+# wget names a file by its URL, as in "view.php?id=1". With -E it adds ".html", which
+# after anything but a number may as well be part of the query.
+_MIRRORED_QUERY = re.compile(rb"([^?]*)\?([\w.%-]+=[^/]*?)(?:(?<=\d)\.html)?")
 _UNFINISHED = (".part", ".partial", ".crdownload")
 _WHOLE_PAGE = re.compile(
     rb"(?:\xef\xbb\xbf|\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype +)?html", re.I | re.S

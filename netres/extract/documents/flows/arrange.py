@@ -114,9 +114,9 @@ def _is_frame(cell: list[Item]) -> bool:
 def _listing(lines: Sequence[Line]) -> str:
     """Word turns a tab at a line's start into the paragraph's indent. It becomes spaces again."""
     rows = [
-        (text.rstrip(), line.role.left + (0 if number else line.role.first))
+        (text.rstrip(), line.role.left + line.role.first)
         for line in lines
-        for number, text in enumerate(line.text.rstrip().split("\n"))
+        for text in line.text.rstrip().split("\n")
     ]
     least = min((indent for text, indent in rows if text), default=0)
     space = (max(line.size for line in lines) or 12) / 2
