@@ -83,6 +83,7 @@ class Dispatcher:
     ) -> None:
         self.token = self._frontier_name = joined.token
         self.crawl_state = CrawlState("running", -1, -1, None)
+        self.slowest = 0.0, ""  # the longest Crawl-delay that this worker has read, and its host
         self.catalog = catalog
         self._frontier = frontier
         self._crawl_id = joined.crawl.id
@@ -288,6 +289,7 @@ class Dispatcher:
             fetch, turn = self._own.robots[0]
             delay = self._robots.record(fetch)
             del self._own.robots[0]
+            self.slowest = max(self.slowest, (delay or 0.0, fetch.task.fetch_url.host))
             if turn:
                 self._give_back(fetch.task, turn._replace(crawl_delay=delay), 0.0)
 

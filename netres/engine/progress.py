@@ -153,9 +153,12 @@ class Progress:
             tally = await worker.with_catalog(outcomes, worker.parts.joined.crawl.id)
         errors = sum(tally.get(name, 0) for name in RETRIED)
         state = "paused | " if worker.run.crawl_state.state == "paused" else ""
+        delay, host = worker.parts.dispatcher.slowest
+        asked = f" | {plain(host)} asks for {delay:g} s between requests"
         return (
             f"{state}stored {by_type(worker.run.stored)} | queued {tally.get('queued', 0):,} | "
             f"{self._rate(worker.run.outcomes.total()):,.1f} URLs/s | errors {errors:,}"
+            f"{asked * (delay > worker.config.delay)}"
         )
 
     def _rate(self, done: int) -> float:

@@ -129,9 +129,10 @@ def test_a_second_crawl_without_redis_is_refused_while_reading_goes_on(local, si
 
 def test_a_terminal_shows_live_progress(local, site):
     site.fallback = lambda request: Reply(html_page("end", ["/a", "/b"]))
+    site.add("/robots.txt", "User-agent: *\nCrawl-delay: 0.5")
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "netres", "crawl", "webpage", "-a", f"seeds={site.url()}"]
-    env = os.environ | local.settings | {"DOWNLOAD_DELAY": "0.4", "TERM": "xterm"}
+    env = os.environ | local.settings | {"DOWNLOAD_DELAY": "0.4", "TERM": "xterm", "COLUMNS": "200"}
     with subprocess.Popen(command, cwd=ROOT, env=env, stdout=theirs, stderr=theirs):
         os.close(theirs)
         shown = b""
@@ -140,6 +141,7 @@ def test_a_terminal_shows_live_progress(local, site):
                 shown += chunk
     os.close(ours)
     assert shown.count(b"queued") > 1 and b"URLs/s" in shown and b"\x1b[2K" in shown
+    assert b"asks for 0.5 s between requests" in shown
     assert b"3 webpage" in shown.rpartition(b"finished")[2]
 
 
