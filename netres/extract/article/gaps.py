@@ -18,83 +18,100 @@ from netres.extract.article.wording import Floats
 _HOLDS_THE_TEXT = 0.9  # of the kept words
 _NEARLY_ALL = 0.7  # of a section's words, less its links and insets
 _LEAST_CHANCE = 0.15
-_LEAD_WORDS = 4
-_DATED_OR_SIGNED = re.compile(r"\d|^by ", re.IGNORECASE)
+_FAINT_CHANCE, _FAIR_CHANCE = 0.05, 0.25
+_CODE = ("pre", "code", "tt", "var", "kbd", "samp")
+_POSTS = GROUPS["post"] | GROUPS["comment"]
+_MOST_POSTS = 3  # sections of those names, or bylines, on a page that is no thread
 _FOOTNOTES = ":is(.footnote, .footnotes, [role=doc-footnote], [role=doc-endnotes])"
 # What a site puts into a text.
 _INSETS = AROUND | sum(GROUPS[name] for name in ("comment", "form", "header", "hidden"))
 _LABELS = ("div", "button")  # a few words in one are like "In [1]:" or "Copy"
+_TITLES = ("h2", "h3", "h4", "h5")
+_CAPTION_WORDS, _SIGN_OF_CODE = 3, re.compile(r"[(=;]|::")
 # Perhaps with its number. Stack Exchange puts a hidden $\begingroup$ before each post.
 _FORMULA = re.compile(r"(?:\(.{1,8}\) ?)?\$(?!\\\w+group\$)[^$]+\$.{0,10}")
 
 
 def gaps(outline: Outline, chances: Floats, kept: Mask, tables: set[int]) -> list[int]:
     """Returns the blocks to add."""
-    is_possible = chances > _LEAST_CHANCE
-    is_gap, is_amid = _candidates(outline, kept, is_possible)
-    return [
-        *_lead(outline, kept, is_possible),
-        *_passages(outline, kept, is_possible, is_gap, is_amid),
+    is_possible, is_byline = chances > _LEAST_CHANCE, _is_byline(outline, kept)
+    chosen = outline.totals(outline.words * kept)
+    holders = (chosen >= _HOLDS_THE_TEXT * chosen[0]) & (outline.end - outline.start > 1)
+    body = max(holders.nonzero()[0], default=0)
+    is_named = (outline.groups & _INSETS > 0) & (2 * chosen < outline.size)
+    is_named[: body + 1] = False
+    is_inset, is_unlinked = is_within(outline, is_named), outline.marked[0] < 0.5
+    is_gap = ~kept & is_unlinked & ~is_inset
+    is_amid = _is_amid(outline, body, chosen[body], is_gap)
+    is_gap[: kept.argmax()] = False  # the heading and the byline
+    found = [
+        *_passages(outline, kept, is_possible, is_byline, is_gap, is_amid),
         *_cells(outline, kept | (is_gap & (is_amid | is_possible)), tables),
         *_footnotes(outline.layout, int(kept.argmax())),
     ]
+    if (start := _start_of_manual(outline, kept, holders, is_byline)) is not None:
+        is_unlinked[:start] = False
+        between = _all_between(chances, kept, is_unlinked & ~is_byline, is_inset)
+        found += [at for at in between if not _is_furniture(outline, at)]
+    return found
 
 
-def _candidates(outline: Outline, kept: Mask, is_possible: Mask) -> tuple[Mask, Mask]:
-    """Returns the blocks that are left out though they are no link and no inset, and the blocks of
-    the section that holds the text. That counts only if nearly all of it is kept.
+def _is_amid(outline: Outline, body: int, kept_words: float, is_gap: Mask) -> Mask:
+    """Finds the blocks of the section that holds the text, if nearly all of that is kept."""
+    blocks, is_amid = slice(outline.start[body], outline.end[body]), np.zeros_like(is_gap)
+    left_out = outline.words[blocks] @ is_gap[blocks]
+    is_amid[blocks] = kept_words >= _NEARLY_ALL * (kept_words + left_out)
+    return is_amid
+
+
+def _start_of_manual(outline: Outline, kept: Mask, holders: Mask, is_byline: Mask) -> int | None:
+    """Returns the first block that may be text, if the page is a manual's or a lesson's.
+
+    Such a page is no thread. It has code, or else the names of a book's chapters and of no shop.
     """
-    chosen = outline.totals(outline.words * kept)
-    body = _body(outline, chosen)
-    is_inset = (outline.groups & _INSETS > 0) & (2 * chosen < outline.size)
-    is_inset[: body + 1] = False
-    is_left_out, is_in_inset = ~kept & (outline.marked[0] < 0.5), is_within(outline, is_inset)
-    blocks, is_amid = slice(outline.start[body], outline.end[body]), np.zeros_like(kept)
-    left_out = outline.words[blocks] @ (is_left_out & ~is_in_inset)[blocks]
-    is_amid[blocks] = chosen[body] >= _NEARLY_ALL * (chosen[body] + left_out)
-    # A section's id may only repeat its heading, as "for-update-share" does.
-    is_in_inset &= ~(is_possible & is_amid & (_kept_of_style(outline, kept, is_amid) > _NEARLY_ALL))
-    is_left_out[: kept.argmax()] = False  # the heading and the byline
-    return is_left_out & ~is_in_inset, is_amid
+    layout, first, groups = outline.layout, int(kept.argmax()), outline.groups
+    if max(np.count_nonzero(groups & _POSTS), np.count_nonzero(is_byline)) > _MOST_POSTS:
+        return None
+    if next(layout.elements[0].iter_elements(_CODE), None) is not None:  # a synopsis may come first
+        heads = (layout.starts[box] for box in layout.boxes_of("h1"))
+        return max((at + 1 for at in heads if at < first), default=0)
+    is_chapter = (groups[holders] & GROUPS["document"]).any()
+    return first if is_chapter and not (groups & (_POSTS | GROUPS["product"])).any() else None
 
 
-def _body(outline: Outline, chosen: Floats) -> int:
-    """Finds the section that holds the text. A short chapter may follow a long one."""
-    holders = (chosen >= _HOLDS_THE_TEXT * chosen[0]) & (outline.end - outline.start > 1)
-    body = max(holders.nonzero()[0], default=0)
-    is_twin = (outline.parent == outline.parent[body]) & (outline.look == outline.look[body])
-    is_chapter = outline.layout.tags[outline.section.searchsorted(body)] == "section"
-    return int(outline.parent[body] if is_chapter and is_twin[body + 1 :].any() else body)
+def _all_between(chances: Floats, kept: Mask, is_own: Mask, is_inset: Mask) -> list[int]:
+    """In a manual the model doubts whole entries, and is still sure of the menus around them."""
+    is_added = is_own & (chances > np.where(is_inset, _FAIR_CHANCE, _FAINT_CHANCE))
+    start, end = (kept | (is_added & (chances > _LEAST_CHANCE))).nonzero()[0][[0, -1]]
+    return [at for at in is_added.nonzero()[0].tolist() if start <= at <= end]
 
 
-def _kept_of_style(outline: Outline, kept: Mask, is_amid: Mask) -> Floats:
-    """Gives each block the share that is kept of the words in its style."""
+def _is_furniture(outline: Outline, block: int) -> bool:
+    """Says that it is a label such as "Run this code", or a teaser under another page's title."""
+    layout, above = outline.layout, max(block - 1, 0)
+    if (
+        layout.tag_of(above) in _TITLES
+        and outline.marked[0, above] - outline.marked[1, above] > 0.9
+    ):
+        return True
+    is_short = outline.words[block] <= _CAPTION_WORDS and layout.tag_of(block) in _LABELS
+    return bool(is_short) and not _SIGN_OF_CODE.search(layout.texts[block])
+
+
+def _is_styled_as_kept(outline: Outline, kept: Mask, is_amid: Mask) -> Mask:
+    """Finds the blocks in a style that is mostly kept, such as a sentence that a manual repeats."""
     words = outline.words * is_amid
     chosen, whole = np.bincount(outline.path, words * kept), np.bincount(outline.path, words)
-    shares: Floats = (chosen / np.maximum(whole, 1))[outline.path]
-    return shares
-
-
-def _lead(outline: Outline, kept: Mask, is_possible: Mask) -> Iterator[int]:
-    """Finds a summary between the heading and the text, as in "git-push - Update remote refs"."""
-    layout, first = outline.layout, int(kept.argmax())
-    for at in range(max(1, first - 2), first):
-        is_headed = any(layout.tag_of(above) in ("h1", "h2") for above in range(at)[-2:])
-        is_plain = layout.tag_of(at) == "p" and outline.marked[0, at] < 0.5
-        is_phrase = outline.words[at] >= _LEAD_WORDS and not _DATED_OR_SIGNED.search(
-            layout.texts[at]
-        )
-        if is_possible[at] and is_headed and is_plain and is_phrase:
-            is_named = outline.groups & (GROUPS["byline"] | AROUND) > 0
-            yield from [] if is_within(outline, is_named)[at] else [at]
+    is_alike: Mask = (2 * chosen > whole)[outline.path]
+    return is_alike
 
 
 def _passages(
-    outline: Outline, kept: Mask, is_possible: Mask, is_gap: Mask, is_amid: Mask
+    outline: Outline, kept: Mask, is_possible: Mask, is_byline: Mask, is_gap: Mask, is_amid: Mask
 ) -> Iterator[int]:
     """Only code and formulas may stand after the text."""
-    layout, is_alike = outline.layout, _kept_of_style(outline, kept, is_amid) > 0.5
-    is_likely = is_possible & ~_is_byline(outline, kept)
+    layout, is_alike = outline.layout, _is_styled_as_kept(outline, kept, is_amid)
+    is_likely = is_possible & ~is_byline
     for at in (is_gap & (is_amid | is_possible)).nonzero()[0].tolist():
         tag = layout.tag_of(at)
         is_text = (is_alike[at] and tag != "div") or (is_likely[at] and _is_no_label(outline, at))

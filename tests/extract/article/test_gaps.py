@@ -21,23 +21,28 @@ def fixed_chances(monkeypatch):
     monkeypatch.setattr(selection, "score_blocks", score_blocks)
 
 
+CODE = "<p>Type <code>push</code>.</p>"
+ENTRIES = "".join(
+    f"<div class=name>doubted{n}()</div><p>{n}. {PARAGRAPHS[0]}</p>" for n in range(9)
+)
+THREAD = "<div class=post><p>Thanks</p><p>Ann</p></div>" * 4
+
 KEPT = {
-    "a summary": f"<h1>push</h1><p>push - a doubted summary</p><div>{LONG}</div>",
-    "a short last chapter": f"<section>{LONG}</section><section><p>A doubted end</p></section>",
+    "a manual's synopsis": f"<h1>push</h1><p>push - a doubted summary</p><div>{LONG}{CODE}</div>",
+    "a manual's last part": f"<div>{LONG}{CODE}</div><div><p>A doubted end</p></div>",
+    "a manual's entries": f"{LONG}{ENTRIES}{CODE}",
+    "a chapter's entries": f"<div class=chapter>{LONG}{ENTRIES.replace('class=name', '')}</div>",
     "a footnote": f"<div>{LONG}</div><aside class=footnote><p>A doubted note</p></aside>",
     "a table as long as the text": f"<div>{LONG}</div><div><table>{ROWS}</table></div>",
-    "a section whose id has a menu's word": (
-        f"<div class=part>{LONG}</div><div class=part id=for-share><p>A doubted lock</p></div>"
-        f"<div class=part>{LONG}</div>"
-    ),
     "a repeated warning": f"{LONG}<div class=a>{WARNING}</div>{LONG}<div class=b>{WARNING}</div>",
     "a term": f"<div>{LONG}</div><dl><dt><a href=/x>doubted</a><dd>{PARAGRAPHS[0]}</dl>",
 }
 LEFT_OUT = {
-    "a byline": f"<h1>push</h1><p>By a doubted writer</p><div>{LONG}</div>",
-    "a dateline": f"<h1>push</h1><p>A doubted day in 2019</p><div>{LONG}</div>",
+    "a byline": f"<h1>push</h1><p>By a doubted writer</p><div class=chapter>{LONG}</div>",
+    "what is above a manual's heading": f"<p>A doubted motto</p><h1>push</h1>{LONG}{CODE}",
     "a box after the text": f"<div>{LONG}</div><div><p>A doubted end</p></div>",
-    "a box for sharing": f"{LONG}<div class=share><p>A doubted plea</p><p>Like</p></div>{LONG}",
+    "a thread's labels": f"{LONG}{ENTRIES}{CODE}{THREAD}",
+    "a box for sharing": f"{LONG}<div class=share><p>A doubted plea<p>Like</div>{LONG}{CODE}",
 }
 
 

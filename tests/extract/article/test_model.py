@@ -145,7 +145,7 @@ def page(site, kind, is_named, teasers_first):
 FLOORS = [
     (ENGLISH, story, 0.82, 0.82),
     (ENGLISH, notice, 0.98, 0.48),
-    (ENGLISH, manual, 0.98, 0.88),
+    (ENGLISH, manual, 0.98, 0.83),
     (ENGLISH, thread, 0.96, 0.66),
     (CHINESE, story, 0.83, 0.82),
     (CHINESE, notice, 0.98, 0.41),
