@@ -108,14 +108,20 @@ def _holds(catalog: Catalog, first: Signed, item: Signed) -> bool:
     own, every = own_runs(text.replace(title, "", 1), other.replace(theirs, "", 1))
     if own and _are_of_a_series(title, theirs):
         return False
-    is_retitled = title not in theirs and theirs not in title
+    is_retitled = not (_is_within(title, theirs) or _is_within(theirs, title))
     if not first.length:  # a page. One site does not publish one text twice, with other facts
-        if item.host == first.host and own and (is_retitled or _have_other_figures(text, other)):
+        differ = own or (is_retitled and len(other) > len(text) / _HELD)  # as a list that quotes it
+        if item.host == first.host and differ and (is_retitled or _have_other_figures(text, other)):
             return False
         if not is_retitled:
             return True
     ours, others = _formulas(text), _formulas(other)
     return every - own >= _HELD * every and (not others or len(ours & others) >= _HELD * len(ours))
+
+
+def _is_within(headline: str, other: str) -> bool:
+    """A copy may add a tag or a site's name, as in "[Repost] Trees", but no letters to a word."""
+    return not headline or re.search(rf"(?<!\w){re.escape(headline)}(?!\w)", other) is not None
 
 
 def _have_other_figures(text: str, other: str) -> bool:

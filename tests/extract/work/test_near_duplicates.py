@@ -87,6 +87,8 @@ def test_sheets_of_one_series_are_no_copies_unless_only_their_titles_differ(buil
         ("site.example", "Lab 2", "May 3", False),
         ("site.example", "The lab on hashing", "May 3", False),
         ("site.example", "Lab 1", "April 10", False),
+        ("site.example", "Lab 1b", "May 3", False),
+        ("site.example", "[Repost] Lab 1", "May 3", True),
         ("other.example", "Lab 1", "April 10", True),
         ("other.example", "A fine lab", "May 3", True),
         ("other.example", "Lab 2", "May 3", False),
