@@ -51,7 +51,9 @@ def language_of(text: str) -> str | None:
         return "en"
     letters = len(list(islice(filter(str.isalpha, text), _SHORT_LETTERS)))
     found = detect_language(text)
-    is_short = letters < _SHORT_LETTERS
+    # A list of names or keywords tells as little as a short text does.
+    is_list = found.script == "Latin" and sum(map(len, _PROSE.findall(text))) < _SHORT_LETTERS
+    is_short = letters < _SHORT_LETTERS or is_list
     if is_short and found.script == "Latin" and len({*_ENGLISH.findall(text.lower())}) > 1:
         return "en"
     if letters < _MIN_LETTERS or found.confidence < (1 if is_short else _MIN_CONFIDENCE):

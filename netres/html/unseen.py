@@ -41,8 +41,18 @@ def is_hidden_in_a_line(element: Element) -> bool:
         return False
     if element.select_one("math"):  # it is the source of the picture beside it
         return False
+    if _is_last_alternative(element):
+        return False
     sides = (_has_words_beside(element, side) for side in ("previous_siblings", "next_siblings"))
     return all(sides) if element.tag in BLOCKS else any(sides)
+
+
+def _is_last_alternative(element: Element) -> bool:
+    """A script may show one of several words, as "Command" or "Ctrl". The default comes last."""
+    parent = element.parent
+    if element.next_sibling is not None or type(parent) is not Element or parent.tag in BLOCKS:
+        return False
+    return len(parent) > 1 and all(type(one) is Element and "hidden" in one.attrs for one in parent)
 
 
 def _is_hidden(element: Element) -> bool:

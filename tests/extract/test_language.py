@@ -37,3 +37,15 @@ def test_a_long_text_is_judged_by_more_than_its_start():
 
 def test_a_few_characters_do_not_make_a_long_list_chinese():
     assert language_of("Home\nProducts\nPrices\n" * 100 + "简体中文 繁體中文") != "zh"
+
+
+def test_a_list_of_names_has_no_language():
+    names = [
+        "Oval Fill",
+        "Select Core",
+        "Join Operator",
+        "Order Term",
+        "Table Alias",
+        "Filter Over",
+    ]
+    assert language_of("\n".join(names * 5)) is None

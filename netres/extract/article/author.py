@@ -54,6 +54,7 @@ _DATE = re.compile(r"\s*(?:[A-Z][a-z]{2,8}\.?,? ){1,2}\d\d?\b")  # "May 3", "Sat
 # A link beside a name that does something to the thread: "only this author", "newest first".
 _ACTION = re.compile(r"^javascript|viewthread|viewtopic|showthread|login|register", re.IGNORECASE)
 _SENTENCE = re.compile(r" [a-z]+ [a-z]+[.!?]$")  # "By Friday, hand in your answers."
+_AFTER_A_NAME = re.compile(r"[\d|·•»\n]|ago|today|yesterday| in [A-Z]", re.ASCII)
 _MARKED = "[rel~=author], [itemprop~=author]"
 _NAMED = (
     "[class*=author i], [class*=byline i], [class*=username i], [class*=user-name i], .creator, "
@@ -115,7 +116,10 @@ def _credited(lines: list[str], credit: re.Pattern[str]) -> Iterator[str]:
             yield from (one[1] for one in credits if not _PICTURE_CREDIT.search(one[0]))
         elif (found := credit.search(line)) and not _SENTENCE.search(line):
             name = found[1] or following
-            if name[:1].isupper() or " " not in _END.split(name[:300])[0]:
+            # A name in lower case is an account's: "by ann on May 3", not "by clicking on it".
+            word = _END.split(name[:300])[0]
+            is_whole = word == name or _AFTER_A_NAME.search(name, len(word))
+            if name[:1].isupper() or (" " not in word and is_whole):
                 yield name
 
 

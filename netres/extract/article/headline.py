@@ -28,6 +28,7 @@ _TRAIL = re.compile(
 )
 _BYLINE = re.compile(r"20\d\d ?[-/.年] ?\d\d? ?[-/.月] ?\d|(?:时间|日期|作者|来源|发布人) ?[:：]")
 _NUMBERED = re.compile(r"[^\W\d]{0,12} ?#?\d+[^\W\d]?")
+_SECTION = re.compile(r"\d\d?(?:\.\d\d?)*\.\s")  # "1. Overview" heads one part of a page
 _RANKS = {"h1": 2.0, "h2": 0.8, "h3": 0.6, "h4": 0.4, "h5": 0.3, "h6": 0.2}
 _MAX_CHARS = 250
 _NEAR = 12  # blocks between a headline and the text under it: a byline, buttons, a caption
@@ -117,6 +118,10 @@ def _says_less(
     shown, key = heading.shown, _key(heading.shown)
     if _NUMBERED.fullmatch(shown) and _key(title).startswith(key):
         return len(_key(title)) > len(key) + 3
+    if _SECTION.match(shown) and key not in titles and _key(title) not in key:
+        tag = layout.tag_of(heading.blocks.start)
+        if not any(key in one for one in titles) and len(layout.boxes_of(tag)) > 1:
+            return True
     if not is_specific or key in titles or layout.element_of(heading.blocks.start).closest("h1"):
         return False
     is_short = count_words(shown) <= max(3, 1.5 * count_words(title))

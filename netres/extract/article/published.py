@@ -21,7 +21,7 @@ _MARKED = "[itemprop~=datePublished], time[pubdate], time.published"
 _YEAR = re.compile("19|20|１９|２０|年")  # every date has one, and a label takes longer to find
 _IN_URL = re.compile(r"[/t]((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)[/_]")
 _PUBLISHED = re.compile(
-    r"publi(?:shed|é|cado)|posted|asked|started|veröffentlicht|[发發][布表佈]|(?<!\w)(?:日期|时间)[:：]",
+    r"publi(?:shed|é|cado)|posted|asked|started|veröffentlicht|[发發][布表佈]|出版日期|(?<!\w)(?:日期|时间)[:：]",
     re.I,
 )
 _OTHER_EVENT = re.compile(
@@ -103,7 +103,7 @@ def _unlabelled(byline: Byline) -> Iterator[str]:
     for line in (byline.lines[at] for at in dated):
         if _CITED.search(line):
             continue
-        if len(line) < _MAX_LINE_CHARS and line[-1] not in "。." and _date(line) not in lives:
+        if len(line) < _MAX_LINE_CHARS and line[-1] not in "。.?？!！" and _date(line) not in lives:
             yield iso_date(_OTHER_EVENT.split(line)[0], _FIRST_WEB_YEAR) or ""
 
 

@@ -177,3 +177,16 @@ NEWS = "".join(f'<li><a href="/{n}">Another story</a> 2024-05-0{n}</li>' for n i
 )
 def test_published(parts, published):
     assert read(**parts).published == published
+
+
+def test_a_sentence_gives_no_author_and_a_question_no_date():
+    lines = (
+        "<p>By clicking on the icon in the toolbox,</p><p>What is a month before 2001-03-31?</p>"
+    )
+    found = read_article(templated(f"<h1>Balancing trees</h1>{lines}{PROSE}"))
+    assert (found.author, found.published) == (None, None)
+
+
+def test_the_first_of_several_numbered_sections_is_no_headline():
+    content = f"<h1>1. Overview</h1>{PROSE}<h1>2. Limits</h1>{PROSE}"
+    assert read_article(templated(content, title="INSERT")).headline == "INSERT"

@@ -27,6 +27,10 @@ def article_of(markup):
             'ad<span style="font-size:0px">x</span>dr<b hidden>y</b>e<font class=jammer>z</font>ss',
             "address",
         ),
+        (
+            "Hold <span><span hidden>Cmd</span><span hidden>Ctrl</span></span> down",
+            "Hold Ctrl down",
+        ),
         ('<div>one <div style="display: none">junk</div>two</div>', "one two"),
         ('one <span style="font-size:0.9em;border:none">two</span>', "one two"),
         (f'One. <span style="display:none">{PARAGRAPHS[1]}</span>', f"One. {PARAGRAPHS[1]}"),
