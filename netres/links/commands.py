@@ -59,6 +59,11 @@ _LOGIN_QUERY = re.compile(
     r"log(?:in|ging)(?:$|&)|:用户登录",
     re.IGNORECASE,
 )
+_OWN_SETTINGS = re.compile(
+    r"^/(?:(?:user|my|me|account|profile)s?/)?(?:settings|preferences)(?:/|$)|special:preferences"
+    r"|/(?:ucp|usercp2?|wp-admin/profile)\.php|mod=spacecp",
+    re.IGNORECASE,
+)
 _BUTTONS = (*CHANGES, "reply", "report", "share", "print")  # a script's URL for these is no page
 
 
@@ -66,6 +71,12 @@ def is_login(url: Url) -> bool:
     """Says whether it is named as login forms are."""
     path, query = _parts(url)
     return bool(_LOGIN_PATH.search(path) or _LOGIN_QUERY.search(unquote(query)))
+
+
+def is_own_settings(url: Url) -> bool:
+    """Says whether it is named as the pages are that show a user's address, keys and tokens."""
+    path, query = _parts(url)
+    return bool(_OWN_SETTINGS.search(path) or _OWN_SETTINGS.search(unquote(query)))
 
 
 def names_other_method(url: Url) -> bool:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from netres.links.addresses import is_private_host
 from netres.links.cautions import Caution
-from netres.links.commands import command_in, deletes_a_record, names_other_method
+from netres.links.commands import command_in, deletes_a_record, is_own_settings, names_other_method
 from netres.links.places import Place, Places
 from netres.links.scope import Scope, domains_of
 from netres.links.suffixes import promises, type_by_suffix, type_in_url
@@ -193,6 +193,8 @@ class LinkRules:
             return say(
                 "action_and", "it names an action ({action}), and {how}", action=action, how=how
             )
+        if has_login and is_own_settings(url):
+            return say("own_settings", "it opens your account's settings")
         if has_login and caution == Caution.FORM:
             return say("submits_form", "it submits a form with your login")
         if has_login and guessed and type_in_url(url) not in self.file_types:

@@ -53,6 +53,7 @@ def test_shell(html):
     [
         LOGIN,
         "<h1>Course wiki</h1>" + LOGIN,
+        "<title>Login required</title><h1>Login required</h1><p>Please <a href=/in>log in</a>",
         f"<h1>Wiki</h1><div><h2>Log in</h2>{LOGIN}<p>Ask the office on the first floor.</div>",
         f"<h1>Access denied</h1><p>You may not access this page.<div><h2>Log in</h2>{LOGIN}</div>",
         f"<h1>Lab 1</h1><p>3 March<p>You must be logged in.<div><h2>Log in</h2>{LOGIN}</div>",

@@ -159,6 +159,13 @@ def test_what_is_followed_beside_a_command(html):
     assert followed(html) == ["/x"]
 
 
+def test_with_a_login_the_accounts_settings_are_not_read():
+    own = ["/user/settings/keys", "/settings", "/index.php?title=Special:Preferences", "/ucp.php"]
+    html = "".join(f"<a href={path}>x</a>" for path in [*own, "/docs/settings/"])
+    assert followed(html, login=True) == ["/docs/settings/"]
+    assert len(followed(html)) == 5
+
+
 def test_with_a_login_no_form_is_sent_and_a_guess_must_name_a_wanted_document():
     html = (
         "<form action=grades.php><input type=hidden name=student value=5><select name=grade>"

@@ -28,6 +28,8 @@ _NOT_TYPED = frozenset({"hidden", "submit", "button", "image", "reset", "checkbo
 
 def is_login_form(page: Parsed, url: Url, title: str, anchor: str) -> bool:
     """`anchor` is the text of the link that led to the page."""
+    if len(page.text) <= MOST_CHARS and _only_demands_a_login(page, title):
+        return True
     if len(page.text) > MOST_CHARS or not 0 < len(page.inputs) <= MOST_FIELDS:
         return False
     fields = [node for node in page.inputs if type_of(node) == "password"]
@@ -63,6 +65,14 @@ def is_login_form(page: Parsed, url: Url, title: str, anchor: str) -> bool:
         return not (is_headed or rest.has_own_section or _says_more(rest.prose))
     is_bare = size <= A_FEW_WORDS // 2 and content.links <= 3
     return not content.has_own_section and (is_bare or bool(LOGIN.search(content.heading)))
+
+
+def _only_demands_a_login(page: Parsed, title: str) -> bool:
+    """A closed wiki answers with "Login required", and only links to its form."""
+    if not LOGIN_DEMAND.match(title):
+        return False
+    content = OwnPart(page)
+    return bool(LOGIN_DEMAND.fullmatch(content.heading)) and size_of(content.prose) <= A_NOTICE
 
 
 def _is_on_logging_in(title: str) -> bool:
