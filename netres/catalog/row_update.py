@@ -106,6 +106,8 @@ def row_update(result: PageResult, now: float, refresh_seconds: float) -> RowUpd
             due = None
         elif role in (Role.SEED, Role.STEP) or last_fetch.listing or attempts or decision.attempts:
             due = ALWAYS
+        elif outcome is Outcome.GONE and task.previous is Outcome.STORED:
+            due = ALWAYS  # once, since a site may answer 404 for a while, as for an expired login
         else:
             due = ALWAYS if outcome in _LOOKED_AT_EVERY_PASS else now + last_fetch.interval
     english, said = to_columns(detail)

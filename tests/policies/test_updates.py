@@ -84,6 +84,31 @@ def test_a_notice_that_misses_the_keywords_is_told_too(local, site):
     assert local.outcome(site.url("/logs")) == "stored"
 
 
+def test_an_item_that_loses_its_keyword_gets_its_new_text(local, site):
+    url = site.page("/", f"The database lab is on Monday. {lecture('joins')}")
+    local.crawl("webpage", seeds=url, keywords="database")
+    site.page("/", f"The lab is cancelled. {lecture('joins')}")
+    local.crawl("webpage")
+    assert b"cancelled" in local.content(url) and not local.item(url)["keywords"]
+
+
+def test_a_plain_update_asks_for_a_stored_list_and_for_what_has_just_gone(local, site):
+    paths = [f"/notice{n}" for n in range(4)]
+    for path in paths:
+        site.page(path, lecture(path[1:]))
+    site.page("/", "home", ["/notices"])
+    site.page("/notices", "All the notices of this term, the oldest first", paths[:3])
+    local.crawl("webpage", seeds=site.url("/"))
+    site.add(paths[0], "Not found", status=404)
+    local.crawl("webpage", refresh="all")
+    assert local.outcome(site.url(paths[0])) == "gone"
+
+    site.page(paths[0], lecture(paths[0][1:]))
+    site.page("/notices", "All the notices of this term, the oldest first", paths)
+    local.crawl("webpage")
+    assert [local.outcome(site.url(path)) for path in paths] == ["stored"] * 4
+
+
 def test_each_worse_reply_is_refused_until_it_is_accepted(netres, site):
     paths = course(site)
     whole = make_pdf("B", lecture("halves"))
