@@ -242,7 +242,7 @@ class Rules:
         (),
         "words",
         "URL suffixes never followed, in place of the default list of non-pages. `webpage` also"
-        " skips aspx. A seed or a wanted type is never skipped",
+        " skips aspx. A seed, a wanted type or a name such as `Node.js` is never skipped",
         label=("Skipped suffixes", "跳过的后缀"),
         hint=("Links that end in one of them are not followed.", "不跟随以这些后缀结尾的链接。"),
         group=_FOLLOW,

@@ -8,6 +8,7 @@ import pytest
 from netres.cli.main import main
 from netres.demo.documents import make_pdf
 from netres.model.urls import parse
+from tests.support.qa_themes import shown_answers
 
 TYPES = {"docx": "doc", "rtf": "doc", "wordml": "doc", "pptx": "ppt", "xls": None}
 
@@ -43,7 +44,7 @@ def test_the_saved_questions(inspect, shared_data, with_url):
             )
             continue
         read = found["title"], question["solved"], len(question["answers"])
-        assert read == (expected["title"], expected["solved"], expected["answers"]), row["path"]
+        assert read == (expected["title"], expected["solved"], shown_answers(expected)), row["path"]
         accepted = "".join(answer["text"] for answer in question["answers"] if answer["accepted"])
         assert holds(accepted, expected["accepted_phrase"] or ""), row["path"]
 

@@ -40,12 +40,4 @@ def test_a_few_characters_do_not_make_a_long_list_chinese():
 
 
 def test_a_list_of_names_has_no_language():
-    names = [
-        "Oval Fill",
-        "Select Core",
-        "Join Operator",
-        "Order Term",
-        "Table Alias",
-        "Filter Over",
-    ]
-    assert language_of("\n".join(names * 5)) is None
+    assert language_of("compile\napplication\nrelease\n" * 20) is None

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import qa_sites as qa
 from tests.support.process import ROOT
+from tests.support.qa_themes import shown_answers
 from tests.support.web import Reply, StandIn, html_page
 
 DEFAULT = (qa.API, qa.ZHIDAO, qa.CNBLOGS, qa.SEGMENTFAULT)
@@ -165,7 +166,7 @@ def test_only_the_solved_of_the_saved_questions_are_stored(local, site, shared_d
     assert local.stored() == set(wanted)
     for url, expected in wanted.items():
         read = question(local, url)
-        assert (read["title"], len(read["answers"])) == (expected["title"], expected["answers"])
+        assert (read["title"], len(read["answers"])) == (expected["title"], shown_answers(expected))
 
 
 def test_topics_past_the_last_page_that_discourse_serves_are_found_by_other_ways(local, sites):

@@ -8,6 +8,7 @@ import pytest
 from netres.extract.qa import lists, stackexchange
 from netres.html.page import read_page
 from netres.model.urls import parse
+from tests.support.qa_themes import shown_answers
 
 
 @pytest.fixture
@@ -42,10 +43,7 @@ def test_questions_read_the_same_at_home_and_as_copies(profiles, saved, url):
         question = reading.question
         assert question, entry["path"]
         got = (question.title, question.solved, len(question.answers), reading.mismatch)
-        answers = want[
-            "jsonld_answerCount" if "nodebb" in entry["path"] else "answers"
-        ]  # all shown
-        assert got == (want["title"], want["solved"], answers, None), entry["path"]
+        assert got == (want["title"], want["solved"], shown_answers(want), None), entry["path"]
         accepted = [" ".join(a.text.split()) for a in question.answers if a.accepted]
         assert len(accepted) == want["solved"]
         assert all(want["accepted_phrase"] in text for text in accepted), entry["path"]
