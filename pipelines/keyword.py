@@ -28,13 +28,6 @@ class KeywordPipeline(Pipeline):
             is_unread = item.pagetype in DOCUMENT_TYPES and item.flag in UNKNOWN_WORDS
             if is_unread and self.worker.config.keep_scans and not match.is_excluded:
                 return  # what could not be read has not missed the keywords
-            task = origin.task
-            if (
-                task.previous is Outcome.STORED
-                and item.url == task.url.href
-                and not match.is_excluded
-            ):
-                return  # or the collection would keep a text that its site has replaced
             detail = (
                 say(
                     "miss_with_flag",

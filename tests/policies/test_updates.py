@@ -84,12 +84,17 @@ def test_a_notice_that_misses_the_keywords_is_told_too(local, site):
     assert local.outcome(site.url("/logs")) == "stored"
 
 
-def test_an_item_that_loses_its_keyword_gets_its_new_text(local, site):
-    url = site.page("/", f"The database lab is on Monday. {lecture('joins')}")
-    local.crawl("webpage", seeds=url, keywords="database")
-    site.page("/", f"The lab is cancelled. {lecture('joins')}")
-    local.crawl("webpage")
-    assert b"cancelled" in local.content(url) and not local.item(url)["keywords"]
+def test_an_item_that_loses_its_keyword_is_gone_until_it_has_it_again(netres, site):
+    def is_gone_after(words, **rules):
+        url = site.page("/", f"{words} {lecture('joins')}")
+        netres.crawl("webpage", seeds=url, **rules)
+        return netres.item(url)["gone_at"] is not None
+
+    assert not is_gone_after("The Database lab is on Monday.", keywords="DataBase")
+    assert is_gone_after("The lab is cancelled.", keywords="DataBase")
+    assert is_gone_after("The lab is cancelled.", keywords="DataBase")
+    assert not is_gone_after("The database lab is on Friday.", keywords="DataBase")
+    assert not is_gone_after("The database lab is on Sunday.", keywords="giraffe")
 
 
 def test_a_plain_update_asks_for_a_stored_list_and_for_what_has_just_gone(local, site):

@@ -1,5 +1,6 @@
 """Decides on the replies that wait in `pending`, once enough of their host has been seen."""
 
+import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from netres.catalog import fileinfo
 from netres.catalog.base import Catalog
 from netres.catalog.crawls import Crawl
-from netres.catalog.fileinfo import FileInfoWriter
+from netres.catalog.fileinfo import Existing, FileInfoWriter
 from netres.messages import say, to_columns
 from netres.model.outcomes import READ, ClosedBy, Outcome
 from netres.policies.base import Settled
@@ -28,7 +29,7 @@ def settle(catalog: Catalog, crawl: Crawl, wait: float) -> Iterator[Settled]:
         last = replies[-1].id
         with catalog.transaction(), fileinfo.writing(catalog, catalog.now(), crawl) as items:
             waiting = pending.still_waiting(catalog, [one.id for one in replies])
-            batch = _Batch(catalog, crawl.id, items)
+            batch = _Batch(catalog, crawl, items)
             batch.decide([one for one in replies if one.id in waiting])
         types = [one.record.pagetype for one in batch.taken if one.record]
         yield Settled(types, items.unused_paths)
@@ -50,9 +51,10 @@ class _End(NamedTuple):
 
 
 class _Batch:
-    def __init__(self, catalog: Catalog, crawl_id: int, items: FileInfoWriter) -> None:
+    def __init__(self, catalog: Catalog, crawl: Crawl, items: FileInfoWriter) -> None:
         self.taken: list[Pending] = []
-        self._catalog, self._crawl_id, self._items = catalog, crawl_id, items
+        self._catalog, self._crawl_id, self._items = catalog, crawl.id, items
+        self._keywords = frozenset(crawl.rules.keywords)
         self._closed: list[int] = []
         self._refused: list[int] = []
 
@@ -87,6 +89,9 @@ class _Batch:
     def _take(self, reply: Pending) -> None:
         self._closed.append(reply.id)
         if (record := reply.record) is None:
+            item = self._items.find([reply.key]).get(reply.key)
+            if item and self._has_lost_its_keywords(item):  # or it would go on giving its old text
+                self._items.mark_gone(item)
             return
         old, seen_at = self._items.find([reply.key]).get(reply.key), reply.seen_at
         if old is None:
@@ -94,6 +99,12 @@ class _Batch:
         else:
             self._items.update_late(old, record, datetime.fromtimestamp(seen_at, UTC))
         self.taken.append(reply)
+
+    def _has_lost_its_keywords(self, item: Existing) -> bool:
+        """An item that was stored for other keywords than the crawl's has lost nothing."""
+        sql = "SELECT outcome FROM visited WHERE key = ? AND crawl_id = ?"
+        is_miss = self._catalog.value(sql, [item.key, self._crawl_id]) == Outcome.KEYWORD_MISS
+        return is_miss and not self._keywords.isdisjoint(json.loads(item.keywords or "[]"))
 
     def _decide_move(self, reply: Pending) -> None:
         """The old row stays alive until its URL is known to lead to a page, or to none."""
