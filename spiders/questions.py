@@ -69,8 +69,8 @@ class QuestionSpider(Collector):
             so_far = {"question": question.to_state(), "profile": reading.profile}
             yield go_on(task, reading.continues, first_page | so_far)
         if not question.solved:
-            # A further page may fail, so a new URL does not wait for the last one.
-            if or_page and not (reading.continues and (state or task.previous)):
+            # A thread's start may have gone, so a later page that is new does not wait for it.
+            if or_page and (not reading.continues or (reading.restarts and not task.previous)):
                 item = page_item(read_page(body, url, f"text/html; charset={encoding}"))
                 item.body = body
                 yield item

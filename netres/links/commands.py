@@ -60,7 +60,7 @@ _LOGIN_QUERY = re.compile(
     re.IGNORECASE,
 )
 _OWN_SETTINGS = re.compile(
-    r"^/(?:(?:user|my|me|account|profile)s?/)?(?:settings|preferences)(?:/|$)|special:preferences"
+    r"^/(?:(?:user|my|me|account|profile)s?/)?(?:settings|preferences)(?:/[^.]*)?$|special:preferences"
     r"|/(?:ucp|usercp2?|wp-admin/profile)\.php|mod=spacecp",
     re.IGNORECASE,
 )

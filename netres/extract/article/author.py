@@ -54,7 +54,7 @@ _DATE = re.compile(r"\s*(?:[A-Z][a-z]{2,8}\.?,? ){1,2}\d\d?\b")  # "May 3", "Sat
 # A link beside a name that does something to the thread: "only this author", "newest first".
 _ACTION = re.compile(r"^javascript|viewthread|viewtopic|showthread|login|register", re.IGNORECASE)
 _SENTENCE = re.compile(r" [a-z]+ [a-z]+[.!?]$")  # "By Friday, hand in your answers."
-_AFTER_A_NAME = re.compile(r"[\d|·•»\n]|ago|today|yesterday| in [A-Z]", re.ASCII)
+_AFTER_A_NAME = re.compile(r"[\d|·•»\n]|ago|today|yesterday|, in | in [A-Z]", re.ASCII)
 _MARKED = "[rel~=author], [itemprop~=author]"
 _NAMED = (
     "[class*=author i], [class*=byline i], [class*=username i], [class*=user-name i], .creator, "

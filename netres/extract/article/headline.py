@@ -119,8 +119,10 @@ def _says_less(
     if _NUMBERED.fullmatch(shown) and _key(title).startswith(key):
         return len(_key(title)) > len(key) + 3
     if _SECTION.match(shown) and key not in titles and _key(title) not in key:
-        tag = layout.tag_of(heading.blocks.start)
-        if not any(key in one for one in titles) and len(layout.boxes_of(tag)) > 1:
+        parts = sum(
+            bool(_SECTION.match(layout.texts[layout.starts[at]])) for at in layout.boxes_of("h1")
+        )
+        if parts > 1 and not any(key in one for one in titles):
             return True
     if not is_specific or key in titles or layout.element_of(heading.blocks.start).closest("h1"):
         return False

@@ -43,7 +43,9 @@ _NO_NAME = re.compile(
     re.I,
 )
 # In a list of files, the size and the date may follow the name within its link.
-_SUFFIX = re.compile(r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps)(?![a-z]).*", re.I)
+_SUFFIX = re.compile(
+    r"\.(?:pdf|docx?|pptx?|ppsx?|rtf|wps)(?:[\s(（\[]*\d(?:(?!\.[a-z]).)*)?$", re.I
+)
 
 
 class Job(NamedTuple):

@@ -16,6 +16,8 @@ from netres.extract.work.minhash import bands, own_runs, similarity
 _ALIKE = 0.7
 _HELD = 0.9
 _SENTENCE = re.compile(r"[。，！？]|[a-z\d][.!?](?: |$)")
+_COUNTER = re.compile(r"\d[\d,]* ?(?:times|views|visits|hits|[人次]{1,2}(?:阅读|浏览|点击))")
+_LONG_HEADLINE = 8
 _FIGURE = re.compile(r"\b\d+|(?<=[^\0-\x7f])\d+")
 _SPELLING = re.compile(r"[\s{}]|\\(?:left|right)(?![a-z])")  # which differs between formats
 _SERIAL = re.compile(r"\d+|[一二三四五六七八九十]+|(?<![A-Za-z])[A-Z](?![A-Za-z])")
@@ -121,14 +123,16 @@ def _holds(catalog: Catalog, first: Signed, item: Signed) -> bool:
 
 def _is_within(headline: str, other: str) -> bool:
     """A copy may add a tag or a site's name, as in "[Repost] Trees", but no letters to a word."""
-    return not headline or re.search(rf"(?<!\w){re.escape(headline)}(?!\w)", other) is not None
+    letter = r"\w" if len(headline) < _LONG_HEADLINE else "[A-Za-z0-9_]"  # Chinese has no spaces
+    found = re.search(rf"(?<!{letter}){re.escape(headline)}(?!{letter})", other)
+    return not headline or found is not None
 
 
 def _have_other_figures(text: str, other: str) -> bool:
     """Only sentences count, since a line such as "Views: 7" changes by itself."""
     ours, theirs = (
         {n for line in one.split("\n") if _SENTENCE.search(line) for n in _FIGURE.findall(line)}
-        for one in (text, other)
+        for one in (_COUNTER.sub("", text), _COUNTER.sub("", other))
     )
     return bool(ours - theirs and theirs - ours)
 

@@ -248,7 +248,8 @@ class Budgets:
         # A failure says nothing of the template, and a tool's redirect leads to a login form.
         is_untold = not tool and result.outcome in (Outcome.FAILED, Outcome.BLOCKED)
         leads_on = leads_on and not (tool and result.decision.target)
-        is_even = is_untold or (brought.pays_its_way and tool != SPECIAL)
+        is_listing = bool(tool and task.data.redirects.hops)  # only links show that it is one
+        is_even = is_untold or (brought.pays_its_way and tool != SPECIAL and not is_listing)
         credit = (1 if tool else FOR_NEW_LINKS) if leads_on else int(is_even)
         if is_find:  # the first may only be the words that all of its pages have
             most = MOST_FOR_A_TOOLS_FIND if tool else MOST_FOR_A_FIND

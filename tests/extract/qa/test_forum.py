@@ -96,6 +96,7 @@ def test_a_page_with_no_mark_is_not_parsed_again(profiles):
         ("/showthread.php?7-Why", "/showthread.php?7-Why/page2"),
         ("/question/7/why/", "/question/7/why/?sort=votes&page=2"),
         ("/t/why/7/", "/t/why/7/2/"),
+        ("/t/why.html", "/t/why_2.html"),
         ("/bbs/7.html", "/bbs/7_2.html"),
         ("/topic?id=7", "/topic?id=7&p=2"),
     ],

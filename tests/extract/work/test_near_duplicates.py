@@ -101,6 +101,13 @@ def test_a_notice_with_facts_of_its_own_is_no_copy(builder, host, title, due, is
     assert links(builder) == ({2: 1} if is_copy else {})
 
 
+def test_a_counter_and_a_word_before_the_title_make_no_other_notice(builder):
+    title, rules = "关于开展教学检查的通知", "".join(prose(1, CHINESE))
+    builder.add("http://site.example/1", f"{rules}。已有317人阅读。", title)
+    builder.add("http://site.example/2", f"{rules}。已有318人阅读。", f"转发{title}")
+    assert links(builder) == {2: 1}
+
+
 def test_exams_that_differ_only_in_their_formulas_are_no_copies(builder):
     files = [("a", "x", ""), ("b", "y", ""), ("b-saved-again", "y", " "), ("b-copy", "y", "")]
     for name, variable, space in files:

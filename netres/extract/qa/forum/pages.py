@@ -14,7 +14,7 @@ _POSITION = re.compile(
     re.I,
 )
 # A number that may be a page's, as in /t/19/2/, 19_2.html or ?p=2. It may as well be a thread's.
-_LAST_NUMBER = re.compile(r"(?:/|(?<=\d)[_-]|[?&]\w+=)(\d{1,3})(?=/?$|\.\w+$)")
+_LAST_NUMBER = re.compile(r"(?:[/_-]|[?&]\w+=)(\d{1,3})(?=/?$|\.\w+$)")
 _TITLED_PAGE = re.compile(r"(?:\bpage:? |第 ?)(\d+)", re.I)
 _SESSION = re.compile(r"\b(?:s|sid|phpsessid)=[0-9a-f]{16,}", re.I)
 
@@ -63,10 +63,14 @@ def _own_place(page: Page, url: Url) -> _Place:
     place = _place(url)
     if place.is_stated or not (numbered := _numbered_place(url)):
         return place
-    back = links_in(page.document, ["[rel~=prev]", "[rel~=first]"], page)
     firsts = [one for one in page.links if _place(one).thread == numbered.thread]
+    if any(page.anchor(one) == "1" for one in firsts):
+        return numbered
+    if not _follows_a_threads_name(url):
+        return place
+    back = links_in(page.document, ["[rel~=prev]", "[rel~=first]"], page)
     is_titled = str(numbered.at + 1) in _TITLED_PAGE.findall(page.title)
-    is_paged = any(one in back or page.anchor(one) == "1" for one in firsts)
+    is_paged = any(one in back for one in firsts)
     beside = ((one, _numbered_place(one)) for one in page.links)
     has_numbers = any(
         at
@@ -91,7 +95,8 @@ def _pager(page: Page) -> list[tuple[int, Url]]:
             if any(_is_of(place.thread, one, len(_words(url.path))) for one in threads):
                 found.append((place.at, len(place.thread), url))
         elif (numbered := _numbered_place(url)) and numbered.thread in threads:
-            is_paging = url in onward or page.anchor(url) == str(numbered.at + 1)
+            is_next = url in onward and _follows_a_threads_name(url)
+            is_paging = is_next or page.anchor(url) == str(numbered.at + 1)
             found += [(numbered.at, 0, url)] * is_paging
     return [(at, url) for at, _, url in sorted(found, key=lambda one: one[:2])]
 
@@ -124,9 +129,16 @@ def _numbered_place(url: Url) -> _Place | None:
     if not (found := _LAST_NUMBER.search(target := _target(url))):
         return None
     rest = f"{target[: found.start()]} {target[found.end() :]}"
-    if not re.search(r"[\d-]", rest):  # /questions/57 has no other number or slug to name a thread
-        return None
     return _Place(_words(rest), max(int(found[1]) - 1, 0), is_stated=True)
+
+
+def _follows_a_threads_name(url: Url) -> bool:
+    """The number of /t/19/2 does. That of /questions/57 or /why-2 is likelier part of the name."""
+    found = _LAST_NUMBER.search(target := _target(url))
+    before = target[: found.start()] if found else ""
+    if found and found[0][0] in "-_":
+        return before[-1:].isdigit()
+    return re.search(r"[\d-]", before) is not None
 
 
 def _target(url: Url) -> str:
