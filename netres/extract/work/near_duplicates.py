@@ -101,31 +101,32 @@ def _alike(one: Signed, other: Signed) -> bool:
 
 def _holds(catalog: Catalog, first: Signed, item: Signed) -> bool:
     """Two exams or notices may share most words, in a template. A copy has few of its own."""
-    if first.length > _LONGEST_CHECKED or not (first.length or item.may_be_first):
+    title, theirs = item.headline or "", first.headline or ""
+    is_page, is_same_site = not first.length, item.host == first.host
+    is_retitled = not (_is_within(title, theirs) or _is_within(theirs, title))
+    is_repost = is_page and not (is_retitled or is_same_site)
+    if is_repost or (is_page and not item.may_be_first) or first.length > _LONGEST_CHECKED:
         return True
     text, other = (signatures.load_text(catalog, one.id) for one in (item, first))
-    if len(text) > _LONGEST_CHECKED:
+    if text == other or len(text) > _LONGEST_CHECKED:
         return True
-    title, theirs = item.headline or "", first.headline or ""
     own, every = own_runs(text.replace(title, "", 1), other.replace(theirs, "", 1))
     if own and _are_of_a_series(title, theirs):
         return False
-    is_retitled = not (_is_within(title, theirs) or _is_within(theirs, title))
-    if not first.length:  # a page. One site does not publish one text twice, with other facts
-        differ = own or (is_retitled and len(other) > len(text) / _HELD)  # as a list that quotes it
-        if item.host == first.host and differ and (is_retitled or _have_other_figures(text, other)):
-            return False
+    if is_page and is_same_site:  # a site does not publish one text twice, with other facts
         if not is_retitled:
-            return True
+            return not (own and _have_other_figures(text, other))
+        return not own and len(text) >= _HELD * len(other)  # or the first is a list that quotes it
     ours, others = _formulas(text), _formulas(other)
     return every - own >= _HELD * every and (not others or len(ours & others) >= _HELD * len(ours))
 
 
 def _is_within(headline: str, other: str) -> bool:
     """A copy may add a tag or a site's name, as in "[Repost] Trees", but no letters to a word."""
+    if headline in ("", other) or headline not in other:
+        return headline in other
     letter = r"\w" if len(headline) < _LONG_HEADLINE else "[A-Za-z0-9_]"  # Chinese has no spaces
-    found = re.search(rf"(?<!{letter}){re.escape(headline)}(?!{letter})", other)
-    return not headline or found is not None
+    return re.search(rf"(?<!{letter}){re.escape(headline)}(?!{letter})", other) is not None
 
 
 def _have_other_figures(text: str, other: str) -> bool:
