@@ -84,7 +84,9 @@ class Item:
     keywords: tuple[str, ...] = _field("JSON: the crawl's keywords that matched")
     flag: str | None = _field("[Why all or most of an item's text is missing](documents.md#flags)")
     duplicate_of: int | None = _field("The id of the first item with the same content", shown=_BOTH)
-    gone_at: datetime | None = _field("When its URL was found removed")
+    gone_at: datetime | None = _field(
+        "When its URL was found removed, or to have lost its keywords"
+    )
     pagerank: float | None = _field("As of the last `netres top`; NULL before that")
     revision: int = _field(
         "Rises, in commit order, when a row is new, changed, gone or back, when it becomes or "
