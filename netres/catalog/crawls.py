@@ -10,8 +10,8 @@ from netres.messages import say, to_columns
 from netres.model.rules import Rules
 from netres.model.urls import Url, parse_stored
 
-# Raising the generation voids any lease on the row.
 _ITEMS_OF_A_LIST = 3  # that a page has been the first to link to
+# Raising the generation voids any lease on the row.
 REOPEN = (
     "outcome = 'queued', generation = generation + 1, attempts = 0, not_before = 0, "
     "closed_by = NULL"
@@ -151,17 +151,22 @@ def open_pass(catalog: Catalog, crawl_id: int, everything: bool) -> None:
         f"UPDATE visited SET {REOPEN} WHERE crawl_id = ? AND outcome <> 'queued' AND due_at <= ?",
         [crawl_id, 1e18 if everything else now],
     )
-    # A list of notices may be an item too. It would hide new ones for as long as it is not due.
+    if not everything:
+        _reopen_lists(catalog, crawl_id)
+    catalog.rows(
+        "UPDATE crawls SET passes = passes + 1, epoch = epoch + 1, opened_at = ?, not_due = 0 "
+        "WHERE id = ?",
+        [now, crawl_id],
+    )
+
+
+def _reopen_lists(catalog: Catalog, crawl_id: int) -> None:
+    """A list of notices may be an item too. It would hide new ones for as long as it is not due."""
     catalog.rows(
         f"UPDATE visited SET {REOPEN} WHERE outcome = 'stored' AND due_at IS NOT NULL AND id IN ("
         "SELECT parent_id FROM visited WHERE crawl_id = ? AND role = 'link' "
         "AND outcome IN ('stored', 'gone', 'queued') GROUP BY parent_id HAVING count(*) >= ?)",
         [crawl_id, _ITEMS_OF_A_LIST],
-    )
-    catalog.rows(
-        "UPDATE crawls SET passes = passes + 1, epoch = epoch + 1, opened_at = ?, not_due = 0 "
-        "WHERE id = ?",
-        [now, crawl_id],
     )
 
 

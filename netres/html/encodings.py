@@ -94,15 +94,16 @@ def _decode(body: bytes, content_type: str) -> tuple[str, str]:
             return body.decode("gb18030"), "gb18030"
         return text, "utf-8"
     text = body.decode("utf-8", "replace")
-    # `wget -k` writes the bytes of GBK file names into the links of a page that is UTF-8.
-    shown = _TAG.sub("", text) if "utf-8" in _labels(body, content_type) else text
-    if _damage(text) < 0.2 or (_damage(shown) < 0.2 and not shown.isascii()):
+    if _damage(text) < 0.2:
         return text, "utf-8"
-    return _decode_legacy(body, content_type)
-
-
-def _decode_legacy(body: bytes, content_type: str) -> tuple[str, str]:
     labels = list(_labels(body, content_type))
+    # `wget -k` writes the bytes of GBK file names into the links of a page that is UTF-8.
+    if "utf-8" in labels and not (shown := _TAG.sub("", text)).isascii() and _damage(shown) < 0.2:
+        return text, "utf-8"
+    return _decode_legacy(body, labels)
+
+
+def _decode_legacy(body: bytes, labels: list[str]) -> tuple[str, str]:
     few = len(body.translate(None, _ASCII)) < _FEW_BYTES
     # Servers add ISO-8859-1 by default, and any bytes pass as it: it proves nothing.
     claims = [label for label in labels if label not in ("utf-8", _WESTERN)]

@@ -118,7 +118,7 @@ def _says_less(
     shown, key = heading.shown, _key(heading.shown)
     if _NUMBERED.fullmatch(shown) and _key(title).startswith(key):
         return len(_key(title)) > len(key) + 3
-    if _SECTION.match(shown) and key not in titles and _key(title) not in key:
+    if _SECTION.match(shown) and _key(title) not in key:
         parts = sum(
             bool(_SECTION.match(layout.texts[layout.starts[at]])) for at in layout.boxes_of("h1")
         )

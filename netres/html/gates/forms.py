@@ -28,9 +28,11 @@ _NOT_TYPED = frozenset({"hidden", "submit", "button", "image", "reset", "checkbo
 
 def is_login_form(page: Parsed, url: Url, title: str, anchor: str) -> bool:
     """`anchor` is the text of the link that led to the page."""
-    if len(page.text) <= MOST_CHARS and _only_demands_a_login(page, title):
+    if len(page.text) > MOST_CHARS:
+        return False
+    if _only_demands_a_login(page, title):
         return True
-    if len(page.text) > MOST_CHARS or not 0 < len(page.inputs) <= MOST_FIELDS:
+    if not 0 < len(page.inputs) <= MOST_FIELDS:
         return False
     fields = [node for node in page.inputs if type_of(node) == "password"]
     titled = bool(LOGIN.search(title))

@@ -289,11 +289,11 @@ def _indented(role: Role, *indents: Element | None) -> Role:
     """Each of `indents` overrides what those before it state."""
     for indent in indents:
         for name, value in () if indent is None else indent.items():
-            points = number(value) / _TWIPS_A_POINT
+            length = number(value) / _TWIPS_A_POINT
             if name in ("left", "start"):
-                role = role._replace(left=points)
+                role = role._replace(left=length)
             elif name in ("firstLine", "first-line", "hanging"):
-                role = role._replace(first=-points if name == "hanging" else points)
+                role = role._replace(first=-length if name == "hanging" else length)
     return role
 
 

@@ -38,8 +38,9 @@ def read_declared(declared: Question, page: Page, profile: str) -> QaReading:
     """Reads a page whose QAPage markup is of a solved thread. It may show more than that has."""
     if pages.position(page):  # the first page has the same markup, and the thread's start
         return QaReading() if pages.first(page) else QaReading(profile, declared)
-    question = thread.with_shown_posts(declared, page)
-    continues = None if question is declared else pages.following(page)
+    following = pages.following(page)
+    question = thread.with_shown_posts(declared, page, goes_on=following is not None)
+    continues = None if question is declared else following
     return QaReading(NAME if continues else profile, question, continues=continues)
 
 

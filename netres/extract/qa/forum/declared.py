@@ -56,9 +56,10 @@ def _is_opening(declared: Question, post: Answer) -> bool:
 
 def _says(post: Answer, declared: Question | Answer) -> bool:
     """A post that only quotes the declared text is another post."""
-    text, quoted = _letters(declared), _without_signs("".join(_QUOTATION.findall(post.text)))
+    text = _letters(declared)
     if _share(text, _letters(post)) < _MOSTLY:
         return False
+    quoted = _without_signs("".join(_QUOTATION.findall(post.text)))
     own = _without_signs(_QUOTATION.sub("", post.text))
     return _share(text, quoted) < _MOSTLY or _share(own, text) >= _MOSTLY
 

@@ -27,24 +27,24 @@ class _Place(NamedTuple):
 
 def following(page: Page) -> Url | None:
     """Returns the thread's nearest later page. A "next" link may lead to another thread."""
-    here = _own_places(page)[0].at
-    return next((url for at, url in _pager(page) if at > here), None)
+    places = _own_places(page)
+    return next((url for at, url in _pager(page, places) if at > places[0].at), None)
 
 
 def first(page: Page) -> Url | None:
     """Returns the thread's first page, from a later one or from a link to one post."""
     own, *named = places = _own_places(page)
     is_permalink = not own.is_stated and any(own.thread != other.thread for other in named)
-    numbered = next((url for at, url in _pager(page) if at == 0), None)
-    if not any(place.at for place in places):
-        return numbered if is_permalink else None
+    is_later = any(place.at for place in places)
+    if not (is_later or is_permalink):
+        return None
     thread = places[-1].thread
-    for url in page.links:
+    for url in page.links if is_later else ():
         if url.authority == page.url.authority and not (place := _place(url)).is_stated:
             is_same_path = url.path == page.url.path
             if place.thread == thread or (is_same_path and _is_of(thread, place.thread, 0)):
                 return url
-    return numbered
+    return next((url for at, url in _pager(page, places) if at == 0), None)
 
 
 def position(page: Page) -> int:
@@ -71,20 +71,22 @@ def _own_place(page: Page, url: Url) -> _Place:
     back = links_in(page.document, ["[rel~=prev]", "[rel~=first]"], page)
     is_titled = str(numbered.at + 1) in _TITLED_PAGE.findall(page.title)
     is_paged = any(one in back for one in firsts)
-    beside = ((one, _numbered_place(one)) for one in page.links)
-    has_numbers = any(
-        at
-        and at.thread == numbered.thread
-        and at != numbered
-        and page.anchor(one) == str(at.at + 1)
-        for one, at in beside
-    )
-    return numbered if is_titled or is_paged or has_numbers else place
+    return numbered if is_titled or is_paged or _numbers_another(page, numbered) else place
 
 
-def _pager(page: Page) -> list[tuple[int, Url]]:
+def _numbers_another(page: Page, own: _Place) -> bool:
+    """Says whether a link to another page of this thread is labelled with that page's number."""
+    for url in page.links:
+        other = _numbered_place(url)
+        is_beside = other and other.thread == own.thread and other.at != own.at
+        if other and is_beside and page.anchor(url) == str(other.at + 1):
+            return True
+    return False
+
+
+def _pager(page: Page, own: list[_Place]) -> list[tuple[int, Url]]:
     """Returns the links that name a page of this thread, in order, the plainest first."""
-    threads = [place.thread for place in _own_places(page)]
+    threads = [place.thread for place in own]
     onward = links_in(page.document, ["[rel~=next]"], page)
     found = []
     for url in page.links:

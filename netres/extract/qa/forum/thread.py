@@ -84,7 +84,7 @@ def read_posts(page: Page) -> Sequence[Answer]:
     return _answers(layout, page, posts, accepted(layout, marks, None, posts))
 
 
-def with_shown_posts(declared: Question, page: Page) -> Question:
+def with_shown_posts(declared: Question, page: Page, goes_on: bool) -> Question:
     """Adds the replies that a page shows and its QAPage markup leaves out."""
     layout = _layout(page)
     posts = next(iter(_threads(layout, page)), [])
@@ -93,7 +93,6 @@ def with_shown_posts(declared: Question, page: Page) -> Question:
     posts = [post for post, title in zip(posts, titles, strict=True) if not (title and title[1])]
     read = [(post, fields.read_post(layout, post, page, [])) for post in posts]
     replies = [one for post, one in read if one.text and Role.COMMENT not in post.body.within]
-    goes_on = pages.following(page) is not None
     question = completed(declared, replies, goes_on)
     if question is declared:
         question = completed(declared, [one for _, one in read if one.text], goes_on)
