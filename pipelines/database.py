@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from netres.engine.requests import Origin
-from netres.engine.responses import page_of, sent_rights
+from netres.engine.responses import is_page, page_of, sent_rights
 from netres.extract.documents.document import is_telling
 from netres.items import FileInfo
 from netres.model.outcomes import DOCUMENT_TYPES
@@ -61,7 +61,7 @@ def _content_key(item: FileInfo, origin: Origin, document_text: str | None) -> b
     """Items with one key are duplicates. It is of the text, or else of the bytes."""
     if document_text is None:
         words = item.text or ""  # a page's text has single spaces already
-        if item.archived_at and item.pagetype == "webpage":
+        if item.archived_at and item.pagetype == "webpage" and is_page(origin.response):
             url = origin.task.url
             words = shared_text(words, url, lambda: page_of(origin.response, url))
     else:

@@ -11,20 +11,24 @@ from typing import Any, BinaryIO, Self
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.http import Response
+from scrapy.http import HtmlResponse, Response
 
 from netres.config import Config
 from netres.engine import signals
+from netres.engine.large_pages import too_many_tags
 from netres.engine.requests import task_of
 from netres.engine.responses import content_of, is_file, last_modified
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import NetresSpider
 from netres.errors import NetresError, StoreError
+from netres.html.page import read_page
 from netres.items import FileInfo
 from netres.messages import say
 from netres.model.outcomes import Outcome
 from netres.model.tasks import Decision, LeftOut
+from netres.policies.packs.reading import is_page
 from netres.policies.packs.unpacker import UNPACKED, Member, Unpacker, pack_kind
+from netres.store.signatures import HEAD_BYTES
 
 
 class UnpackMiddleware:
@@ -65,6 +69,9 @@ class UnpackMiddleware:
     ) -> AsyncIterator[FileInfo | Decision | LeftOut]:
         worker, task = worker_of(self._crawler), task_of(response)
         types = worker.parts.link_rules.file_types
+        # In a crawl, the pages in a pack are the site's over again, or some program's manual.
+        if worker.parts.joined.crawl.spider == "import":
+            types |= {"webpage"}.intersection(worker.parts.link_rules.rules.types)
         unpacker = Unpacker(types, worker.config, partial(worker.spool_path, task))
         members = unpacker.unpack(file, task.page_url)
         # First, so that whatever goes wrong with a member overrules it.
@@ -78,7 +85,7 @@ class UnpackMiddleware:
                     )
                     return
                 if isinstance(found, Member):
-                    yield replace(
+                    member = replace(
                         item,
                         url=found.url.href,
                         pagetype="",
@@ -89,6 +96,7 @@ class UnpackMiddleware:
                         last_modified=item.last_modified or last_modified(response),
                         body=found.path,
                     )
+                    yield await asyncio.to_thread(_as_page_or_file, member, found, worker.config)
                 elif found.url == task.page_url:
                     yield Decision(found.outcome, found.detail)
                 else:
@@ -98,3 +106,28 @@ class UnpackMiddleware:
 
     def _stop(self) -> None:
         self._closing = True
+
+
+def _as_page_or_file(item: FileInfo, member: Member, config: Config) -> FileInfo | LeftOut:
+    """Reads a member that is a page. The pipelines read any other from its file."""
+    with member.path.open("rb") as file:
+        if not is_page(member.name, head := file.read(HEAD_BYTES)):
+            return item
+        body = head + file.read(config.max_page_bytes)
+    if len(body) > config.max_page_bytes:
+        detail = say(
+            "page_too_large", "the page is over {most:,} bytes", most=config.max_page_bytes
+        )
+        return LeftOut(member.url, Outcome.TOO_LARGE, detail)
+    if refusal := too_many_tags(HtmlResponse(item.url, body=body), config):
+        return LeftOut(member.url, Outcome.TOO_LARGE, refusal.detail)
+    page = read_page(body, member.url, "text/html")
+    return replace(
+        item,
+        pagetype="webpage",
+        title=page.title,
+        text=page.text,
+        encoding=page.encoding,
+        original_name=None,
+        body=body,
+    )

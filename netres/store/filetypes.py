@@ -68,6 +68,10 @@ _KINDS: dict[str, frozenset[str]] = {
 } | {name: frozenset({filetype.pagetype}) for name, filetype in _BY_SIGNATURE.items()}
 _ANY_KIND = frozenset({"pdf", "doc", "ppt", "image", "video"})
 _PAGE_LABELS = ("text/html", "application/xhtml+xml")
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+_WHOLE_PAGE = re.compile(
+    rb"(?:\xef\xbb\xbf|\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype +)?html", re.I | re.S
+)
 _WORD_NAME = re.compile(r"(?:^|\.)(?:do[ct][xm]?|wps)$", re.I)
 _SLIDES_NAME = re.compile(r"(?:^|\.)p(?:pt|ps|ot)[xm]?$", re.I)
 # The first member of an office file, which is a zip too.
@@ -90,6 +94,16 @@ def looks_like_page(head: bytes, content_type: str, name: str = "") -> bool:
         return found == "html"
     label = content_type.lstrip().lower()
     return label.startswith(_PAGE_LABELS) or (not label and b"<html" in head.lower())
+
+
+def is_saved_page(name: str, head: bytes) -> bool:
+    """Says whether a file in a folder or a pack is a web page.
+
+    A README.md or a .vue file may begin with a tag too, so a mere tag needs a page's name.
+    """
+    if name.lower().endswith(_PAGE_SUFFIXES):
+        return signature(head) in ("", "html") or b"<html" in head
+    return bool(_WHOLE_PAGE.match(head))
 
 
 def guess_kind(head: bytes) -> frozenset[str]:

@@ -178,6 +178,28 @@ def test_a_mirror_and_what_a_browser_saved(netres, tmp_path):
     assert "log.php?id=5" in ran.out and "has not finished" in ran.out
 
 
+@pytest.mark.parametrize("pack", ["site.zip", "site.7z"])
+def test_the_pages_in_a_pack_are_imported(netres, tmp_path, pack):
+    members = {
+        "docs/一.html": '<meta charset="gbk"><title>关系代数</title><p>选择与投影。'.encode("gbk"),
+        "long.html": html_page("Long").ljust(9000).encode(),
+        "App.vue": b"<div>No page, though it begins with a tag</div>",
+        "b.pdf": pdf("locks"),
+        "c.pdf": html_page("Log in first").encode(),
+    }
+    if pack.endswith("7z"):
+        seven_zip(tmp_path / pack, members)
+    else:
+        fill(tmp_path, {pack: zips.zipped(members)})
+    arguments = "import", tmp_path / pack, "-a", f"base={BASE}", "-s", "NETRES_MAX_PAGE_BYTES=8000"
+    said = netres.run(*arguments).out
+    page = f"{BASE}{pack}!/docs/%E4%B8%80.html"
+    assert netres.stored() == {page, f"{BASE}{pack}!/b.pdf"}
+    assert (netres.item(page)["pagetype"], netres.item(page)["title"]) == ("webpage", "关系代数")
+    assert netres.content(page) == members["docs/一.html"]
+    assert "the page is over 8,000 bytes" in said
+
+
 def test_a_pack_is_no_fault_where_only_pages_are_wanted(local, tmp_path):
     files = {"a.html": html_page("A"), "all.zip": zips.zipped({"b.pdf": pdf("locks")})}
     local.run("import", fill(tmp_path / "db", files), "-a", "types=webpage")

@@ -13,16 +13,16 @@ from typing import NamedTuple
 
 from netres.errors import StoreError
 from netres.html.encodings import guess_text
+from netres.links.suffixes import type_by_name
 from netres.messages import say
 from netres.model.outcomes import Outcome
 from netres.store import archives
 from netres.store.containers import rar_checksums, rar_is_locked
-from netres.store.filetypes import guess_kind, looks_like_page
+from netres.store.filetypes import guess_kind, is_saved_page
 from netres.store.signatures import HEAD_BYTES
 
 LOCKED = say("pack_locked", "it is a locked pack: its files need a password")
 LOCKED_MEMBER = say("member_locked", "it is locked in its pack, by a password")
-_PAGE = say("member_page", "it is a page in a pack: to get it, unpack that and import the folder")
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError),
     OSError,  # libarchive's errors, and a seek to a false offset
@@ -144,9 +144,8 @@ def copy_out(read: Callable[[int], bytes], copy: Copy, types: Collection[str]) -
     blocks = iter(partial(read, _BLOCK_BYTES), b"")
     block = next(blocks, b"")
     head = block[:HEAD_BYTES]
-    if head and looks_like_page(head, "", copy.entry.name):
-        return Outcome.WRONG_TYPE, _PAGE
-    if not head or guess_kind(head).isdisjoint(types):
+    kinds = {"webpage"} if is_page(copy.entry.name, head) else guess_kind(head)
+    if not head or kinds.isdisjoint(types):
         return Outcome.WRONG_TYPE, say("member_unwanted", "it is no wanted type of file")
     if copy.refusal:
         return copy.refusal
@@ -155,6 +154,11 @@ def copy_out(read: Callable[[int], bytes], copy: Copy, types: Collection[str]) -
         write(copy.target, block, mode)
         block, mode = next(blocks, b""), "ab"
     return None
+
+
+def is_page(name: str, head: bytes) -> bool:
+    """HTML under a document's name is Word's, or what a failed download has left."""
+    return is_saved_page(name, head) and not type_by_name(name)
 
 
 def write(path: Path, data: bytes, mode: str = "wb") -> None:

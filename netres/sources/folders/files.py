@@ -23,21 +23,17 @@ from netres.model.urls import parse_stored
 from netres.sources.copies import ArchivedCopy, ReadProgress
 from netres.sources.folders.walk import PassOver, files_in
 from netres.sources.warc.captures import Respond
-from netres.store.filetypes import guess_kind, identify
+from netres.store.filetypes import guess_kind, identify, is_saved_page
 from netres.store.signatures import HEAD_BYTES, signature
 
 LOCAL_BASE = "file:///"
 OTHER_FILE = say("no_document", "it is no document, page or pack")
 
 _SAFE = "/!$&'()*+,:=@[]"  # a browser leaves these as they are, so a crawl would give the same URL
-_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 # wget names a file by its URL, as in "view.php?id=1". With -E it adds ".html", which
 # after anything but a number may as well be part of the query.
 _MIRRORED_QUERY = re.compile(rb"([^?]*)\?([\w.%-]+=[^/]*?)(?:(?<=\d)\.html)?")
 _UNFINISHED = (".part", ".partial", ".crdownload")
-_WHOLE_PAGE = re.compile(
-    rb"(?:\xef\xbb\xbf|\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype +)?html", re.I | re.S
-)
 # Bytes that are no UTF-8, or two letters in a row: GBK may be valid UTF-8 by accident.
 _MAY_BE_GBK = re.compile("[\udc80-\udcff]|[\x80-\u07ff]{2}")
 _LFS_POINTER = b"version https://git-lfs."
@@ -190,11 +186,8 @@ def shown(name: Path | str) -> str:
 
 
 def _is_page(path: Path, head: bytes) -> bool:
-    """A README.md or a .vue file may begin with a tag too, so a mere tag needs a page's name."""
-    if path.suffix.lower() in _PAGE_SUFFIXES:
-        return signature(head) in ("", "html") or b"<html" in head
     is_mirrored = _MIRRORED_QUERY.fullmatch(os.fsencode(path.name))
-    return bool(_WHOLE_PAGE.match(head) or (is_mirrored and signature(head) == "html"))
+    return is_saved_page(path.name, head) or bool(is_mirrored and signature(head) == "html")
 
 
 def _tag(path: Path) -> tuple[str, str]:
