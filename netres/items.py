@@ -37,7 +37,7 @@ class FileInfo:
         body: bytes | Path | None = None
         suffix: str = "html"  # of its file in the store
         origin: Any = None  # the task and the response that it came from
-        legible: str | None = None  # a document's text less its garbled pages, if it has any
+        legible: str | None = None  # a document's text less what is garbled, if anything is
         rights: dict[str, Any] | None = None  # what an export's row says, in place of headers
     else:
         body: InitVar[Any] = None

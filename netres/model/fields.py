@@ -120,7 +120,7 @@ class Item:
     archive_url: str | None = _field("This copy's address in that archive")
     problems: dict[str, int] | None = _field(
         "JSON: counts of [what a document's text lacks](documents.md#problems), or NULL: "
-        "`scanned_pages`, `garbled_pages`, `unread_formulas` and `cut`",
+        "`scanned_pages`, `garbled_pages`, `unread_formulas`, `unread_characters` and `cut`",
         _FILE,
         hash=False,
     )

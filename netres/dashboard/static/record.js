@@ -17,6 +17,7 @@ const FLAGS = {
 const PROBLEMS = {
   scanned_pages: (n) => t("{n} scanned page|{n} scanned pages", { n }),
   garbled_pages: (n) => t("{n} garbled page|{n} garbled pages", { n }),
+  unread_characters: (n) => t("{n} unread character|{n} unread characters", { n }),
   unread_formulas: (n) => t("{n} unread formula|{n} unread formulas", { n }),
   cut: () => t("text cut short"),
 };

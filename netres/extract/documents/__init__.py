@@ -19,7 +19,7 @@ class Reading:
     pages: int = 0  # 0: unknown
     has_pictures: bool = False  # of an office file
     judged: tuple[Page, ...] = ()  # a PDF's pages
-    legible: str | None = None  # the text without its garbled pages, if it has any
+    legible: str | None = None  # the text without what is garbled, if anything is
 
 
 class Locked(Exception):

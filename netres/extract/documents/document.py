@@ -51,7 +51,7 @@ class Document:
     text: str  # the first TEXT_CHARACTERS characters. Content keys are made of it
     # Why all or most of the text is missing: one of UNKNOWN_WORDS, or "empty".
     flag: str | None = None
-    legible: str | None = None  # the text without its garbled pages, if it has any
+    legible: str | None = None  # the text without what is garbled, if anything is
 
 
 def read_document(path: Path, filetype: FileType) -> Document:

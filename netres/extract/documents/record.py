@@ -83,6 +83,7 @@ def read_record(
         "scanned_pages": sum(page.scanned for page in unread),
         "garbled_pages": sum(page.garbled for page in unread),
         "unread_formulas": content.unread_formulas,
+        "unread_characters": text.count("\ufffd"),
         "cut": int(content.cut or 0 < len(read) < len(wanted)),
     }
     return DocumentRecord(

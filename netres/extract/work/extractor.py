@@ -32,7 +32,7 @@ from netres.store.filetypes import identify, is_whole
 
 # Raise the first number with any change to what a document or a question gives, or to this file.
 # Every stored record is then derived again.
-VERSION = 9 + article.VERSION
+VERSION = 10 + article.VERSION
 
 PROBLEMS = ("timeout", "too_large", "broken")
 _LONGEST_FIELD = 1000

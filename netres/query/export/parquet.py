@@ -40,7 +40,10 @@ _TYPES: dict[Any, DataType] = {
     tuple[str, ...]: _list(_TEXT),
     Signals: _list(_TEXT),
     dict[str, int]: _struct(
-        dict.fromkeys(("scanned_pages", "garbled_pages", "unread_formulas", "cut"), _NUMBER)
+        dict.fromkeys(
+            ("scanned_pages", "garbled_pages", "unread_formulas", "cut", "unread_characters"),
+            _NUMBER,
+        )
     ),
     Question: _struct(
         {"title": _TEXT, **_POST, "tags": _list(_TEXT), "solved": _FLAG, "answers": _ANSWERS}

@@ -42,7 +42,9 @@ def read_drawing(page: Any) -> Drawing:
         box = Box(*(corner.value for corner in corners))
         box = box.moved(matrix) if matrix else box
         short, long = sorted((box.x1 - box.x0, box.y1 - box.y0))
-        if kind == raw.FPDF_PAGEOBJ_IMAGE:
+        if kind == raw.FPDF_PAGEOBJ_IMAGE and short <= _THICKEST_RULE and _is_one_dot(shape):
+            drawing.rules += [box] * (long > _THICKEST_RULE)
+        elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             drawing.picture_area += short * long
         elif (count := raw.FPDFPath_CountSegments(shape)) > 5 and _is_curved(shape):
             drawing.curves += 1
@@ -69,6 +71,13 @@ def _matrix(shape: Any, outer: Any) -> Any:
     own = raw.FS_MATRIX()
     raw.FPDFPageObj_GetMatrix(shape, own)
     return PdfMatrix.from_raw(own).multiply(outer) if outer else PdfMatrix.from_raw(own)
+
+
+def _is_one_dot(image: Any) -> bool:
+    """dvips draws a rule as a picture of one pixel, stretched."""
+    width, height = ctypes.c_uint(), ctypes.c_uint()
+    raw.FPDFImageObj_GetImagePixelSize(image, width, height)
+    return width.value == height.value == 1
 
 
 def _is_curved(path: Any) -> bool:

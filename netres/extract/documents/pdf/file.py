@@ -14,6 +14,7 @@ from pypdfium2 import raw
 from netres.extract.documents import TEXT_CHARACTERS, Locked, Reading
 from netres.extract.documents.blocks import Page
 from netres.extract.documents.pdf.legibility import judged
+from netres.extract.documents.pdf.tex_fonts import with_ligatures
 
 _HELD_BYTES = 12 << 20
 _T = TypeVar("_T")
@@ -92,7 +93,7 @@ def read_pdf(path: Path) -> Reading:
         for page, text in pdf.map(_plain_text):
             pages.append(page)
             texts.append(text)
-            legible.append("" if page.garbled else text)
+            legible.append("" if page.garbled else with_ligatures(text))
             if (length := length + len(text)) >= TEXT_CHARACTERS:
                 break
     readable = "\n".join(legible) if legible != texts else None

@@ -13,6 +13,7 @@ from ctypes import c_int, c_size_t, c_void_p
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,8 +21,16 @@ from pypdfium2 import PdfMatrix, raw
 
 from netres.extract.documents.fonts import as_drawn, is_fixed_width
 from netres.extract.documents.pdf.drawing import Box
-from netres.extract.documents.pdf.overlays import among, with_accents, with_bars, with_slashes
+from netres.extract.documents.pdf.large_signs import MAY_BE_LARGE, with_large_signs
+from netres.extract.documents.pdf.overlays import (
+    among,
+    with_accents,
+    with_bars,
+    with_slashes,
+)
+from netres.extract.documents.pdf.tex_fonts import UNKNOWN, signs_of
 
+LEFT = attrgetter("x0")
 WIDE_GAP = 0.9  # in ems. A wider gap may part two cells or two columns
 _LINE_END_HYPHENS = (2, 0xFFFE)  # as PDFium gives them
 _WATERMARK = 1.3  # times the size of the page's type
@@ -35,16 +44,7 @@ _RADICALS = str.maketrans(
 _VARIANTS = re.compile("[\u2f00-\u2fd5\uf900-\ufaff\ufb00-\ufb06\U0001d400-\U0001d7ff\u210e]+")
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf|ec)\w?bx|simhei|黑体", re.I)
 _TYPEWRITER = re.compile(r"mon[ol](?!type)|(?:cm|sf|ec|tx)\w?tt|typewriter|inconsolata|code", re.I)
-_SYMBOL_FONT = re.compile(r"symbol(?=$|mt|,)|w[ie](?:ng|b)dings(?: [23])?|mt extra|cmex|lmmathex")
-# TeX's font of large signs has no Unicode map in older files. Its code 2 reads as a hyphen.
-_LARGE_SIGNS = str.maketrans(
-    "PXQYRZHISTpqrs-\x03hijklmnoDE\x04\x05\x06\x07\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b",
-    "∑∑∏∏∫∫∮∮⋃⋂√√√√[][]⌊⌋⌈⌉{}⟨⟩⌊⌋⌈⌉()()[]⌊⌋⌈⌉{}",
-)
-# A tall bracket is drawn in pieces, which Unicode or Adobe has numbered. Its top stands for it.
-_PIECES = dict.fromkeys([*range(0x239B, 0x23AE), *range(0xF8EB, 0xF8FF)]) | str.maketrans(
-    "⎛⎞⎡⎤⎧⎫\uf8eb\uf8f6\uf8ee\uf8f9\uf8f1\uf8fc", "()[]{}()[]{}"
-)
+_SYMBOL_FONT = re.compile(r"symbol(?=$|mt|,)|w[ie](?:ng|b)dings(?: [23])?|mt extra")
 _FILLED_AND_STROKED = 2  # how Word makes bold of a font that has none
 
 
@@ -59,6 +59,7 @@ class Span:
     size: float
     bold: bool
     mono: bool
+    height: float = 0  # only of a large sign, which is a span of its own
 
 
 class Glyphs(NamedTuple):
@@ -79,15 +80,15 @@ class _Font(NamedTuple):
 # One row a character. A run is what one operator draws, in one font on one baseline.
 _CHARACTER = np.dtype(
     {
-        "names": ["code", "run", "x0", "x1", "y", "size", "spaces", "ends_line"],
-        "formats": ["<u4", int, float, float, float, float, int, bool],
+        "names": ["code", "run", "x0", "x1", "y", "size", "spaces", "ends_line", "top", "bottom"],
+        "formats": ["<u4", int, float, float, float, float, int, bool, float, float],
     }
 )
 
 
 def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     handle = ctypes.cast(letters.raw, c_void_p).value
-    codes = _codes(handle, letters.count_chars())
+    codes = _with_unmapped(handle, _codes(handle, letters.count_chars()))
     shown = np.flatnonzero(~among(codes, _SPACES) & (codes > 1) & (codes < 0x110000))
     if not len(shown):
         return Glyphs([], [], [], [], *page.get_size())
@@ -110,6 +111,10 @@ def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     chars["spaces"] = np.diff(shown, prepend=-1) > 1
     chars["ends_line"] = codes[shown - 1] == 0x0A
     chars["code"][among(chars["code"], _LINE_END_HYPHENS)] = ord("-")
+    signs = np.flatnonzero(among(chars["code"], MAY_BE_LARGE))
+    outlines = _outlines(handle, shown[signs].tolist())
+    edges = b * outlines[:, :2] + d * outlines[:, 2:] + f
+    chars["top"][signs], chars["bottom"][signs] = edges.min(axis=1), edges.max(axis=1)
     # In vertical writing the characters of an upright run stand one under another.
     middles = (b * boxes[:, ::2] + d * boxes[:, 1::2]).mean(axis=1)
     stacked = ~is_first & (np.diff(middles, prepend=0) > 0.8 * chars["size"])
@@ -122,7 +127,9 @@ def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     level = chars.compress(is_level & ~is_hidden)
     spans: list[Span] = []
     if len(level):
-        level, rules = with_bars(with_slashes(with_accents(_once(level))), rules)
+        level = with_large_signs(_once(level))
+    if len(level):
+        level, rules = with_bars(with_slashes(with_accents(level)), rules)
         spans = _spans(level, fonts, rules)
     turned = _turned_by_size(chars.compress(~is_level), level["size"])
     return Glyphs(spans, *turned, rules, width, height)
@@ -145,6 +152,19 @@ def _codes(handle: int | None, count: int) -> Any:
     return np.array(_ask("FPDFText_GetUnicode", handle, range(count)), np.uint32)
 
 
+def _with_unmapped(handle: int | None, codes: Any) -> Any:
+    """Puts what they draw in the place of the codes to which their fonts give no Unicode."""
+    errors = np.array(_ask("FPDFText_HasUnicodeMapError", handle, range(len(codes))))
+    indices = np.flatnonzero((errors == 1) & ((codes < 0x100) | (codes == 0xFFFE)) | (codes == 0))
+    objects = _ask("FPDFText_GetTextObject", handle, indices.tolist())
+    fonts = np.array(_fonts_of(objects), np.uint64)
+    for font in set(fonts.tolist()):
+        own = indices[fonts == font]
+        raw_codes = "".join(map(chr, _ask("FPDFText_GetUnicode", handle, own.tolist())))
+        codes[own] = [*map(ord, signs_of(_name_of(font), raw_codes))]
+    return codes
+
+
 def _ask(name: str, handle: int | None, indices: Sequence[int]) -> list[Any]:
     result = c_size_t if name.endswith("Object") else getattr(raw, name).restype
     return list(map(_function(name, result, c_void_p, c_int), repeat(handle), indices))
@@ -155,6 +175,15 @@ def _fill(name: str, handle: int | None, indices: Sequence[int], floats: int) ->
     rows = range(out.ctypes.data, out.ctypes.data + out.nbytes, 4 * floats)
     list(map(_function(name, c_int, c_void_p, c_int, c_void_p), repeat(handle), indices, rows))
     return out.astype(float)
+
+
+def _outlines(handle: int | None, indices: Sequence[int]) -> Any:
+    """The left, right, bottom and top of what each character draws."""
+    out = np.zeros((len(indices), 4))
+    sides = (range(out.ctypes.data + 8 * n, out.ctypes.data + out.nbytes, 32) for n in range(4))
+    box = _function("FPDFText_GetCharBox", c_int, c_void_p, c_int, *[c_void_p] * 4)
+    list(map(box, repeat(handle), indices, *sides))
+    return out
 
 
 def _runs(
@@ -175,9 +204,9 @@ def _runs(
             "FPDFText_GetLooseCharBox", handle, range(firsts[index], firsts[index] + 4), 4
         )
         sizes[index] = max(1.0, 1.3 * float(np.abs(boxes[:, 1] - boxes[:, 3]).max()))
-    handles = list(map(_function("FPDFTextObj_GetFont", c_size_t, c_void_p), objects))
+    handles = _fonts_of(objects)
     modes = map(_function("FPDFTextObj_GetTextRenderMode", c_int, c_void_p), objects)
-    known = {one: _font(one) for one in set(handles)}
+    known = {one: _named(_name_of(one)) for one in set(handles)}
     fonts = [
         known[one]._replace(bold=True) if mode == _FILLED_AND_STROKED else known[one]
         for one, mode in zip(handles, modes, strict=True)
@@ -185,10 +214,14 @@ def _runs(
     return fonts, sizes, np.arctan2(b, a), origins
 
 
-def _font(handle: int) -> _Font:
+def _fonts_of(objects: list[int]) -> list[int]:
+    return list(map(_function("FPDFTextObj_GetFont", c_size_t, c_void_p), objects))
+
+
+def _name_of(handle: int) -> str:
     font, buffer = ctypes.cast(handle, raw.FPDF_FONT), ctypes.create_string_buffer(200)
     raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
-    return _named(buffer.value.decode("gbk", "replace").rpartition("+")[2])
+    return buffer.value.decode("gbk", "replace").rpartition("+")[2]
 
 
 @lru_cache(maxsize=256)
@@ -251,26 +284,32 @@ def _spans(chars: Any, fonts: list[_Font], rules: Sequence[Box]) -> list[Span]:
         (kind[1:] != kind[:-1]) | (abs(np.diff(size)) > 0.3) | (abs(np.diff(y)) > 0.08 * size[1:])
     )
     starts[1:] |= is_wide[1:] & is_wide[:-1] & (gap >= 0.4 * size)[1:]  # a tick may come in （ ）
-    starts[0] = True
+    heights = chars["bottom"] - chars["top"]
+    starts |= (heights > 0) | np.r_[True, heights[:-1] > 0]
     walls, underscores, blanks = _ruled_gaps(chars, np.flatnonzero(gap > 0.1 * size), rules)
     starts[walls], spaces[underscores], spaces[blanks] = True, 1, 4
     filling = np.full(len(chars), ord(" "))
     filling[underscores] = filling[blanks] = ord("_")
-    # A private character that starts a line, in a font that we do not know, is a bullet.
+    # A private or unknown character that starts a line, in a font that we do not know, is a bullet.
     is_unknown = np.array([not font.symbols for font in fonts])[run]
     starts_line = abs(np.diff(y, prepend=0)) > size
-    chars["code"][(chars["code"] >> 8 == 0xF0) & is_unknown & starts_line] = ord("•")
+    is_sign = (chars["code"] >> 8 == 0xF0) | (chars["code"] == ord(UNKNOWN)) & np.roll(
+        spaces > 0, -1
+    )
+    chars["code"][is_sign & is_unknown & starts_line] = ord("•")
     text, offsets = _spaced(chars["code"], spaces, filling)
     first = np.flatnonzero(starts)
     edges = [*offsets[first].tolist(), len(text)]
     places = np.minimum.reduceat(x0, first), np.maximum.reduceat(x1, first), y[first], size[first]
     spans = []
-    for n, (index, *place) in enumerate(np.column_stack((run[first], *places)).tolist()):
+    for n, (index, height, *place) in enumerate(
+        np.column_stack((run[first], heights[first], *places)).tolist()
+    ):
         words, font = text[edges[n] : edges[n + 1]], fonts[int(index)]
-        if font.symbols in ("cmex", "lmmathex"):
-            words = words.translate(_LARGE_SIGNS)
         words = words if words.isascii() else _ordinary(words, font.symbols)
-        spans.append(Span(words, place[0], place[1], place[2], place[3], font.bold, font.mono))
+        spans.append(
+            Span(words, place[0], place[1], place[2], place[3], font.bold, font.mono, height)
+        )
     return spans
 
 
@@ -320,6 +359,6 @@ def _turned(chars: Any) -> list[str]:
 def _ordinary(text: str, symbols: str = "") -> str:
     """Gives the ordinary characters for radicals, ligatures, and the italics of mathematics."""
     text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore")
-    text = as_drawn(text, "", symbols).translate(_RADICALS).translate(_PIECES)
+    text = as_drawn(text, "", symbols).translate(_RADICALS)
     text = _VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return unicodedata.normalize("NFC", text)

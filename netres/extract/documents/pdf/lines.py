@@ -1,28 +1,26 @@
-"""Joins spans into lines, and spells their exponents, indices and fractions."""
+"""Joins spans into lines, and spells their fractions."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from netres.extract.documents.pdf.drawing import Box
-from netres.extract.documents.pdf.glyphs import WIDE_GAP, Span
+from netres.extract.documents.pdf.glyphs import LEFT, WIDE_GAP, Span
+from netres.extract.documents.pdf.scripts import is_script_of, main_span, spelled, with_limits
 from netres.extract.documents.pdf.stacks import with_stacks
 
 UNSPACED = "\u2e80-\u30ff\u3400-\u9fff\uff00-\uffef"  # Chinese and Japanese, with their punctuation
-_LEFT = attrgetter("x0")
 _MOST_LINES = 1500  # on a page with more, such as a map, each stays as it was drawn
 _MOST_FRACTIONS = 300
-_UNSHIFTED = re.compile(r"st|nd|rd|th|[^\w+−-]+|\[.*", re.IGNORECASE)
-_CHEMICAL_SYMBOL = re.compile(r"(?:[A-Z][a-z]?){2}\)?$|\b[HON]$")
+# How far over and under its bar a fraction may reach, in ems. The first may take in the next line.
+_REACHES = ((1.2, 1.5), (0.7, 1.1))
 _LETTER = re.compile(r"[^\W\d_]")
 _COMMENT = re.compile(r"""[ -~]*?(?:(?<!:)//|/\*|#|%|--\s|[(=,<] ?["'])""")
-_BASE = re.compile(r"\s*(?:[^\W_]|[∑∏∫])")  # what may have an exponent or an index
 _NUMERATOR = re.compile(r"[\w.]+|\([^()]*\)")  # one that needs no brackets
 _DENOMINATOR = re.compile(rf"(?![\d.]+[^\W\d])(?:{_NUMERATOR.pattern})")  # 1/2x would mislead
 
@@ -54,11 +52,15 @@ def with_fractions(spans: list[Span], rules: Sequence[Box]) -> list[Span]:
         return spans
     x0, x1, y, size = np.array([(s.x0, s.x1, s.y, s.size) for s in spans]).T
     free, spans = np.ones(len(spans), bool), list(spans)
-    for bar in sorted(bars, key=lambda bar: bar.x1 - bar.x0)[:_MOST_FRACTIONS]:
+    bars = sorted(bars, key=lambda bar: bar.x1 - bar.x0)[:_MOST_FRACTIONS]
+    done: set[Box] = set()
+    for bar, (highest, lowest) in product(bars, _REACHES):
+        if bar in done:
+            continue
         drop = (y - bar.y0) / size
         across = free & (x1 > bar.x0 + 1.5) & (x0 < bar.x1 - 1.5)
-        over = np.flatnonzero(across & (drop > -1.2) & (drop < 0))
-        under = np.flatnonzero(across & (drop > 0.45) & (drop < 1.5))
+        over = np.flatnonzero(across & (drop > -highest) & (drop < 0))
+        under = np.flatnonzero(across & (drop > 0.45) & (drop < lowest))
         if not len(over) or not len(under):
             continue
         em = float(size[over].max())
@@ -70,35 +72,38 @@ def with_fractions(spans: list[Span], rules: Sequence[Box]) -> list[Span]:
         is_underline = drop[over].min() > -0.17 and size[is_near].max(initial=0) < 1.15 * em
         if not is_centred or min(map(max, margins)) > 0.4 * em or is_underline:
             continue
-        terms = (_spelled(sorted((spans[n] for n in p), key=_LEFT)).strip() for p in (over, under))
+        terms = (
+            spelled(sorted((spans[n] for n in p), key=LEFT), True).strip() for p in (over, under)
+        )
         forms = zip(terms, (_NUMERATOR, _DENOMINATOR), strict=True)
         text = "/".join(term if bare.fullmatch(term) else f"({term})" for term, bare in forms)
         em = max([em, *size[beside]])
         first = min(*over, *under)
         spans[first] = Span(f" {text} ", bar.x0, bar.x1, bar.y0 + 0.27 * em, em, False, False)
+        done.add(bar)
         free[over] = free[under] = False
         free[first], x0[first], x1[first], y[first] = True, bar.x0, bar.x1, spans[first].y
     return [span for span, is_free in zip(spans, free, strict=True) if is_free]
 
 
-def read_lines(spans: Sequence[Span]) -> list[Line]:
+def read_lines(spans: list[Span]) -> list[Line]:
     """The lines, in the order in which each was begun."""
     rows: list[list[Span]] = []
     main = None
-    for span in spans:
+    for span in with_limits(spans):
         if main and _continues(main, rows[-1][-1], span):
             rows[-1].append(span)
             main = span if span.size > main.size + 0.3 else main
         else:
             rows.append([main := span])
-    lines = (_line(sorted(row, key=_LEFT)) for row in _gathered(with_stacks(rows, _spelled)))
+    lines = (_line(sorted(row, key=LEFT)) for row in _gathered(with_stacks(rows)))
     return [line for line in lines if line.text]
 
 
 def _continues(main: Span, last: Span, span: Span) -> bool:
     em = max(main.size, span.size)
-    is_level = abs(span.y - main.y) < (0.62 if abs(span.size - main.size) > 0.3 else 0.45) * em
-    return is_level and span.x0 > last.x0 - em
+    is_level = abs(span.y - main.y) < (0.62 if min(span.size, main.size) < 0.9 * em else 0.45) * em
+    return (is_level and span.x0 > last.x0 - em) or is_script_of(last, span)
 
 
 def _gathered(rows: list[list[Span]]) -> list[list[Span]]:
@@ -130,7 +135,7 @@ def _overlap(row: list[Span], other: list[Span]) -> bool:
 
 
 def _line(spans: list[Span]) -> Line:
-    main = _main(spans)
+    main = main_span(spans)
     parts, right = [[spans[0]]], spans[0].x1
     for span in spans[1:]:
         if span.x0 - right > 0.4 * main.size:
@@ -139,7 +144,7 @@ def _line(spans: list[Span]) -> Line:
                 parts.append([])
         parts[-1].append(span)
         right = max(right, span.x1)
-    texts = [_spelled(part) for part in parts]
+    texts = [spelled(part) for part in parts]
     pieces = [Piece(t.strip(), p[0].x0, p[-1].x1) for t, p in zip(texts, parts, strict=True)]
     text = "".join(texts).strip()
     return Line(pieces, text, spans[0].x0, right, main.y, main.size, *_style(spans, text))
@@ -155,47 +160,3 @@ def _style(spans: list[Span], text: str) -> tuple[bool, bool]:
     # Code takes another font for the Chinese of its comments and strings.
     is_comment = not re.search("[A-Za-z]", "".join(others)) and _COMMENT.match(text)
     return bold, not others or bool(is_comment and any(span.mono for span in spans))
-
-
-def _main(spans: Sequence[Span]) -> Span:
-    """The span that the others are raised or lowered from."""
-    if len(spans) == 1:
-        return spans[0]
-    widths: dict[int, float] = defaultdict(float)
-    for span in spans:
-        widths[round(span.size)] += span.x1 - span.x0
-    widest = max(spans, key=lambda span: (widths[round(span.size)], span.x1 - span.x0))
-    base = next((span for span in spans if _BASE.match(span.text)), widest)
-    is_shifted = widest.size < 0.85 * base.size and abs(widest.y - base.y) > 0.1 * base.size
-    return base if is_shifted and base.size < 2 * widest.size else widest
-
-
-def _spelled(spans: Sequence[Span]) -> str:
-    """Writes 2^12, x_i and e^(x+1), as the text of a web page has them."""
-    if len(spans) == 1:
-        return spans[0].text
-    main = _main(spans)
-    if all(span.size >= 0.9 * main.size for span in spans):
-        return "".join(span.text for span in spans)
-
-    def sign(span: Span) -> str:
-        rise = (main.y - span.y) / main.size if span.size < 0.9 * main.size else 0
-        return "^" if rise > 0.2 else "_" if rise < -0.09 else ""
-
-    groups = [(mark, list(group)) for mark, group in groupby(spans, sign)]
-    text = ""
-    for index, (mark, group) in enumerate(groups):
-        words = _spelled(group) if mark else "".join(span.text for span in group)
-        inner = words.strip()
-        is_formula = mark == "_" and inner.isdecimal() and _CHEMICAL_SYMBOL.search(text[-5:])
-        if not mark or not text or len(inner) > 40 or is_formula or _UNSHIFTED.fullmatch(inner):
-            text += words + " " * bool(mark and not text)
-            continue
-        following = groups[index + 1] if index + 1 < len(groups) else None
-        after = following[1][0].text[:1] if following and not following[0] else ""
-        # Without its brackets, 2^(10)3 would read as 2^103.
-        is_bare = (inner.isdecimal() or len(inner) == 1) and not (
-            after.isascii() and after.isalnum()
-        )
-        text = text.rstrip() + (f"{mark}{inner}" if is_bare else f"{mark}({inner})")
-    return text

@@ -1,6 +1,7 @@
 """Reads the signs that are drawn over other characters: accents, slashes, and bars.
 
-Each function takes a page's characters in the order of drawing, as `glyphs.py` lists them.
+Each function takes a page's characters as `glyphs.py` lists them. That is nearly the order of
+drawing, but PDFium sorts some of a line's characters from left to right.
 """
 
 import re
@@ -11,13 +12,17 @@ from typing import Any
 import numpy as np
 
 from netres.extract.documents.pdf.drawing import Box
+from netres.extract.documents.pdf.large_signs import AXIS
 
 _COMBINING = (0x300, 0x301, 0x302, 0x303, 0x304, 0x306, 0x307, 0x308, 0x30A, 0x30B, 0x30C, 0x327)
 _ACCENTS = dict(zip(map(ord, "`´ˆ˜¯˘˙¨˚˝ˇ¸"), _COMBINING, strict=True))
+_ACCENTS |= {code: code for code in (*_COMBINING, 0x20D7)}  # the last is a vector's arrow
 _SLASH, _OVERLINE = 0x338, 0x305
-_RADICALS = "√pqrs"  # the letters are what TeX's fonts give with no Unicode map
+_ONE_ON_ANOTHER = {"∈/": "∉", "◯c": "©", "◯R": "®"}
+_RADICALS = "√pqrs"  # the letters are what TeX's fonts of bitmaps give
 _SYMBOLS = re.compile(r"(?!.*[a-z]{3})\(?[A-Za-zΑ-ω][A-Za-zΑ-ω\d+·∙⋅∪∩∧∨⊕()\u0305]{0,20}")
-_MOST_BARS = 300
+_MOST_BARS, _MOST_ACCENTS = 300, 2000
+_NEAR = 150  # characters in the list, between an accent and its letter
 _MOST_UNDER = 60  # characters
 
 
@@ -29,23 +34,34 @@ def among(codes: Any, wanted: Iterable[int]) -> Any:
 
 
 def with_accents(chars: Any) -> Any:
-    """TeX draws an accent and then the letter under it. The accent becomes a combining one."""
-    for index in np.flatnonzero(among(chars["code"], _ACCENTS)).tolist():
-        accent = chars[index].copy()
-        middle = (accent["x0"] + accent["x1"]) / 2
-        for at in (index + 1, index - 1):
-            if not (0 <= at < len(chars) and accent["code"] in _ACCENTS):
-                continue
-            letter = chars[at].copy()
-            is_under = letter["x0"] < middle < letter["x1"] and chr(letter["code"]).isalpha()
-            if is_under and abs(letter["y"] - accent["y"]) < 0.5 * letter["size"]:
-                first = min(at, index)
-                letter["spaces"] = chars["spaces"][first]
-                letter["code"] = ord("i") if letter["code"] == ord("ı") else letter["code"]
-                chars[first] = chars[first + 1] = letter
-                chars["code"][first + 1], chars["spaces"][first + 1] = _ACCENTS[accent["code"]], 0
-                break
-    return chars
+    """TeX draws an accent apart from its letter. It becomes a combining one, after the letter."""
+    done: set[tuple[int, int]] = set()  # each a letter's place and an accent
+    places, is_accent = np.arange(len(chars), dtype=float), among(chars["code"], _ACCENTS)
+    for index in np.flatnonzero(is_accent)[:_MOST_ACCENTS].tolist():
+        accent, start = chars[index].copy(), max(index - _NEAR, 0)
+        near, middle = chars[start : index + _NEAR], (accent["x0"] + accent["x1"]) / 2
+        is_under = (near["x0"] < middle) & (middle < near["x1"]) & ~is_accent[start : index + _NEAR]
+        is_under &= abs(near["y"] - accent["y"]) < 0.5 * near["size"]
+        letters = [
+            at for at in np.flatnonzero(is_under) + start if _ends_a_letter(chars["code"][at])
+        ]
+        if not letters or accent["x1"] - accent["x0"] < 0.1 * accent["size"]:
+            continue
+        letter = chars[at := min(letters, key=lambda at: abs(at - index))]
+        if at == index + 1:
+            letter["spaces"] = accent["spaces"]
+        letter["code"] = ord("i") if letter["code"] == ord("ı") else letter["code"]
+        chars[index], places[index] = letter, at + 0.5
+        chars["code"][index], chars["spaces"][index] = _ACCENTS[accent["code"]], 0
+        # A long arrow is made of many short ones.
+        places[index] = -1 if (at, accent["code"]) in done else places[index]
+        done.add((at, accent["code"]))
+    return chars.take(places.argsort(kind="stable")[(places < 0).sum() :]) if done else chars
+
+
+def _ends_a_letter(code: int) -> bool:
+    """An italic of mathematics comes as the two halves of a surrogate pair."""
+    return chr(code).isalpha() or 0xDC00 <= code <= 0xDFFF
 
 
 def with_slashes(chars: Any) -> Any:
@@ -66,6 +82,13 @@ def with_slashes(chars: Any) -> Any:
             end = at + 1 + arrow.index("→")
             codes[at], chars["x1"][at] = ord("↦"), chars["x1"][end]
             unwanted += range(at + 1, end + 1)
+    middles = (chars["x0"] + chars["x1"]) / 2
+    for at in np.flatnonzero(among(codes, map(ord, "∈◯"))).tolist():
+        for other in (at - 1, min(at + 1, len(chars) - 1)):
+            both = _ONE_ON_ANOTHER.get(chr(codes[at]) + chr(codes[other]))
+            if both and chars["x0"][at] < middles[other] < chars["x1"][at]:
+                codes[at], chars["spaces"][at] = ord(both), chars["spaces"][min(at, other)]
+                unwanted.append(other)
     return np.delete(chars, unwanted) if unwanted else chars
 
 
@@ -74,29 +97,77 @@ def with_bars(chars: Any, rules: Sequence[Box]) -> tuple[Any, list[Box]]:
     bars = [rule for rule in rules if rule.y1 - rule.y0 < 1.5 and rule.x1 - rule.x0 < 250]
     used = set()
     for bar in sorted(bars, key=lambda bar: bar.x1 - bar.x0)[:_MOST_BARS]:
-        if not (under := _under(chars, bar)):
-            continue
-        first, end = under
-        inner = chars[first:end]
-        base = inner[inner["size"].argmax()].copy()
-        is_level = abs(chars["y"] - base["y"]) < 0.1 * base["size"]
-        if not is_level[first:end][inner["size"] == base["size"]].all():  # as a fraction is
-            continue
-        opening, closing = ("(", ")") if len(text := _text_of(inner)) > 1 else ("", "")
-        if _is_radical(chars[first - 1], bar):
-            sign, x0 = chars[first - 1], chars["x0"][first - 1]
-            spaces, chars[first - 1] = sign["spaces"], base
-            sign["code"], sign["x0"], sign["x1"], sign["spaces"] = ord("√"), x0, bar.x0, spaces
-            chars["spaces"][first] = 0
-            if text.isdecimal():
-                opening = closing = ""
-        elif _is_overline(bar, chars, under, rules) and _is_in_a_line(chars, *under, is_level):
-            closing += chr(_OVERLINE)
-        else:
-            continue
-        used.add(bar)
-        chars = _enclosed(chars, slice(first, end), base, opening, closing)
+        barred = _with_root(chars, bar, [one for one in bars if one not in used])
+        barred = _with_overline(chars, bar, rules) if barred is None else barred
+        if barred is not None:
+            used.add(bar)
+            chars = barred
+    is_radical = chars["code"] == ord("√")
+    chars["top"][is_radical] = chars["bottom"][is_radical] = 0
     return chars, [rule for rule in rules if rule not in used]
+
+
+def _with_root(chars: Any, bar: Box, bars: Sequence[Box]) -> Any | None:
+    """Writes √(x + 1) and √[3](x), if the bar is that of a radical."""
+    size = chars["size"]
+    touching = np.flatnonzero(
+        (abs(chars["x1"] - bar.x0) < 0.25 * size) & (abs(chars["y"] - bar.y0) < 3 * size)
+    )
+    if (at := next((int(n) for n in touching if _is_radical(chars[n], bar)), None)) is None:
+        return None
+    sign = chars[at].copy()
+    is_measured = sign["bottom"] > bar.y0 + 0.4 * sign["size"]
+    bottom = sign["bottom"] + 0.1 * sign["size"] if is_measured else bar.y0 + 1.8 * sign["size"]
+    middles = (chars["x0"] + chars["x1"]) / 2
+    is_beside = (bar.y0 < chars["y"]) & (chars["y"] < bottom) & (np.arange(len(chars)) != at)
+    is_under = is_beside & (bar.x0 - 1 < middles) & (middles < bar.x1 + 0.1)
+    # The 3 of a cube root stands in the crook of the sign.
+    is_degree = is_beside & ~is_under & (size < 0.8 * sign["size"]) & (chars["x1"] < sign["x1"])
+    is_degree &= chars["x1"] > sign["x0"] + 0.2 * sign["size"]
+    inner = chars.compress(is_under)
+    if not len(inner) or max(inner["x0"].min() - bar.x0, bar.x1 - inner["x1"].max()) > size[at] / 2:
+        return None
+    # After a true r, the bar is an underscore, and what is under it is the next line.
+    if sign["code"] != ord("√") and not is_under[min(at + 1, len(chars) - 1)]:
+        return None
+    base = inner[inner["x0"].argmin()].copy()
+    base["top"] = base["bottom"] = 0
+    # If the root begins with a fraction, that is on the axis.
+    is_first = (
+        one for one in bars if bar.y1 < one.y0 < bottom and bar.x0 - 0.1 < one.x0 < base["x0"] + 1
+    )
+    if fraction := max(is_first, key=lambda one: one.x1, default=None):
+        base["size"] = max(base["size"], min(sign["size"], 1.5 * base["size"]))
+        base["y"] = fraction.y0 + AXIS * base["size"]
+    degree = f"[{_text_of(chars.compress(is_degree))}]" if is_degree.any() else ""
+    text = _text_of(inner)
+    is_bare = not (degree or fraction) and (len(text) == 1 or text.isdecimal())
+    opening = _written(f"√{degree}{'' if is_bare else '('}", base, sign["x0"], bar.x0)
+    opening["spaces"][0], inner["spaces"][0] = sign["spaces"], 0
+    closing = _written("" if is_bare else ")", base, bar.x1, bar.x1)
+    is_other = ~(is_under | is_degree)
+    before, after = chars[:at].compress(is_other[:at]), chars[at + 1 :].compress(is_other[at + 1 :])
+    return np.concatenate([before, opening, inner, closing, after])
+
+
+def _with_overline(chars: Any, bar: Box, rules: Sequence[Box]) -> Any | None:
+    if not (under := _under(chars, bar)):
+        return None
+    first, end = under
+    inner = chars[first:end]
+    base = inner[inner["size"].argmax()].copy()
+    base["top"] = base["bottom"] = 0
+    is_level = abs(chars["y"] - base["y"]) < 0.1 * base["size"]
+    if not is_level[first:end][inner["size"] == base["size"]].all():  # as a fraction is
+        return None
+    if not (_is_overline(bar, chars, under, rules) and _is_in_a_line(chars, *under, is_level)):
+        return None
+    is_long, x0, x1 = len(_text_of(inner)) > 1, inner["x0"][0], inner["x1"].max()
+    opening = _written("(" * is_long, base, x0, x0)
+    if is_long:
+        opening["spaces"], chars["spaces"][first] = chars["spaces"][first], 0
+    closing = _written(")" * is_long + chr(_OVERLINE), base, x1, x1)
+    return np.concatenate([chars[:first], opening, inner, closing, chars[end:]])
 
 
 def _under(chars: Any, bar: Box) -> tuple[int, int] | None:
@@ -117,17 +188,17 @@ def _under(chars: Any, bar: Box) -> tuple[int, int] | None:
 
 
 def _is_radical(sign: Any, bar: Box) -> bool:
-    """A radical hangs from its bar, so a letter that does is one."""
-    touches = abs(sign["x1"] - bar.x0) < 0.25 * sign["size"]
-    hangs = abs(sign["y"] - bar.y0) < 0.2 * sign["size"]
-    return bool(touches and chr(sign["code"]) in (_RADICALS if hangs else "√"))
+    """A radical reaches up to its bar. A letter that hangs from one is a radical too."""
+    if abs(sign["y"] - bar.y0) < 0.2 * sign["size"]:
+        return chr(sign["code"]) in _RADICALS
+    return bool(sign["code"] == ord("√") and abs(sign["top"] - bar.y0) < 0.3 * sign["size"])
 
 
 def _is_overline(bar: Box, chars: Any, under: tuple[int, int], rules: Sequence[Box]) -> bool:
     """It is thin, fits its symbols closely, is no side of a frame, and underlines no line above."""
     inner = chars[slice(*under)]
     em, ends = inner["size"].max(), (inner["x0"][0] - bar.x0, inner["x1"].max() - bar.x1)
-    if bar.y1 - bar.y0 > 0.1 * em or max(map(abs, ends)) > 0.15 * em:
+    if bar.y1 - bar.y0 > 0.12 * em or max(map(abs, ends)) > 0.15 * em:
         return False
     is_above = (chars["x1"] > bar.x0) & (chars["x0"] < bar.x1) & (chars["y"] < bar.y1)
     if not _SYMBOLS.fullmatch(_text_of(inner)) or (chars["y"][is_above] > bar.y0 - 0.3 * em).any():
@@ -150,11 +221,8 @@ def _is_in_a_line(chars: Any, first: int, end: int, is_level: Any) -> bool:
     return bool((is_near & is_level[[before, after]] & [first > 0, end < len(chars)]).any())
 
 
-def _enclosed(chars: Any, inner: slice, base: Any, opening: str, closing: str) -> Any:
-    added = np.array([base] * len(opening + closing), chars.dtype)
-    added["code"], added["spaces"] = [*map(ord, opening + closing)], 0
-    added["x0"] = added["x1"] = chars["x1"][inner].max()
-    if opening:
-        added["x0"][0] = added["x1"][0] = chars["x0"][inner.start]
-        added["spaces"][0], chars["spaces"][inner.start] = chars["spaces"][inner.start], 0
-    return np.insert(chars, [inner.start] * len(opening) + [inner.stop] * len(closing), added)
+def _written(text: str, base: Any, x0: float, x1: float) -> Any:
+    """Makes characters in the type of `base`, on its baseline."""
+    added = np.array([base] * len(text), base.dtype)
+    added["code"], added["spaces"], added["x0"], added["x1"] = [*map(ord, text)], 0, x0, x1
+    return added
