@@ -13,7 +13,7 @@ from netres.crawl.arguments import SpiderSpec
 from netres.crawl.decisions import block, redirect
 from netres.crawl.link_filter import Links, ScriptsWanted
 from netres.engine.large_pages import in_portions, is_large
-from netres.engine.requests import task_of
+from netres.engine.requests import UNLINKED, task_of
 from netres.engine.responses import content_type, is_file, is_page, page_of, set_cookies
 from netres.engine.spider import NetresSpider
 from netres.html.page import Page, read_records
@@ -90,10 +90,13 @@ class Collector(NetresSpider):
         if page.scripts and goes_on and may_gain and not rules.archive:
             yield ScriptsWanted(page)
         routes = page.routes if "rendered" in response.flags else []
-        yield Links(select(page.links + routes), page, rank, data)
-        if page.guessed_links:
-            guessed = data._replace(guessed=True)
-            yield Links(select(page.guessed_links), page, rank, guessed)
+        asked, named = response.meta.get(UNLINKED, ([], []))
+        yield Links(select(stated := page.links + routes + asked), page, rank, data)
+        if named:
+            known = {url.key for url in stated}
+            named = [url for url in named if url.key not in known]
+        if guesses := page.guessed_links + named:
+            yield Links(select(guesses), page, rank, data._replace(guessed=True))
         if page.guesses_are_cut:
             yield LastFetch(remark=GUESSES_CUT)
 

@@ -35,6 +35,7 @@ from netres.terminal import plain
 logger = logging.getLogger("netres")
 
 TASK = "netres_task"  # the key in a request's meta
+UNLINKED = "netres_unlinked"  # the files that a page's scripts asked for, and what else they name
 IN_TURN = "netres_in_turn"  # marks a further request that netres makes within its task's turn
 
 NO_ERRBACK = "leave it out, since netres retries failures and `netres why URL` explains each"
@@ -56,7 +57,7 @@ _REMEDY = (
 _MOST_JSON = 64 << 10
 # Set on a request while it is fetched, and so copied by `meta=response.meta`.
 _OWN_META = (
-    *(TASK, "verbatim_url", "depth", "depth_reset", "download_latency", "redirect_times"),
+    *(TASK, UNLINKED, "verbatim_url", "depth", "depth_reset", "download_latency", "redirect_times"),
     *("redirect_urls", "_scheme_proxy", "_auth_proxy"),
 )
 # Each fetch sets these anew, and some hold secrets that must stay out of the catalog.

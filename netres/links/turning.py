@@ -20,7 +20,9 @@ __all__ = ["PageForms", "built_links", "dead_pagers", "is_number_field", "is_pag
 
 _MOST_CONTROLS = 20_000
 _MOST_FORMS = 20
-_NEXT_PAGE = re.compile(r"\W*(?:next page|[下后]一?[页頁]|加载更多|load more)\W*", re.IGNORECASE)
+_NEXT_PAGE = re.compile(
+    r"\W*(?:(?:go to )?next page|[下后]一?[页頁]|加载更多|load more)\W*", re.IGNORECASE
+)
 # "Next" or "2" alone may turn a slide show.
 _TURNS = re.compile(rf"{_NEXT_PAGE.pattern}|\W*(?:next|[>›»]|(?P<number>\d{{1,6}}))\W*", re.I)
 _ARGUMENT = re.compile(r"""[(,]\s*['"]?(\d{1,6})['"]?\s*(?=[,)])""")
@@ -143,7 +145,7 @@ def dead_pagers(document: Document) -> list[Element]:
             pager = pager.parent
         if not isinstance(pager, Element) or "disable" in " ".join(_markup_of(control)):
             continue
-        links = pager.select("a")[:MOST_FIELDS]
+        links = pager.select("a, li, button")[:MOST_FIELDS]
         is_listened_to = any(label(one) == "2" for one in links) or "更多" in label(control)
         has_plain = any(_is_plain(one) and _TURNS.fullmatch(label(one)) for one in links)
         if (is_listened_to or _has_handler(control)) and not has_plain:
@@ -183,4 +185,5 @@ def _has_handler(control: Element) -> bool:
 
 def _markup_of(control: Element) -> list[str]:
     nodes = [one for one in (control, control.parent) if isinstance(one, Element)]
-    return [*control.attrs, *(one.attr("class") or "" for one in nodes)]
+    attributes = [name for name in control.attrs if control.attr(name) != "false"]
+    return [*attributes, *(one.attr("class") or "" for one in nodes)]

@@ -13,6 +13,7 @@ from netres.engine.large_pages import off_loop, too_many_tags
 from netres.engine.requests import IN_TURN, TASK, Decided, linking_page, retries_for
 from netres.engine.responses import (
     LOGGED_IN,
+    RENDERED,
     asked_wait,
     header,
     is_page,
@@ -92,7 +93,9 @@ class StatusMiddleware:
             return Decision(task.previous, unchanged=True)
         location = url_header(response, b"Location")
         if status in _REDIRECTS and location and self._may_redirect(request, status):
-            if target := resolve(location, task.fetch_url):
+            # Only a browser tells hash routes apart, and it gives the whole URL.
+            is_rendered = RENDERED in response.flags
+            if target := parse(location) if is_rendered else resolve(location, task.fetch_url):
                 cookies, permanent = set_cookies(response), status in (301, 308)
                 hops = config.max_redirects
                 decision = decisions.redirect(task, target, rules, hops, cookies, permanent)

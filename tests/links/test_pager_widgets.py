@@ -110,3 +110,10 @@ def test_a_pager_of_unknown_length_on_every_article_costs_little(local, site):
     links = "".join(f"<li><a href=/n/{n}.html>Notice {words(n)}</a>" for n in range(30))
     local.crawl("webpage", seeds=site.add("/", links))
     assert len(site.fetched()) < 300
+
+
+@pytest.mark.parametrize("is_last", [False, True])
+def test_a_components_pager_of_buttons_is_named(is_last):
+    state = 'disabled aria-disabled="true"' if is_last else 'aria-disabled="false"'
+    html = f'<div><ul><li>1<li>2</ul><button aria-label="Go to next page" {state}></button></div>'
+    assert page(html).has_closed_pager is not is_last

@@ -19,8 +19,9 @@ from netres.extract.article.source import Source
 from netres.extract.article.template import evidence, lines_of, without_template
 from netres.extract.language import language_of
 from netres.html import marks
-from netres.html.dom import Tree, collapse_whitespace, parse_body
+from netres.html.dom import Tree, collapse_whitespace, parse_body, parse_html
 from netres.html.embedded import embedded_article
+from netres.html.gates.shells import is_shell, waits_for_scripts
 from netres.html.notation import spell_out
 from netres.html.values import clean
 from netres.html.writer import Written, write
@@ -29,7 +30,8 @@ from netres.model import urls
 __all__ = ["VERSION", "Article", "Source", "main_text", "read_article"]
 
 # Raise it with any change to what a page gives: stored records are then derived again.
-VERSION = 16
+VERSION = 17
+_NOTICE_CHARS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +88,8 @@ def read_article(
         (text, markdown), heading = hidden, headline.text or ""
         visible = f"{visible} {collapse_whitespace(text)}"
     text = text or " ".join(layout.seen)  # it has only menus and controls
+    if len(text) < _NOTICE_CHARS and waits_for_scripts(text) and is_shell(parse_html(html)):
+        text = markdown = heading = ""
     if heading:
         markdown = f"{marks.heading(1, marks.escaped(heading, starts_line=False))}\n\n{markdown}"
     fields = headline.text, author, published, language_of(text)

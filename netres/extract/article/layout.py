@@ -248,7 +248,7 @@ def _link_marks(link: Element) -> int:
     href = link.attr("href")
     if href is None:
         return 0
-    if href.startswith(("#", "javascript")):
+    if href.startswith(("#", "javascript")) and not href.startswith(("#/", "#!/")):
         return LINK | JUMP
     end = href[-5:]
     return LINK | FILE if "." in end and end.lower().endswith(FILE_SUFFIXES) else LINK

@@ -19,7 +19,7 @@ _NOTICE = re.compile(
     r"|不存在|找不到|未找到|失败|失敗|错误|錯誤|加载中|載入中",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"[\w-]+")
+_WORD, _NUMBER = re.compile(r"[\w-]+"), re.compile(r"\d+")
 
 
 class Failure(NamedTuple):
@@ -40,19 +40,26 @@ class Failure(NamedTuple):
 
 
 def decide(
-    task: Task, failures: Sequence[Failure], shown: Snapshot, had_text: bool, retries: int
+    task: Task,
+    failures: Sequence[Failure],
+    answered: Sequence[Url],
+    shown: Snapshot,
+    had_text: bool,
+    retries: int,
 ) -> Decision | None:
     """Decides what a page's failed requests mean, or returns None if it is to be read.
 
     Most pages have a counter or an advertisement that fails.
 
+    `answered` has its requests for data that succeeded.
     `had_text`: it was a page already, before its scripts ran.
     """
     page = task.fetch_url
+    has_its_data = any(_names(url, page) for url in answered)
     causes = [
         one
         for one in failures
-        if not had_text and (shown.is_shell or _explains(one, page, shown.prose))
+        if not had_text and (shown.is_shell or _explains(one, page, shown.prose, has_its_data))
     ]
     if not causes and task.attempts < min(retries, 1):  # a part of its text may be missing
         causes = [one for one in failures if one.is_own and one.outcome is Outcome.FAILED]
@@ -75,17 +82,19 @@ def decide(
     return Decision(cause.outcome, detail, missing=is_gone, closed_by=cause.closed_by)
 
 
-def _explains(failure: Failure, page: Url, prose: str) -> bool:
+def _explains(failure: Failure, page: Url, prose: str, has_its_data: bool) -> bool:
     """Says whether the page says next to nothing, and this failure is the likely reason."""
     if len(prose.encode()) > _NOTICE_BYTES:
         return False
     is_notice, is_its_text = bool(_NOTICE.search(prose)), _names(failure.url, page)
     if failure.status in (404, 410):  # apps try for optional files, such as a folder's own menu
-        return is_its_text and (is_notice or not prose)
+        return is_its_text and (is_notice or not prose or not has_its_data)
     return (is_its_text and failure.is_own) or (is_notice and (failure.is_own or is_its_text))
 
 
 def _names(url: Url, page: Url) -> bool:
-    """/lab1.md and /api/pages?name=lab1 both name the page #/lab1."""
+    """/lab1.md and /api/pages?name=lab1 name the page #/lab1, and /lab1.json names /lab/1."""
     own = _WORD.findall(unquote(page.route or f"{page.path}?{page.query}"))
-    return bool(own) and own[-1] in _WORD.findall(unquote(f"{url.path}?{url.query}"))
+    asked = unquote(f"{url.path}?{url.query}")
+    numbers = _NUMBER.findall(asked.partition("?")[0].rpartition("/")[2])
+    return bool(own) and own[-1] in (*_WORD.findall(asked), *numbers)

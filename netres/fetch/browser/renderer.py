@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
 from netres.engine.large_pages import off_loop, too_many_tags
-from netres.engine.requests import Decided, retries_for, task_of
+from netres.engine.requests import UNLINKED, Decided, retries_for, task_of
 from netres.engine.responses import RENDERED, is_page, page_of
 from netres.engine.scheduler import worker_of
 from netres.engine.spider import is_api
@@ -61,12 +61,12 @@ class Renderer:
             headers.pop(name, None)
         headers[b"Content-Type"] = "text/html; charset=utf-8"
         if target := _redirect(task.fetch_url, snapshot):
-            return Response(response.url, 302, {"Location": target.sent}, flags=[DECODED])
+            return Response(response.url, 302, {"Location": target.sent}, flags=[DECODED, RENDERED])
         if snapshot.leaves_for:  # the spider tells a "moved" notice from an article
             headers[b"Refresh"] = f"0; url={snapshot.leaves_for.sent}"
         retries = retries_for(request.meta, config)
         had_text = not (page.is_shell or task.fetch_url.route)
-        if decision := decide(task, visit.failures, snapshot, had_text, retries):
+        if decision := decide(task, visit.failures, visit.answered, snapshot, had_text, retries):
             raise Decided(decision)
         flags = [*response.flags, RENDERED]
         if any(one.is_own and one.closed_by == ClosedBy.ACTION for one in visit.failures):
@@ -116,7 +116,9 @@ class Renderer:
         }
         try:
             async with self._tabs, self._chromium.tab(**options) as session:
-                return await visit.show(Tab(session, document, visit.get), readable)
+                snapshot = await visit.show(tab := Tab(session, document, visit.get), readable)
+                request.meta[UNLINKED] = tab.files, tab.routes + visit.named_files
+                return snapshot
         except TimeoutError:
             detail = say(
                 "scripts_too_slow",

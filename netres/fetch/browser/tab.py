@@ -16,6 +16,7 @@ from netres.fetch.browser.chromium import BrowserGone, Session
 from netres.fetch.resources import Ask, Reply
 from netres.html.page import Page
 from netres.links.suffixes import type_by_suffix
+from netres.model.outcomes import DOCUMENT_TYPES
 from netres.model.urls import Url, parse
 from netres.policies.logins.cookie_jar import Cookie
 
@@ -30,6 +31,7 @@ _MOST_CHANGES = 3  # a page with a ticker never stops changing
 # Workers, IndexedDB and WebAssembly take real time, so a page that is still empty gets some.
 _MOST_PAUSES, _PAUSE_SECONDS = 12, 0.2
 _MOST_SHELL_TAGS = 10_000
+_MOST_LINKS = 500
 _FONTS_AND_SOUNDS = (
     "woff",
     "woff2",
@@ -44,10 +46,17 @@ _FONTS_AND_SOUNDS = (
     "m3u8",
 )
 # Frames are drawn in real time, so what waits for one would wait past the snapshot.
+# A closed shadow tree would hide its text from the snapshot.
 _PRELUDE = """
 window.requestAnimationFrame = (callback) => setTimeout(() => callback(performance.now()), 16);
 window.cancelAnimationFrame = clearTimeout.bind(window);
 window.open = () => null;
+{
+  const attach = Element.prototype.attachShadow;
+  Element.prototype.attachShadow = function (how) {
+    return attach.call(this, { ...how, mode: "open" });
+  };
+}
 delete window.RTCPeerConnection;
 delete window.webkitRTCPeerConnection;
 """
@@ -70,6 +79,8 @@ class Tab:
         self, session: Session, document: Reply, get: Callable[[Ask], Awaitable[Reply | None]]
     ) -> None:
         """`get` answers the page's requests; None fails one."""
+        self.files: list[Url] = []  # that its scripts asked for, as a viewer of PDFs does
+        self.routes: list[Url] = []  # that its router knows
         self._session, self._get = session, get
         self._document: Reply | None = document
         self._frame = ""
@@ -101,7 +112,7 @@ class Tab:
         world = await self._session.send("Page.createIsolatedWorld", frameId=self._frame)
         answer = await self._session.send(
             "Runtime.evaluate",
-            expression=f"({_snapshot_script()})({most_chars})",
+            expression=f"({_script('snapshot.js')})({most_chars})",
             contextId=world["executionContextId"],
             returnByValue=True,
         )
@@ -138,7 +149,19 @@ class Tab:
                 break
             else:
                 changes += 1
+        self.routes = await self._read_routes()
         return snapshot
+
+    async def _read_routes(self) -> list[Url]:
+        """The router is in the page's own world, so the answer may be anything."""
+        expression = f"({_script('routes.js')})()"
+        with suppress(BrowserGone):
+            answer = await self._session.send(
+                "Runtime.evaluate", expression=expression, returnByValue=True
+            )
+            if isinstance(hrefs := answer["result"].get("value"), list):
+                return [url for href in hrefs[:_MOST_LINKS] if (url := parse(str(href)))]
+        return []
 
     async def _run_clock(self, milliseconds: int) -> None:
         self._time_is_up.clear()
@@ -193,6 +216,9 @@ class Tab:
         if kind == "Stylesheet":
             return _NO_STYLE
         if url is None or not _is_script_or_data(kind, url, request):
+            is_get = request["method"] == "GET" and len(self.files) < _MOST_LINKS
+            if url and is_get and type_by_suffix(url) in DOCUMENT_TYPES:
+                self.files.append(url.without_route)
             return None
         self._asked += 1
         body = b"".join(
@@ -215,5 +241,5 @@ def _is_script_or_data(kind: str, url: Url, request: dict[str, Any]) -> bool:
 
 
 @cache
-def _snapshot_script() -> str:
-    return files(__package__).joinpath("snapshot.js").read_text("utf-8")
+def _script(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")

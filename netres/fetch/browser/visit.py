@@ -1,8 +1,11 @@
 """One page's stay in the browser, held to its limits of time, requests and bytes."""
 
 import asyncio
+import json
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import islice
 
 from scrapy import Request
 
@@ -12,11 +15,15 @@ from netres.fetch.browser.failures import Failure
 from netres.fetch.browser.tab import Snapshot, Tab
 from netres.fetch.errors import Cause, FetchError
 from netres.fetch.resources import Ask, Missing, Reply, Resources, is_same_site
+from netres.links.suffixes import type_by_suffix
 from netres.messages import say
-from netres.model.outcomes import Outcome
+from netres.model.outcomes import DOCUMENT_TYPES, Outcome
+from netres.model.urls import Url, resolve
 from netres.policies.logins.cookie_jar import Cookie
 
 _LAST_LOOK_SECONDS = 3.0
+_PATH_IN_JSON = re.compile(rb'"(?:https?:)?\\?/[^"\n]{1,1000}"')
+_MOST_PATHS = 2000
 
 
 class Visit:
@@ -27,6 +34,8 @@ class Visit:
 
     def __init__(self, request: Request, resources: Resources, config: Config) -> None:
         self.failures: list[Failure] = []
+        self.answered: list[Url] = []  # its requests for data that succeeded
+        self.named_files: list[Url] = []  # in that data. A button may download them
         self._deadline = asyncio.timeout(None)
         self._request, self._resources, self._config = request, resources, config
         self._seconds_left = config.timeout
@@ -85,6 +94,9 @@ class Visit:
             )
         if reply.status >= 400:
             self.failures.append(Failure.of_status(ask.url, is_own, reply.status))
+        elif not ask.is_script:
+            self.answered.append(ask.url)
+            self.named_files += _files_in(reply.body, task_of(self._request).fetch_url)
         return reply
 
     def _start_clock(self) -> None:
@@ -103,3 +115,12 @@ class Visit:
             self._waiting -= 1
             if not self._waiting:
                 self._start_clock()
+
+
+def _files_in(data: bytes, page: Url) -> Iterator[Url]:
+    """Yields the documents whose URLs are strings in a reply of JSON."""
+    for found in islice(_PATH_IN_JSON.finditer(data), _MOST_PATHS):
+        with suppress(ValueError):
+            url = resolve(json.loads(found[0]), page)
+            if url and type_by_suffix(url) in DOCUMENT_TYPES:
+                yield url

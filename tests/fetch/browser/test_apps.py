@@ -67,7 +67,7 @@ def test_the_site_sees_one_polite_visitor(web):
 
 def test_vues_router_is_followed_in_both_of_its_modes(web):
     assert web.stored("hash") == {"/", "/#/lessons/sorting"}
-    assert web.stored("history") == {"/", "/lessons/graphs"}
+    assert web.stored("history") == {"/", "/lessons/graphs", "/old"}  # its router knows the last
     assert text_of(web, "hash", "/#/lessons/sorting").endswith("Merge two sorted halves.")
     assert text_of(web, "history", "/lessons/graphs") == "Course graphs Visit each vertex once."
     assert web.outcome("hash", "/#/old") == "redirected"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from netres.demo.documents import make_pdf
 from tests.support import apps
 from tests.support.apps import SCRIPT, shell
 from tests.support.scenes import scene
@@ -48,7 +49,7 @@ def everything(site, cdn, unnamed):
         await new Promise(done => setTimeout(done, 3000));
         await new Promise(requestAnimationFrame);
         show(`<p>${{words.join(', ')}}</p><x-card>slotted</x-card><video src="/film"></video>`);
-        document.querySelector('x-card').attachShadow({{mode: 'open'}}).innerHTML =
+        document.querySelector('x-card').attachShadow({{mode: 'closed'}}).innerHTML =
             '<p>shadow <slot></slot></p>';
         setInterval(() => fetch('/data.txt'), 2000);"""
     return site.add("/", shell(code, head), headers={"Set-Cookie": "server=1; HttpOnly"})
@@ -76,6 +77,31 @@ def odd_pages(site):
     site.add("/comments", "", 500)
     paths += ["broken", "posts", "partial"]
     return site.page("/", links=paths)
+
+
+def unlinked(site):
+    """An app whose menu, buttons and viewer have no links."""
+    router = """document.querySelector('#app').__vue_app__ = {config: {globalProperties: {$router: {
+        getRoutes: () => ['/exam', '/part', '/week/7', '/:all'].map(path => ({path})),
+        resolve: (path) => ({href: '#' + path})}}}};"""
+    code = f"""{router}
+        if (location.hash == '#/part') history.replaceState(null, '', '#/part/one');
+        if (location.hash == '#/week/7') await fetch('/week7.json');
+        if (!location.hash) await Promise.allSettled([fetch('/shown.pdf'), fetch('/files')]);
+        const words = {{'#/exam': 'The exam is oral.', '#/part/one': 'Threads share memory.'}};
+        show(`<p>${{words[location.hash] ?? 'No Data'}}</p>
+            <iframe srcdoc="<p>Framed words</p><script>1<\\/script>"></iframe>`);"""
+    site.add("/files", r'[{"name": "a.pdf", "url": "\/offered.pdf"}]')
+    for name in ("shown", "offered"):
+        site.add(f"/{name}.pdf", make_pdf(name, name), content_type="application/pdf")
+    return site.add("/", shell(code))
+
+
+def test_what_an_app_reaches_with_no_link(local, site):
+    local.crawl("combined", seeds=[unlinked(site)], render="auto")
+    paths = "/", "/#/exam", "/#/part/one", "/shown.pdf", "/offered.pdf"
+    assert local.stored() == {site.url(path) for path in paths}
+    assert b"<div><p>Framed words</p></div>" in local.content(site.url("/"))
 
 
 @pytest.fixture(scope="module")

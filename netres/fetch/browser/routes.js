@@ -1,0 +1,11 @@
+// The URLs of a Vue app's fixed routes. Its menus often go there by a click, with no link.
+() => {
+  const apps = [...document.querySelectorAll("body, body > *, body > * > *")];
+  const routers = apps.map(
+    (node) => node.__vue_app__?.config.globalProperties.$router ?? node.__vue__?.$router,
+  );
+  const router = routers.find(Boolean);
+  const paths = (router?.getRoutes?.() ?? router?.options.routes ?? []).map((route) => route.path);
+  const fixed = paths.filter((path) => !/[:*]/.test(path)).slice(0, 500);
+  return fixed.map((path) => new URL(router.resolve(path || "/").href, location.href).href);
+}
