@@ -6,6 +6,7 @@ They hardly move its score, but a lesson or a manual without them is wrong.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _FAINT_CHANCE, _FAIR_CHANCE = 0.05, 0.25
 _CODE = ("pre", "code", "tt", "var", "kbd", "samp")
 _POSTS = GROUPS["post"] | GROUPS["comment"]
 _MOST_POSTS = 3  # sections of those names, or bylines, on a page that is no thread
+_LEAST_BETWEEN_POSTS = 3  # blocks
 _FOOTNOTES = ":is(.footnote, .footnotes, [role=doc-footnote], [role=doc-endnotes])"
 # What a site puts into a text.
 _INSETS = AROUND | sum(GROUPS[name] for name in ("comment", "form", "header", "hidden"))
@@ -46,14 +48,60 @@ def gaps(outline: Outline, chances: Floats, kept: Mask, tables: set[int]) -> lis
     is_gap[: kept.argmax()] = False  # the heading and the byline
     found = [
         *_passages(outline, kept, is_possible, is_byline, is_gap, is_amid),
-        *_cells(outline, kept | (is_gap & (is_amid | is_possible)), tables),
+        *_holes(outline, chances, kept, is_unlinked),
+        *_posts(outline, chances, kept, is_unlinked),
         *_footnotes(outline.layout, int(kept.argmax())),
     ]
+    is_text = kept | (is_gap & (is_amid | is_possible))
+    is_text[found] = True
+    found += _cells(outline, is_text, tables)
     if (start := _start_of_manual(outline, kept, holders, is_byline)) is not None:
         is_unlinked[:start] = False
         between = _all_between(chances, kept, is_unlinked & ~is_byline, is_inset)
         found += [at for at in between if not _is_furniture(outline, at)]
     return found
+
+
+def _holes(outline: Outline, chances: Floats, kept: Mask, is_unlinked: Mask) -> Iterator[int]:
+    """Finds a list or a table that stands between two kept paragraphs of one text."""
+    layout, places = outline.layout, kept.nonzero()[0]
+    for at in (np.diff(places) > 1).nonzero()[0].tolist():
+        before, after = places[at : at + 2].tolist()
+        hole, (one, other) = slice(before + 1, after), outline.box[[before, after]].tolist()
+        if layout.tags[one] != "p" or layout.parents[one] != layout.parents[other]:
+            continue
+        is_likely = is_unlinked[hole].all() and chances[hole].mean() > _LEAST_CHANCE
+        if is_likely and _is_listed(layout, before + 1, layout.parents[one]):
+            yield from range(before + 1, after)
+
+
+def _is_listed(layout: Layout, block: int, within: int) -> bool:
+    box = layout.boxes[block]
+    if layout.tags[box] in ("li", "dt"):
+        return True
+    while box > within and layout.tags[box] != "table":
+        box = layout.parents[box]
+    return box > within
+
+
+def _posts(outline: Outline, chances: Floats, kept: Mask, is_unlinked: Mask) -> list[int]:
+    """Finds the rest of a thread's posts: a reply of a few words is styled as the others are."""
+    layout, chosen = outline.layout, np.bincount(outline.path, outline.words * kept)
+    if 2 * chosen.max() < chosen.sum() or not (outline.groups & _POSTS).any():
+        return []
+    is_alike = outline.path == chosen.argmax()
+    boxes = outline.box[is_alike].tolist()
+    posts = sorted({layout.parents[box] if layout.tags[box] == "p" else box for box in boxes})
+    # Who wrote each, and when, stands between them. An article's sections have at most a heading.
+    between = (layout.starts[after] - layout.ends[before] for before, after in pairwise(posts))
+    if min(between, default=0) < _LEAST_BETWEEN_POSTS:
+        return []
+    is_quoted = is_within(outline, outline.groups & GROUPS["quote"] > 0)
+    is_wanted = (
+        is_unlinked & (chances > np.where(is_alike, _FAINT_CHANCE, _LEAST_CHANCE)) & ~is_quoted
+    )
+    blocks = (at for post in posts for at in range(layout.starts[post], layout.ends[post]))
+    return [at for at in blocks if is_wanted[at]]
 
 
 def _is_amid(outline: Outline, body: int, kept_words: float, is_gap: Mask) -> Mask:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from html import escape
+from itertools import pairwise
 
 from turbohtml import Document, Element
 
@@ -19,6 +20,7 @@ Visitor = Callable[[Tree], None]
 
 # Such a page was written for browsers, which take no notice of the slash in <b/>.
 _HTML5 = re.compile(r"\s*<!doctype html>(?!\s*<html[^>]*xmlns=)", re.IGNORECASE)
+_MOST_TABLES = 50
 
 
 def parse(html: str, source: Source, visit: Visitor | None = None, is_deep: bool = False) -> Tree:
@@ -35,10 +37,23 @@ def parse(html: str, source: Source, visit: Visitor | None = None, is_deep: bool
         holder.replace_with(Element("div", children=list(parse_body(as_markup(holder)))))
     if "aria-status" in source.signs:
         _show_slides(page.document)
+    if "<thead" in html:
+        _join_tables(page.document)
     spell_out(page.document)
     if not source.signs.isdisjoint(TEX_SIGNS):
         mark_tex(page)
     return page
+
+
+def _join_tables(tree: Document) -> None:
+    """A table whose rows scroll under its head is two tables in the markup, as in Element UI."""
+    for top, rest in pairwise(tree.select("table")[:_MOST_TABLES]):
+        head = top.select_one(":scope > thead")
+        if not head or top.select_one("td") or rest.select_one("thead"):
+            continue
+        row = rest.select_one("tr")
+        if row and len(row.select(":scope > td")) >= len(head.select("th")) - 1 > 0:
+            rest.insert(0, head)
 
 
 def _show_slides(tree: Document) -> None:

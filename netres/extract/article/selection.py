@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from netres.extract.article.names import AROUND, GROUPS
 from netres.extract.article.outline import PROSE_WORDS, Mask, Outline, count_words, outline_of
 from netres.extract.article.plain import is_plain, plain_content
 from netres.extract.article.wording import Floats
+from netres.html.dom import text_of
 from netres.html.grids import CELLS
 
 # The model takes about 8 kB a block. A longer page is a book or a listing, and is kept whole.
@@ -23,6 +24,7 @@ _MAX_BLOCKS = 20_000
 _DOUBT = 0.9  # raises small chances a little: losing content is worse than keeping a stray line
 _UNLIKELY = 1 / 3
 _SHORT_TEXT_WORDS = 500
+_NOTICE_CHARS = 500
 _LEAST_DOUBTFUL = 0.1
 _MAX_DOUBTFUL = 20
 _MAX_DOCUMENT_GAP = 12  # blocks from the text to an attachment, or from one to the next
@@ -73,12 +75,24 @@ def selection_of(layout: Layout, kept: list[bool], tables: set[int]) -> Selectio
 
 def choose(outline: Outline, chances: Floats, tables: set[int]) -> Mask:
     chances = np.where(_is_further_reading(outline, chances), 0, chances)
+    chances[_asking_for_scripts(outline.layout)] = 0
     kept = _likeliest(chances**_DOUBT, outline.words)
     kept[gaps(outline, chances, kept, tables)] = True
     _add_documents(outline, kept)
     _complete(outline, kept)
     _drop_hidden_copies(outline, kept)
     return kept
+
+
+def _asking_for_scripts(layout: Layout) -> list[int]:
+    """Finds a short <noscript> about JavaScript. A long one is the page's own text."""
+    named = (
+        at for at, text in enumerate(layout.texts) if "avaScript" in text or "avascript" in text
+    )
+    holders = (
+        (at, layout.element_of(at).closest("noscript")) for at in islice(named, _MOST_HIDDEN)
+    )
+    return [at for at, holder in holders if holder and len(text_of(holder)) < _NOTICE_CHARS]
 
 
 def _drop_hidden_copies(outline: Outline, kept: Mask) -> None:

@@ -25,6 +25,7 @@ CODE = "<p>Type <code>push</code>.</p>"
 ENTRIES = "".join(
     f"<div class=name>doubted{n}()</div><p>{n}. {PARAGRAPHS[0]}</p>" for n in range(9)
 )
+POST = "<div class=post><b>Ann</b><div>Today</div><div class=b><p>{}</p></div><div>Like</div></div>"
 THREAD = "<div class=post><p>Thanks</p><p>Ann</p></div>" * 4
 
 KEPT = {
@@ -35,6 +36,8 @@ KEPT = {
     "a footnote": f"<div>{LONG}</div><aside class=footnote><p>A doubted note</p></aside>",
     "a table as long as the text": f"<div>{LONG}</div><div><table>{ROWS}</table></div>",
     "a repeated warning": f"{LONG}<div class=a>{WARNING}</div>{LONG}<div class=b>{WARNING}</div>",
+    "a list between paragraphs": f"{LONG}<div class=header><ul><li>doubted</ul></div>{LONG}",
+    "a short reply": "".join(POST.format(one) for one in (*PARAGRAPHS, "A doubted yes")),
     "a term": f"<div>{LONG}</div><dl><dt><a href=/x>doubted</a><dd>{PARAGRAPHS[0]}</dl>",
 }
 LEFT_OUT = {
@@ -56,3 +59,21 @@ def test_a_hidden_copy_is_left_out_and_a_hidden_rest_is_not():
     shown, rest = PARAGRAPHS[:2]
     hidden = f"<div class=tw-hidden>**{shown[:2]}**{shown[2:]}</div><div hidden>{rest}</div>"
     assert read_article(templated(f"<p>{shown}</p>{hidden}")).text == f"{shown}\n{rest}"
+
+
+def test_a_notice_about_scripts_is_no_text():
+    notice = f"<body><noscript><p>Turn on JavaScript. {PARAGRAPHS[0]}</p></noscript>"
+    assert "JavaScript" not in read_article(notice + LONG).text
+    shell = (
+        "<noscript>Please enable JavaScript</noscript><div id=app></div><script src=a.js></script>"
+    )
+    assert read_article(shell).text == ""
+
+
+def test_a_head_in_a_table_of_its_own_is_the_head_of_its_rows():
+    head = "<div><table><thead><tr><th>doubted week<th>doubted hours</thead></table></div>"
+    rows = f"<div><table>{'<tr><td>doubted one<td>doubted two' * 2}</table></div>"
+    assert (
+        "| doubted week | doubted hours |\n| ---"
+        in read_article(LONG + head + rows + LONG).markdown
+    )
