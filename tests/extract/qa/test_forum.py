@@ -38,6 +38,16 @@ def test_a_further_page_may_have_one_post(profiles, name):
         assert [(a.text, a.accepted) for a in answers] == [(t, t == texts[0]) for t in texts]
 
 
+def test_a_badge_in_the_heading_is_no_part_of_the_title(read):
+    byline = '<div class="post «solution»"><a href="/u/{who}">{who}</a> <time>{date}</time>'
+    row = byline + '«<b>Accepted answer</b>»<div class="text">{text}</div></div>'
+    posts = "".join(post(row, n, text, accepted=n == 1) for n, text in enumerate(REPLIES))
+    head = (
+        "<title>索引为何失效 | Forum</title><h1>Forum</h1><h1><span>SOLVED</span> 索引为何失效</h1>"
+    )
+    assert read(head + posts, URL).question.title == "索引为何失效"
+
+
 def rows(row):
     return "<title>Builders</title><h1>Builders</h1>" + "".join(
         post(row, n, text, accepted=n == 1).replace("TOPIC", f"Topic {n} of a long series")
