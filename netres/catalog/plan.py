@@ -65,6 +65,13 @@ def save_plan(
     )
 
 
+def is_saved(catalog: Catalog, goals: Mapping[str, int], sources: Collection[str]) -> bool:
+    """Says whether the collection's plan is still the one with these goals and sources."""
+    saved = dict[str, int](catalog.rows("SELECT pagetype, goal FROM goals"))
+    names = {name for (name,) in catalog.rows("SELECT name FROM plan_sources")}
+    return saved == goals and names.issuperset(sources)
+
+
 def set_goal(catalog: Catalog, pagetype: str, slack: int, met: bool) -> None:
     sql = "UPDATE goals SET slack = ?, met = ? WHERE pagetype = ?"
     catalog.rows(sql, [slack, int(met), pagetype])

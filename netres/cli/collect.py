@@ -71,6 +71,11 @@ def collect(plan: Plan, settings: Mapping[str, str], as_json: bool = False) -> i
         finally:
             for number, handler in before.items():
                 signal.signal(number, handler)
+        if collector.is_replaced:
+            raise NetresError(
+                "another `netres collect` has given the collection other goals or sources, so this "
+                "one has stopped: run it again once that has ended"
+            )
         progress = plan_progress(catalog)
     assert progress
     failures, stopped = collector.failures(), collector.stopping.is_set()

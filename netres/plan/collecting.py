@@ -45,6 +45,7 @@ class Collector:
     ) -> None:
         """`tell` takes a line of news."""
         self.stopping = threading.Event()
+        self.is_replaced = False  # by the plan of another `netres collect`
         self._plan, self._catalog, self._settings, self._tell = what, catalog, settings, tell
         self._config = Config.read(settings)
         self.logs = self._config.folder / "logs"
@@ -104,6 +105,11 @@ class Collector:
 
     def _look(self) -> bool:
         """Does what is due now. Returns whether there is more to come."""
+        if not plan.is_saved(
+            self._catalog, self._plan.goals, [one.source.name for one in self._runs]
+        ):
+            self.is_replaced = True
+            return False
         for run in self._runs:
             if run.worker and run.worker.has_ended():
                 self._ended(run, run.worker)

@@ -31,13 +31,16 @@ def crawl_states(catalog: Catalog) -> list[Json]:
     states: dict[int, str] = dict(catalog.rows(sql))
     rows = catalog.rows("SELECT id, failure, said FROM crawls")
     failures = {id_: from_columns(*said) or None for id_, *said in rows}
+    at_limit = {id_ for (id_,) in catalog.rows("SELECT id FROM crawls WHERE limit_left = 0")}
     described = []
     for crawl in crawls:
         tally = outcomes(catalog, crawl.id)
         queued = tally.get("queued", 0)
         running = sum(worker.crawl_id == crawl.id for worker in living)
         failure = failures.get(crawl.id)
-        idle = "unfinished" if queued else "failed" if failure else "finished"
+        # An import queues nothing: the rest of its files is simply unread.
+        is_cut = queued or (crawl.spider == "import" and crawl.id in at_limit)
+        idle = "unfinished" if is_cut else "failed" if failure else "finished"
         described.append(
             {
                 "name": crawl.name,

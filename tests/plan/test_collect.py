@@ -125,3 +125,21 @@ def test_a_failure_names_the_log_that_it_speaks_of(tmp_path):
     with log.open("a") as file:
         file.write("netres: internal error (TypeError): see the log above\n")
     assert process.failure() == f"internal error (TypeError): see {log}"
+
+
+def test_a_plan_that_another_replaces_does_not_claim_its_goals(cluster, site):
+    fill(site)
+    write(cluster, "webpage = 20", f'name = "pages"\nspider = "site"\nseeds = ["{site.url()}"]')
+    first = cluster.spawn("collect", "plan.toml", DOWNLOAD_DELAY=2)
+    wait_until(site.fetched)
+    write(cluster, "quiz = 2")
+    cluster.run("collect", "plan.toml")
+    assert "other goals or sources" in first.wait(ok=False).refusal()
+
+
+def test_an_import_that_its_limit_has_cut_is_unfinished(local):
+    write(local, "")
+    local.run("import", "Posts.xml", "-a", "sites=superuser.com", "-a", "limit=3")
+    assert [one["state"] for one in local.json("status")["crawls"]] == ["unfinished"]
+    local.run("import", "Posts.xml", "-a", "sites=superuser.com")
+    assert [one["state"] for one in local.json("status")["crawls"]] == ["finished"]
