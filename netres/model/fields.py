@@ -85,7 +85,7 @@ class Item:
     flag: str | None = _field("[Why all or most of an item's text is missing](documents.md#flags)")
     duplicate_of: int | None = _field("The id of the first item with the same content", shown=_BOTH)
     gone_at: datetime | None = _field(
-        "When its URL was found removed, or to have lost its keywords"
+        "When its URL was found removed, or to have lost its keywords or its accepted answer"
     )
     pagerank: float | None = _field("As of the last `netres top`; NULL before that")
     revision: int = _field(

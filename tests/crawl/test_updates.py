@@ -97,6 +97,20 @@ def test_new_lectures_new_questions_and_newly_solved_ones_are_found(netres, site
     assert netres.stored() == {site.url(path) for path in ("/one.pdf", "/two.pdf", "/q/1", "/q/2")}
 
 
+def test_a_question_is_gone_while_no_answer_is_accepted(netres, site):
+    for solved in (True, False, True):
+        site.add("/q", qapage("Why is it slow", solved))
+        netres.crawl("quiz", seeds=site.url("/q"), refresh="all", ok=None)
+        assert netres.sql("SELECT id, gone_at IS NULL FROM fileinfo") == [(1, solved)]
+
+
+def test_a_corrected_author_is_taken(local, site):
+    for name in ("张三", "李四"):
+        site.add("/", f'<meta charset=utf-8><meta name=author content="{name}"><p>The same words.')
+        local.crawl("webpage", seeds=site.url("/"))
+        assert name.encode() in local.content(site.url("/"))
+
+
 def test_a_sitemaps_lastmod_makes_a_page_due(netres, site):
     def sitemap(**dates):
         urls = "".join(

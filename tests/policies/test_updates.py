@@ -139,10 +139,11 @@ def test_each_worse_reply_is_refused_until_it_is_accepted(netres, site):
         assert reason in netres.why(site.url(path))["detail"]
 
     assert "held back" in netres.run("accept", site.url("/views"), ok=False).refusal()
-    netres.run("accept", site.url("/logs"))
+    netres.run("accept", site.url("/logs"), site.url("/a.pdf"))
     netres.crawl("combined")
     assert b"lecture" not in netres.content(site.url("/logs"))
     assert b"lecture" in netres.content(site.url("/indexes"))
+    assert site.url("/a.pdf") not in living(netres)  # a page in a document's place is no item
     netres.verify()
 
 

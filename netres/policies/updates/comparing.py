@@ -1,5 +1,6 @@
 """Reads a reply and the stored copy of its URL, and says how they differ."""
 
+import re
 from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from netres.policies.content.lines import media_of
 from netres.policies.updates.likeness import Copy, Likeness, likeness_of, plainly_worse
 
 _AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
+_CREDITS = "meta:is([name=author i], [property='article:author'], [property$=':published_time'])"
+_DATE_PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]*)"')
 _MOST_LINKS = 200  # of a page are looked at for witnesses
 
 
@@ -77,8 +80,8 @@ def own_record(result: PageResult) -> Record | None:
 def is_rewritten(old: Existing, record: Record, read_file: ReadFile) -> bool:
     """Whether a page has changed in what its content key misses, since that is of its visible text.
 
-    That is its licence or opt-out, an article that is only in its JSON, its pictures and its
-    attachments.
+    That is its licence or opt-out, its stated author and date, an article that is only in its
+    JSON, its pictures and its attachments.
     """
     are_pages = old.pagetype in HTML_TYPES and record.pagetype in HTML_TYPES
     if not are_pages or old.sha256 == record.sha256 or old.is_newer_than(record):
@@ -91,8 +94,15 @@ def is_rewritten(old: Existing, record: Record, read_file: ReadFile) -> bool:
         return True
     if record.pagetype != "webpage" or old.pagetype != "webpage":
         return False
+    if _credits(now) != _credits(before):
+        return True
     article = now.embedded_text
     return bool(article and article != before.embedded_text) or not _files(now) <= _files(before)
+
+
+def _credits(page: Page) -> list[str | None]:
+    metas = [one.attr("content") for one in page.document.select(_CREDITS)]
+    return metas + _DATE_PUBLISHED.findall(page.html)[:1]
 
 
 def _files(page: Page) -> set[str]:

@@ -229,6 +229,11 @@ class Updates(Policy):
             result = _at_its_own_url(result)
         if change and not is_accepted:
             result = self._judged(result, change, transaction)
+        elif old and (
+            (change and result.outcome in _GAVE_NO_ITEM)
+            or _is_withdrawn(result, self.context.crawl)
+        ):
+            transaction.items.mark_gone(old)
         if self._rewritten:
             records = [r._replace(is_rewritten=r.path in self._rewritten) for r in result.records]
             result = result._replace(records=tuple(records))
@@ -283,6 +288,12 @@ class Updates(Policy):
 
 def _is_answered(result: PageResult) -> bool:
     return result.outcome not in (Outcome.QUEUED, Outcome.REDIRECTED, *ERRORS)
+
+
+def _is_withdrawn(result: PageResult, crawl: Crawl) -> bool:
+    """Whether a question's answer is no longer accepted. An archive's copy may be from before."""
+    is_live = not (crawl.rules.archive or crawl.spider == "import")
+    return is_live and result.outcome is Outcome.UNSOLVED and result.task.previous is Outcome.STORED
 
 
 def _has_moved(result: PageResult) -> bool:
