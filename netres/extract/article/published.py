@@ -103,7 +103,8 @@ def _unlabelled(byline: Byline) -> Iterator[str]:
     for line in (byline.lines[at] for at in dated):
         if _CITED.search(line):
             continue
-        if len(line) < _MAX_LINE_CHARS and line[-1] not in "。.?？!！" and _date(line) not in lives:
+        is_sentence = line[-1] in "。.?？!！" and not line.endswith(("a.m.", "p.m."))
+        if len(line) < _MAX_LINE_CHARS and not is_sentence and _date(line) not in lives:
             yield iso_date(_OTHER_EVENT.split(line)[0], _FIRST_WEB_YEAR) or ""
 
 

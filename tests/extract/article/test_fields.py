@@ -151,6 +151,7 @@ NEWS = "".join(f'<li><a href="/{n}">Another story</a> 2024-05-0{n}</li>' for n i
         ({"head": meta("PubDate", "2024-05-06 07:08")}, "2024-05-06T07:08:00"),
         ({"byline": '<time datetime="2024-05-06">Monday</time>'}, "2024-05-06"),
         ({"byline": "<p>Updated June 1, 2024</p><p>6th May 2024</p>"}, "2024-05-06"),
+        ({"byline": "<p>By: ann on May 6, 2024, 6:59 p.m.</p>"}, "2024-05-06T18:59:00"),
         ({"byline": "<p>Updated June 1, 2024</p>"}, "2024-06-01"),
         ({"byline": "<p>发布时间：2024年5月6日 14:30</p>"}, "2024-05-06T14:30:00"),
         ({"byline": "<p>Posted</p><p>1715000000</p>"}, None),
