@@ -15,8 +15,9 @@ _SUFFIXES = {
     **{pack: pack for pack in PACKS},
 }
 _TYPE = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+COMPRESSED_TARS = (".tar.gz", ".tgz", ".tar.xz")
 _OTHER_FILES = """
-    gz tgz bz2 xz zst tar jar war iso dmg exe msi apk deb rpm bin whl dll so
+    gz tgz bz2 xz zst jar war iso dmg exe msi apk deb rpm bin whl dll so
     mp3 wav wma ogg flac m4a aac swf css js mjs woff woff2 ttf otf eot ps eps dvi epub mobi
     xls xlsx csv ods psd torrent
 """
@@ -41,11 +42,12 @@ _ANY_DOCUMENT = re.compile(r"(?<![a-z])(?:slides|handouts?)(?![a-z])|课件|讲�
 
 
 def type_by_suffix(url: Url) -> str | None:
-    return _TYPE.get(url.suffix)
+    return type_by_name(url.path) if url.suffix in ("gz", "tgz", "xz") else _TYPE.get(url.suffix)
 
 
 def type_by_name(name: str) -> str | None:
-    return _TYPE.get(name.rpartition(".")[2].lower())
+    name = name.lower()
+    return "tar" if name.endswith(COMPRESSED_TARS) else _TYPE.get(name.rpartition(".")[2])
 
 
 def type_in_url(url: Url) -> str | None:

@@ -268,11 +268,14 @@ class Rules:
     unpack: str = _rule(
         "",
         "choice",
-        "`zip`: collect the documents inside [zip, rar and 7z files](documents.md#zips)",
+        "`zip`: collect the documents inside [zip, rar, 7z and tar files](documents.md#zips)",
         label=("Packed files", "压缩包"),
         names={
             "": ("Leave them", "不处理"),
-            "zip": ("Take the documents in zip, rar and 7z files", "收集 zip、rar 和 7z 中的文档"),
+            "zip": (
+                "Take the documents in zip, rar, 7z and tar files",
+                "收集 zip、rar、7z 和 tar 中的文档",
+            ),
         },
         group=_FETCH,
         spiders=Spiders.MIXED | Spiders.COURSES | Spiders.IMPORT,

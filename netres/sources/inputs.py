@@ -32,7 +32,7 @@ INPUTS = "_inputs"  # the import spider's argument that holds the files
 
 # A file of such a name that is no archive is a bad download. Browsers and wget add the last part.
 _ARCHIVE_NAME = re.compile(
-    rf"(?:{ARCHIVE_ENDING}|\.(?:7z|zip|rar)|^posts\.xml)"
+    rf"(?:{ARCHIVE_ENDING}|\.(?:7z|zip|rar|tgz|tar(?:\.\w+)?)|^posts\.xml)"
     r"(?:\.(?:part|partial|crdownload|download|open|\d))?$",
     re.IGNORECASE,
 )
@@ -94,7 +94,7 @@ class _Sorter:
         if path.exists() and not path.is_file():
             raise NetresError(f"{path} is a pipe or a device, and it is read twice: save it first")
         if not self._add(path):
-            advice = "check that its download is whole, or unpack it if it is a tar or in volumes"
+            advice = "check that its download is whole, or unpack it if netres cannot"
             raise NetresError(f"{shown(path)} is {_NO_INPUT}: {advice}")
 
     def add_folder(self, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""Streams the members of a 7z, a rar or a zip, through libarchive."""
+"""Streams the members of a 7z, a rar, a tar or a zip, through libarchive."""
 
 import io
 import os

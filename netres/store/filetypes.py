@@ -58,12 +58,13 @@ _BY_SIGNATURE = (
     | {name: FileType("image", name, f"image/{sub}") for name, sub in _IMAGES.items()}
     | {name: FileType("video", name, media) for name, media in _VIDEOS.items()}
 )
-PACKS = frozenset({"zip", "rar", "7z"})  # no types of item: a crawl may want their members
+PACKS = frozenset({"zip", "rar", "7z", "tar"})  # no types of item, but their members may be
 _KINDS: dict[str, frozenset[str]] = {
     "ole": frozenset({"doc", "ppt"}),
     "zip": frozenset({"doc", "ppt"}),
     "rar": frozenset({"rar"}),
     "sevenzip": frozenset({"7z"}),
+    "tar": frozenset({"tar"}),
     "mhtml": frozenset({"doc"}),
 } | {name: frozenset({filetype.pagetype}) for name, filetype in _BY_SIGNATURE.items()}
 _ANY_KIND = frozenset({"pdf", "doc", "ppt", "image", "video"})

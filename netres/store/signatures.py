@@ -1,6 +1,9 @@
 """What a file's first bytes say that it is."""
 
+import lzma
 import re
+import zlib
+from contextlib import suppress
 
 from netres.store.containers import OLE_MAGIC, ZIP_MAGIC
 
@@ -59,10 +62,12 @@ _CONTROL = bytes(set(range(32)) - set(b"\t\n\x0c\r\x1b"))
 
 
 def signature(head: bytes) -> str:
-    """Returns a name from _MAGIC, or html, svg, wordml, other, or '' for text that says nothing."""
+    """Returns a name from _MAGIC, or html, svg, wordml, tar, or '' for text that says nothing."""
     head = head[:HEAD_BYTES]
     if _PLAIN_HTML.match(head):
         return "html"
+    if _is_tar(head):
+        return "tar"
     if found := _BINARY.match(head):
         return found.lastgroup or ""
     if b"%PDF-" in head and _LATE_PDF.search(head):
@@ -96,6 +101,16 @@ def is_word_html(head: bytes) -> bool:
         and bool(_WORD_HTML.search(head))
         and signature(head) == "html"
     )
+
+
+def _is_tar(head: bytes) -> bool:
+    """It may be compressed, by gzip or xz."""
+    with suppress(zlib.error, lzma.LZMAError):
+        if head.startswith(b"\x1f\x8b"):
+            head = zlib.decompressobj(wbits=31).decompress(head, 512)
+        elif head.startswith(b"\xfd7zXZ"):
+            head = lzma.LZMADecompressor(memlimit=100 << 20).decompress(head, 512)
+    return head.startswith((b"ustar\0", b"ustar  \0"), 257)
 
 
 def _narrow(head: bytes) -> bytes:

@@ -54,9 +54,9 @@ def test_the_summary_counts_zips_that_are_locked(new_desk):
 
 def test_the_summary_counts_zips_passed_by_only_where_documents_are_wanted(new_desk):
     def said(**rules):
-        desk = new_desk(skip=("zip",), **rules)
-        desk.begin(ZIP, "http://b.edu/more.zip?v=2", "http://b.edu/zip")
+        desk = new_desk(skip=("zip", "gz"), **rules)
+        desk.begin(ZIP, "/a.tar.gz", "/b.ps.gz", "http://b.edu/more.zip?v=2", "http://b.edu/zip")
         return [line[:9] for line in Packs.summary(desk.catalog, desk.crawl)]
 
-    assert said() == ["2 pack(s)"] and said(offsite="none") == ["1 pack(s)"]
+    assert said() == ["3 pack(s)"] and said(offsite="none") == ["2 pack(s)"]
     assert said(types=("webpage",)) == []

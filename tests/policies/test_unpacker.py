@@ -1,5 +1,6 @@
 import io
 import itertools
+import tarfile
 import zipfile
 from dataclasses import replace
 from urllib.parse import unquote
@@ -157,3 +158,15 @@ def test_a_damaged_member_of_a_7z_or_rar_costs_only_itself(unpack, seven, kind):
     pack = rar(members) if kind == "rar" else seven(members, "store")
     found = unpack(pack.replace(b"good", b"harm"))
     assert (found["a.pdf"][0], found["b.pdf"]) == ("failed", PDF)
+
+
+@pytest.mark.parametrize("compression", ["", "gz", "xz"])
+def test_a_tar_gives_its_files_and_none_of_its_links(unpack, compression):
+    document, data = make_pdf("Joins", "The notes on joins"), io.BytesIO()
+    with tarfile.open(fileobj=data, mode=f"w:{compression}") as tar:
+        file, link = tarfile.TarInfo("课件/a.pdf"), tarfile.TarInfo("b.pdf")
+        file.size, link.type, link.linkname = len(document), tarfile.SYMTYPE, "课件/a.pdf"
+        tar.addfile(file, io.BytesIO(document))
+        tar.addfile(link)
+    assert pack_kind(data) == "tar"
+    assert unpack(data.getvalue()) == {"课件/a.pdf": document}

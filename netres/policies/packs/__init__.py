@@ -1,1 +1,1 @@
-"""`-a unpack`: the documents inside zip, rar and 7z files."""
+"""`-a unpack`: the documents inside zip, rar, 7z and tar files."""

@@ -6,6 +6,7 @@ from datetime import datetime
 from netres.catalog.base import Catalog
 from netres.catalog.crawls import Crawl
 from netres.catalog.fileinfo import FileInfoWriter
+from netres.links.suffixes import COMPRESSED_TARS
 from netres.messages import say, to_columns
 from netres.model.outcomes import DOCUMENT_TYPES, Outcome
 from netres.model.tasks import CopyDates, Decision, PageResult
@@ -14,8 +15,8 @@ from netres.store.filetypes import PACKS
 
 _PASSED_BY = """
 SELECT count(*) FROM visited WHERE crawl_id = ? AND (
-    outcome = 'skipped_suffix' AND detail LIKE ? OR outcome = 'wrong_type' AND detail LIKE ?
-    OR outcome = 'out_of_scope' AND ? AND lower(url) || ? LIKE ?
+    outcome = 'wrong_type' AND detail LIKE ?
+    OR (outcome = 'skipped_suffix' OR outcome = 'out_of_scope' AND ?) AND lower(url) || ? LIKE ?
 )
 """
 # How the details of a locked pack and of a locked member end.
@@ -61,19 +62,11 @@ class Packs(Policy):
             offsite = rules.offsite != "none"  # then the crawl would take those out of scope too
             packs = sum(
                 catalog.value(
-                    _PASSED_BY,
-                    [
-                        crawl.id,
-                        f"links to .{kind} %",
-                        f"%its type is%{kind}",
-                        offsite,
-                        "?",
-                        f"%.{kind}?%",
-                    ],
+                    _PASSED_BY, [crawl.id, f"%its type is%{end[1:]}", offsite, "?", f"%{end}?%"]
                 )
-                for kind in PACKS
+                for end in (*(f".{kind}" for kind in PACKS), *COMPRESSED_TARS)
             )
-            line = f"{packs:,} pack(s) passed by (zip, rar, 7z): -a unpack=zip opens them."
+            line = f"{packs:,} pack(s) passed by (zip, rar, 7z, tar): -a unpack=zip opens them."
             return [line] if packs else []
         return [
             f"{locked:,} {what} locked with a password, and so not unpacked."

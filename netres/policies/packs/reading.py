@@ -63,7 +63,7 @@ def zip_entries(members: Sequence[zipfile.ZipInfo]) -> list[Entry]:
 
 
 def archive_entries(path: Path, most_files: int, most_bytes: int) -> list[Entry] | Problem:
-    """Lists a rar or a 7z. It stops once past a limit, since listing may have to unpack."""
+    """Lists any pack but a zip. It stops once past a limit, since listing may have to unpack."""
     for name in ("en_US.UTF-8", "C.UTF-8"):  # libarchive drops a name that the locale cannot spell
         with suppress(locale.Error):
             locale.setlocale(locale.LC_CTYPE, name)

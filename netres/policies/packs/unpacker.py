@@ -1,4 +1,4 @@
-"""Takes the wanted files out of a zip, a rar or a 7z.
+"""Takes the wanted files out of a zip, a rar, a 7z or a tar.
 
 A member's name goes into its URL, never into a path. Python's zipfile lists a zip and inflates its
 members, so an ordinary zip needs no libarchive.
@@ -59,7 +59,7 @@ class _Refusal(Exception):
 
 
 def pack_kind(file: BinaryIO) -> str | None:
-    """Returns zip, rar or 7z. A cut zip is no pack, nor is a document or workbook built as one."""
+    """Returns one of PACKS. A cut zip is no pack, nor is a document or workbook built as one."""
     kind = next(iter(guess_kind(read_at(file, 0, HEAD_BYTES)) & PACKS), None)
     if kind != "zip":
         return kind

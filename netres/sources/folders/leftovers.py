@@ -8,6 +8,7 @@ from netres.catalog import imports
 from netres.catalog.base import Catalog
 from netres.catalog.crawls import Crawl
 from netres.extract.qa.stackexchange_sites import SITE
+from netres.links.suffixes import type_by_name
 from netres.model.outcomes import HTML_TYPES, Outcome
 from netres.sources.copies import ReadProgress
 from netres.sources.folders.files import Folder, shown
@@ -30,7 +31,7 @@ def name_leftovers(catalog: Catalog, crawl: Crawl, inputs: Inputs, reading: Read
             continue
         path, member = found
         name = shown(f"{path}{member}")
-        is_pack = unpacks and name.rpartition(".")[2].lower() in PACKS
+        is_pack = unpacks and type_by_name(name) in PACKS
         if member and not is_pack and _is_archive(name):
             is_read = path in dumps or any(one.name.startswith(f"{path}, ") for one in inputs.warcs)
             if not is_read or member.count("!/") > 1:
