@@ -24,14 +24,6 @@
     node.setAttribute(name, value);
     (root.querySelector("head") ?? root).prepend(node);
   };
-  // A frame with no address of its own is no link, so its text goes in its place.
-  for (const frame of root.querySelectorAll("iframe[srcdoc]")) {
-    const inner = new DOMParser().parseFromString(frame.srcdoc, "text/html");
-    inner.querySelectorAll("script, style").forEach((node) => node.remove());
-    const holder = inert.createElement("div");
-    holder.append(...inner.body.childNodes);
-    frame.replaceWith(holder);
-  }
   drop("noscript, meta[charset], meta[http-equiv='content-type' i]");
   // A router may have moved to another folder, against which its links are meant.
   const first = performance.getEntriesByType("navigation")[0].name;

@@ -32,7 +32,7 @@ def is_shell(page: Parsed) -> bool:
     if "{{" in page.text and document.select_one(_TEMPLATES):
         return size_of(_PLACEHOLDER.sub("", OwnPart(page).prose)) <= A_NOTICE
     content = OwnPart(page, enough=A_NOTICE)
-    waits = waits_for_scripts(content.prose)
+    waits = bool(_LOADING.fullmatch(content.prose) or _NEEDS_SCRIPTS.search(content.prose))
     if size_of(content.prose) > (A_NOTICE if waits else 5 * A_FEW_WORDS):
         return False
     code = "\n".join(script.code for script in page.scripts)
@@ -49,12 +49,8 @@ def is_shell(page: Parsed) -> bool:
     return not content.prose and any(slot and slot in code for slot in slots)
 
 
-def waits_for_scripts(text: str) -> bool:
-    return bool(_LOADING.fullmatch(text) or _NEEDS_SCRIPTS.search(text))
-
-
 def _is_empty(mount: Element) -> bool:
     text = text_of(mount)
     if text:
-        return waits_for_scripts(text)
+        return bool(_LOADING.fullmatch(text) or _NEEDS_SCRIPTS.search(text))
     return not mount.select_one("a[href],iframe,embed,object,video,input")

@@ -19,6 +19,8 @@ FORMULAS = [
     "∑_(k=0)^∞(x^k)/n+⋃_iA_i",
     "∫_(−∞)^(+∞)f=[x/2]_0^1",
     "lim_(n→∞)(1+1/n)^n=(a+b)^2",
+    "∑_(n=0)^∞∑_(k=0)^n(n;k)2^k+8^(2/3)",
+    "(∑_(i=1)^nx_i)/n",
     "A=(12;34)+x\u0302+a\u20d7",
 ]
 SENTENCE = "We first define the efficient flow of “offline” inputs on pages 3–5."

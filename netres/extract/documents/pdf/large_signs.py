@@ -7,6 +7,7 @@ formula's axis, which is where a minus sign would be.
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from netres.extract.documents.pdf.tex_fonts import BAR_PIECE
 
@@ -19,6 +20,7 @@ _REPEATED = f"{BAR_PIECE}∣∥{{}}"  # a font may call each piece of these by t
 _WHOLES = str.maketrans(_TOPS + BAR_PIECE, "()[]{}∫()[]{}|")
 MAY_BE_LARGE = [*map(ord, [*OPERATORS, *"√()[]⌊⌋⌈⌉⟨⟩", *_TOPS, *_FURTHER, *_REPEATED])]
 _TALL = 1.06  # in ems. An ordinary bracket has at most 1
+_AROUND = 4  # characters on each side
 _MOST_SIGNS = 1000
 
 
@@ -27,8 +29,15 @@ def with_large_signs(chars: Any) -> Any:
 
     Only the large ones keep them.
     """
-    chars = _from_pieces(chars)
-    heights = (chars["bottom"] - chars["top"]) / chars["size"]
+    if not len(chars := _from_pieces(chars)):
+        return chars
+    is_sign = chars["bottom"] > chars["top"]
+    # Some programs stretch a bracket by giving it a larger size than what stands around it.
+    sizes = np.pad(np.where(is_sign, 0, chars["size"]), _AROUND)
+    around = sliding_window_view(sizes, 2 * _AROUND + 1)[is_sign].max(axis=1)
+    ems = chars["size"].copy()
+    ems[is_sign] = np.where((around > 0) & (1.5 * around < ems[is_sign]), around, ems[is_sign])
+    heights = (chars["bottom"] - chars["top"]) / ems
     is_operator = np.isin(chars["code"], [*map(ord, OPERATORS)])
     is_radical = chars["code"] == ord("√")  # it hangs from its bar, and `overlays.py` reads both
     hangs = chars["top"] > chars["y"] - 0.15 * chars["size"]
@@ -36,13 +45,21 @@ def with_large_signs(chars: Any) -> Any:
     chars["top"][~(is_large | is_radical)] = chars["bottom"][~(is_large | is_radical)] = 0
     if not is_large.any():
         return chars
-    others = chars.compress(~(is_large | is_radical))
+    others = chars.compress(~is_sign)
     axes = others["y"] - AXIS * others["size"]
     for at in np.flatnonzero(is_large)[:_MOST_SIGNS].tolist():
         sign = chars[at]
         middle, em = (sign["top"] + sign["bottom"]) / 2, sign["size"]
         gaps = np.maximum(others["x0"] - sign["x1"], sign["x0"] - others["x1"])
         beside = np.flatnonzero((abs(axes - middle) < 0.2 * others["size"]) & (gaps < 5 * em))
+        # A sign that was merely typed larger is on the baseline already.
+        level = np.flatnonzero((abs(others["y"] - sign["y"]) < 0.02 * em) & (gaps < 0.5 * em))
+        if (
+            len(level)
+            and not hangs[at]
+            and others["size"][level].max() > others["size"][beside].max(initial=0)
+        ):
+            beside = level
         if len(beside):
             nearest = beside[np.lexsort((gaps[beside], -others["size"][beside].round()))[0]]
             sign["y"], sign["size"] = others["y"][nearest], others["size"][nearest]

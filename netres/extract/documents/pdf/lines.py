@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -63,13 +63,17 @@ def with_fractions(spans: list[Span], rules: Sequence[Box]) -> list[Span]:
         under = np.flatnonzero(across & (drop > 0.45) & (drop < lowest))
         if not len(over) or not len(under):
             continue
+        over = _with_scripts(over, across & (drop < 0), x0, x1, y, size)
+        under = _with_scripts(under, across & (drop > 0), x0, x1, y, size)
         em = float(size[over].max())
         margins = [(x0[p].min() - bar.x0, bar.x1 - x1[p].max()) for p in (over, under)]
         is_centred = all(min(m) > -0.25 * em and abs(m[0] - m[1]) < 0.6 * em for m in margins)
-        beside = free & (abs(y - bar.y0 - 0.27 * size) < 0.15 * size)
+        is_near = free & (x0 < bar.x1 + 2 * size) & (x1 > bar.x0 - 2 * size)
+        beside = is_near & (abs(y - bar.y0 - 0.27 * size) < 0.15 * size)
         # An underline lies nearer to its baseline than any rule but a small fraction's.
-        is_near = beside & (x0 < bar.x1 + 2 * em) & (x1 > bar.x0 - 2 * em)
-        is_underline = drop[over].min() > -0.17 and size[is_near].max(initial=0) < 1.15 * em
+        is_exponent = is_near & (size > 1.6 * em) & (drop > -0.3) & (drop < 1.5)
+        is_small = (beside & (size > 1.15 * em)) | (is_exponent & (bar.x1 - bar.x0 < 5 * em))
+        is_underline = drop[over].min() > -0.17 and not is_small.any()
         if not is_centred or min(map(max, margins)) > 0.4 * em or is_underline:
             continue
         terms = (
@@ -84,6 +88,15 @@ def with_fractions(spans: list[Span], rules: Sequence[Box]) -> list[Span]:
         free[over] = free[under] = False
         free[first], x0[first], x1[first], y[first] = True, bar.x0, bar.x1, spans[first].y
     return [span for span, is_free in zip(spans, free, strict=True) if is_free]
+
+
+def _with_scripts(term: Any, is_free: Any, x0: Any, x1: Any, y: Any, size: Any) -> Any:
+    """Adds a term's exponents and indices, which are further from the bar in their own ems."""
+    others, em = np.flatnonzero(is_free), size[term, None]
+    is_next = (abs(x0[others] - x1[term, None]) < 0.3 * em) & (size[others] < 0.9 * em)
+    rise = (y[term, None] - y[others]) / em
+    is_script = is_next & (rise < 0.7) & (rise > -0.35)
+    return np.union1d(term, others[is_script.any(axis=0)])
 
 
 def read_lines(spans: list[Span]) -> list[Line]:

@@ -17,10 +17,11 @@ from netres.extract.documents.pdf.large_signs import AXIS
 _COMBINING = (0x300, 0x301, 0x302, 0x303, 0x304, 0x306, 0x307, 0x308, 0x30A, 0x30B, 0x30C, 0x327)
 _ACCENTS = dict(zip(map(ord, "`´ˆ˜¯˘˙¨˚˝ˇ¸"), _COMBINING, strict=True))
 _ACCENTS |= {code: code for code in (*_COMBINING, 0x20D7)}  # the last is a vector's arrow
-_SLASH, _OVERLINE = 0x338, 0x305
+_SLASH, _KATEX_SLASH, _OVERLINE = 0x338, 0xE020, 0x305
 _ONE_ON_ANOTHER = {"∈/": "∉", "◯c": "©", "◯R": "®"}
 _RADICALS = "√pqrs"  # the letters are what TeX's fonts of bitmaps give
 _SYMBOLS = re.compile(r"(?!.*[a-z]{3})\(?[A-Za-zΑ-ω][A-Za-zΑ-ω\d+·∙⋅∪∩∧∨⊕()\u0305]{0,20}")
+_DECIMAL = re.compile(r"\d\.\d*$")
 _MOST_BARS, _MOST_ACCENTS = 300, 2000
 _NEAR = 150  # characters in the list, between an accent and its letter
 _MOST_UNDER = 60  # characters
@@ -67,7 +68,7 @@ def _ends_a_letter(code: int) -> bool:
 def with_slashes(chars: Any) -> Any:
     """TeX makes ≠ and ↦ of two signs, one on the other. Its fonts may call the first 6 or 7."""
     codes, unwanted = chars["code"], list[int]()
-    is_first = (codes == _SLASH) | (codes == ord("6")) | (codes == ord("7"))
+    is_first = among(codes, (_SLASH, _KATEX_SLASH, ord("6"), ord("7")))
     is_overlaid = np.hypot(np.diff(chars["x0"]), np.diff(chars["y"])) < 0.2 * chars["size"][1:]
     for at in np.flatnonzero(is_first[:-1] & is_overlaid).tolist():
         first, sign = chars[at].copy(), chars[at + 1].copy()
@@ -201,7 +202,14 @@ def _is_overline(bar: Box, chars: Any, under: tuple[int, int], rules: Sequence[B
     if bar.y1 - bar.y0 > 0.12 * em or max(map(abs, ends)) > 0.15 * em:
         return False
     is_above = (chars["x1"] > bar.x0) & (chars["x0"] < bar.x1) & (chars["y"] < bar.y1)
-    if not _SYMBOLS.fullmatch(_text_of(inner)) or (chars["y"][is_above] > bar.y0 - 0.3 * em).any():
+    text = _text_of(inner)
+    is_recurring = text.isdecimal() and _DECIMAL.search(
+        _text_of(chars[max(under[0] - 6, 0) : under[0]])
+    )
+    if (
+        not (_SYMBOLS.fullmatch(text) or is_recurring)
+        or (chars["y"][is_above] > bar.y0 - 0.3 * em).any()
+    ):
         return False
     sides = (one for one in rules if one.x1 - one.x0 < 2 and one.y0 - 1 < bar.y0 < one.y1 + 1)
     return all(min(abs(one.x0 - bar.x0), abs(one.x0 - bar.x1)) > 2 for one in sides)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from netres.extract.documents.pdf.glyphs import LEFT, Span
@@ -80,15 +81,29 @@ def _by_marks(spans: Sequence[Span], main: Span, is_inner: bool) -> list[tuple[s
         else:
             mark = "" if not is_inner or abs(rise) < 0.2 else "^" if rise > 0 else "_"
         marked.append((mark, span))
-    groups = []
+    groups: list[tuple[str, list[Span]]] = []
     for _, found in groupby(marked, lambda pair: bool(pair[0])):
         run = list(found)
         lower, upper = ([span for mark, span in run if mark == one] for one in "_^")
-        if lower and upper and abs(lower[0].x0 - upper[0].x0) < 0.4 * main.size:
+        if (
+            lower
+            and upper
+            and groups
+            and groups[-1][1][-1].text.endswith("(")
+            and _is_binomial(lower, upper)
+        ):
+            text = "; ".join(spelled(part, is_inner=True).strip() for part in (upper, lower))
+            groups.append(("", [replace(upper[0], text=text)]))
+        elif lower and upper and abs(lower[0].x0 - upper[0].x0) < 0.4 * main.size:
             groups += [("_", lower), ("^", upper)]
         else:
             groups += [(m, [span for _, span in g]) for m, g in groupby(run, lambda pair: pair[0])]
     return groups
+
+
+def _is_binomial(lower: list[Span], upper: list[Span]) -> bool:
+    """Its two parts are centred, as the numbers before an isotope's symbol are not."""
+    return abs(lower[0].x0 + lower[-1].x1 - upper[0].x0 - upper[-1].x1) < 0.1 * upper[0].size
 
 
 def with_limits(spans: list[Span]) -> list[Span]:
@@ -98,16 +113,31 @@ def with_limits(spans: list[Span]) -> list[Span]:
         return spans
     largest = max(sign.size for sign in signs)
     small = sorted((one for one in spans if one.size < 0.85 * largest and not one.height), key=LEFT)
+    bases = _bases(spans, largest)
     limits: dict[int, list[Span]] = defaultdict(list)
     used: set[int] = set()
     # Brackets come last, since the limit of a sum may begin at the corner of one before it.
     for sign in sorted(signs, key=lambda one: one.text.strip() in _BRACKETS)[:_MOST_SIGNS]:
         for is_upper in (False, True):
-            if row := _limit_of(sign, is_upper, [one for one in small if id(one) not in used]):
+            free = (one for one in small if id(one) not in used)
+            own = [one for one in free if bases.get(id(one), sign) is sign]
+            if row := _limit_of(sign, is_upper, own):
                 used.update(map(id, row))
                 limits[id(sign)].append(as_script(row, sign, is_upper))
                 sign.x0 = min(sign.x0, row[0].x0)
     return [one for span in spans if id(span) not in used for one in (span, *limits[id(span)])]
+
+
+def _bases(spans: list[Span], em: float) -> dict[int, Span]:
+    """Finds, by their ids, the scripts of the span that was drawn before them."""
+    bases, base, last = {}, spans[0], spans[0]
+    for span in spans:
+        if span.size >= 0.85 * em or span.height:
+            base = span
+        elif is_script_of(base, span) or (id(last) in bases and len(_rows([last, span])) == 1):
+            bases[id(span)] = base
+        last = span
+    return bases
 
 
 def as_script(row: Sequence[Span], base: Span, is_upper: bool) -> Span:
@@ -129,20 +159,22 @@ def _limit_of(sign: Span, is_upper: bool, small: list[Span]) -> list[Span]:
     ]
     if sign.text.strip() not in _BRACKETS:
         for row in _rows([one for one, away in near if away > half - 0.05 * em]):
-            if abs(row[0].x0 + row[-1].x1 - left - sign.x1) < (1.0 if word else 0.4) * em:
-                return row
+            # The limits of two sums in a row are only a thin space apart.
+            for part in (row, *_rows(row, gap=0.16)):
+                if abs(part[0].x0 + part[-1].x1 - left - sign.x1) < (1.0 if word else 0.4) * em:
+                    return part
     if word or sign.text.strip() in _OPENING:
         return []
     corner = [one for one, away in near if one.x0 > sign.x1 - 0.65 * em and away < half + 0.3 * em]
     return next((row for row in _rows(corner) if row[0].x0 < sign.x1 + 0.55 * em), [])
 
 
-def _rows(spans: list[Span]) -> list[list[Span]]:
+def _rows(spans: list[Span], gap: float = 0.4) -> list[list[Span]]:
     """Groups spans, which come from left to right, into those that follow each other closely."""
     rows: list[list[Span]] = []
     for span in spans:
         for row in rows:
-            is_close = -0.8 * span.size < span.x0 - row[-1].x1 < 0.4 * span.size
+            is_close = -0.8 * span.size < span.x0 - row[-1].x1 < gap * span.size
             if is_close and abs(span.y - row[0].y) < 0.62 * row[0].size:
                 row.append(span)
                 break

@@ -89,14 +89,25 @@ def _stacks(rows: list[Row]) -> list[list[Row]]:
             groups.append([])
         groups[-1].append(row)
         right = max(right, row[-1].x1)
-    stacks = []
+    stacks: list[list[Row]] = []
     for group in groups:
         stack: list[Row] = []
         for row in sorted(group, key=lambda row: _base(row).y):
             if stack and _is_level(_base(row), _base(stack[-1])):
                 row = sorted(stack.pop() + row, key=LEFT)
             stack.append(row)
-        stacks.append(stack)
+        # Some programs draw a matrix column by column.
+        last = stacks[-1] if stacks else []
+        is_near = last and stack[0][0].x0 - last[0][-1].x1 < 2.5 * stack[0][0].size
+        if (
+            is_near
+            and len(last) == len(stack) > 1
+            and all(map(_is_level, map(_base, last), map(_base, stack)))
+        ):
+            for left, row in zip(last, stack, strict=True):
+                left += [replace(row[0], text=f" {row[0].text.lstrip()}"), *row[1:]]
+        else:
+            stacks.append(stack)
     return stacks
 
 

@@ -44,13 +44,23 @@ _T1 = {
     0xF7: "œ",
     0xFF: "ß",
 }
+
+
+def _twice(codes: str) -> dict[int, str]:
+    """Many copies of these fonts have their control codes once more, among the high ones."""
+    return {0: codes, 0xA1: codes[:10], 0xAD: codes[10:0x21]}
+
+
 _BY_NAME = {
-    r"cmmi|lmmathitalic|r?[tp]xb?mi(?!a)|fourier-math-letters": {0: _LETTERS},
-    r"cmb?sy|lmmathsymbols|[tp]xb?sy(?![a-z])|fourier-math-symbols": {0: _SIGNS},
-    r"cmex|lmmathextension|[tp]xb?ex(?!a)": {0: _LARGE_SIGNS},
-    r"msam|[tp]xb?sya": {0: _AMS_A},
-    r"msbm|[tp]xb?syb": {0: _AMS_B},
-    r"[tp]xb?syc": _NEGATED,
+    r"cmmi|lmmathitalic|r?[tp]xb?mi(?!a)|fourier-math-letters": _twice(_LETTERS),
+    r"txsys": {0: _SIGNS, 0xAE: "\u20d7"},
+    r"cmb?sy|lmmathsymbols|[tp]xb?sy(?![a-z])|fourier-math-symbols|kp--m-sy-": _twice(_SIGNS),
+    r"txexs": {0: _LARGE_SIGNS, 0xA9: "⎛⎞⎜⎜⎜⎜", 0xCD: "∑∏"},
+    r"euex": {0x08: "{}{}{}{}", 0x48: _LARGE_SIGNS[0x48:0x62]},
+    r"cmex|lmmathextension|[tp]xb?ex(?!a)|fourier-math-ext|kp--m-ex-": _twice(_LARGE_SIGNS),
+    r"msam|[tp]xb?sya|kp--m-sya": _twice(_AMS_A),
+    r"msbm|[tp]xb?syb|kp--m-syb": _twice(_AMS_B),
+    r"[tp]xb?syc|kp--m-syc": _NEGATED,
 }
 # Without the 3, which is the space of a TrueType font.
 _CONTROL = re.compile("[\4-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
