@@ -74,6 +74,7 @@ class Resources:
         self._cache = ReplyCache(cached_bytes)
         self._fetching = WeakValueDictionary[object, asyncio.Lock]()
         self._robots: dict[str, asyncio.Task[Robots]] = {}
+        self._reading_by_post: set[str] = set()  # the origins whose linked pages have sent a POST
 
     async def get(
         self, ask: Ask, page: Request, waiting: Callable[[], AbstractContextManager[None]]
@@ -83,6 +84,12 @@ class Resources:
         verdict = rules.removed(ask.url) or rules.check(ask.url, Role.FREE, 0)
         if verdict := verdict or _as_command(ask, task.fetch_url, rules):
             raise Missing(*verdict)
+        if ask.method == "POST" and not task.data.guessed:
+            self._reading_by_post.add(task.fetch_url.origin)
+        elif ask.method == "POST" and not (
+            task.fetch_url.origin in self._reading_by_post or rules.is_harmless(ask.url)
+        ):
+            raise Missing(*command(say("post_by_guess", "it is a POST by a page that has no link")))
         if ask.method not in _METHODS:
             raise Missing(
                 Outcome.DENIED,

@@ -30,6 +30,8 @@ from netres.policies.packs.reading import is_page
 from netres.policies.packs.unpacker import UNPACKED, Member, Unpacker, pack_kind
 from netres.store.signatures import HEAD_BYTES
 
+_NO_CONTENT = say("member_no_content", "it is a blank page, a redirect, a captcha or a login form")
+
 
 class UnpackMiddleware:
     def __init__(self, crawler: Crawler) -> None:
@@ -122,6 +124,10 @@ def _as_page_or_file(item: FileInfo, member: Member, config: Config) -> FileInfo
     if refusal := too_many_tags(HtmlResponse(item.url, body=body), config):
         return LeftOut(member.url, Outcome.TOO_LARGE, refusal.detail)
     page = read_page(body, member.url, "text/html")
+    is_gate = page.challenge or page.is_firewall_challenge or page.is_captcha_gate
+    is_blank = page.text == page.title and not page.media()
+    if is_gate or is_blank or page.refresh or page.is_login_form():
+        return LeftOut(member.url, Outcome.WRONG_TYPE, _NO_CONTENT)
     return replace(
         item,
         pagetype="webpage",

@@ -184,6 +184,7 @@ def test_the_pages_in_a_pack_are_imported(netres, tmp_path, pack):
         "docs/一.html": '<meta charset="gbk"><title>关系代数</title><p>选择与投影。'.encode("gbk"),
         "long.html": html_page("Long").ljust(9000).encode(),
         "App.vue": b"<div>No page, though it begins with a tag</div>",
+        "stub.html": b'<meta http-equiv=refresh content="0;url=b.pdf">Moved',
         "b.pdf": pdf("locks"),
         "c.pdf": html_page("Log in first").encode(),
     }

@@ -14,14 +14,13 @@ from netres.extract.article.own_headline import headline_evidence, own_headline
 from netres.extract.article.parsing import Visitor, parse
 from netres.extract.article.pruning import prune
 from netres.extract.article.published import find_published
-from netres.extract.article.selection import Selection, select, selection_of
+from netres.extract.article.selection import Selection, asking_for_scripts, select, selection_of
 from netres.extract.article.source import Source
 from netres.extract.article.template import evidence, lines_of, without_template
 from netres.extract.language import language_of
 from netres.html import marks
-from netres.html.dom import Tree, collapse_whitespace, parse_body, parse_html
+from netres.html.dom import Tree, collapse_whitespace, parse_body
 from netres.html.embedded import embedded_article
-from netres.html.gates.shells import is_shell, waits_for_scripts
 from netres.html.notation import spell_out
 from netres.html.values import clean
 from netres.html.writer import Written, write
@@ -31,7 +30,7 @@ __all__ = ["VERSION", "Article", "Source", "main_text", "read_article"]
 
 # Raise it with any change to what a page gives: stored records are then derived again.
 VERSION = 17
-_NOTICE_CHARS = 200
+_NOTICE_BLOCKS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,13 +82,14 @@ def read_article(
     stated = urls.parse(tree.base_url(url)) if page.elements["base"] else None
     base = stated or urls.parse_stored(url)
     heading = _missing_heading(selection, headline)
-    text, markdown = _write(layout, selection, base)
+    is_shell = 0 < len(layout.texts) < _NOTICE_BLOCKS and len(asking_for_scripts(layout)) == len(
+        layout.texts
+    )
+    text, markdown = ("", "") if is_shell else _write(layout, selection, base)
     if embedded and len((hidden := _write_markup(embedded, base)).text) > len(text) / 2:
         (text, markdown), heading = hidden, headline.text or ""
         visible = f"{visible} {collapse_whitespace(text)}"
-    text = text or " ".join(layout.seen)  # it has only menus and controls
-    if len(text) < _NOTICE_CHARS and waits_for_scripts(text) and is_shell(parse_html(html)):
-        text = markdown = heading = ""
+    text = text or " ".join(() if is_shell else layout.seen)  # it has only menus and controls
     if heading:
         markdown = f"{marks.heading(1, marks.escaped(heading, starts_line=False))}\n\n{markdown}"
     fields = headline.text, author, published, language_of(text)

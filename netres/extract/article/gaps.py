@@ -72,7 +72,8 @@ def _holes(outline: Outline, chances: Floats, kept: Mask, is_unlinked: Mask) -> 
             continue
         is_likely = is_unlinked[hole].all() and chances[hole].mean() > _LEAST_CHANCE
         if is_likely and _is_listed(layout, before + 1, layout.parents[one]):
-            yield from range(before + 1, after)
+            is_unshown = is_within(outline, outline.groups & GROUPS["unshown"] > 0)
+            yield from (block for block in range(before + 1, after) if not is_unshown[block])
 
 
 def _is_listed(layout: Layout, block: int, within: int) -> bool:

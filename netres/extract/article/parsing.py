@@ -49,11 +49,18 @@ def _join_tables(tree: Document) -> None:
     """A table whose rows scroll under its head is two tables in the markup, as in Element UI."""
     for top, rest in pairwise(tree.select("table")[:_MOST_TABLES]):
         head = top.select_one(":scope > thead")
-        if not head or top.select_one("td") or rest.select_one("thead"):
+        if not head or top.select_one("td, tbody > tr") or rest.select_one("thead"):
             continue
         row = rest.select_one("tr")
         if row and len(row.select(":scope > td")) >= len(head.select("th")) - 1 > 0:
-            rest.insert(0, head)
+            following = (one for node in (top, *top.ancestors) for one in node.next_siblings)
+            after = next((one for one in following if one.text.strip()), None)
+            if (
+                after is not None
+                and after in (rest, *rest.ancestors)
+                and after.text.strip().startswith(row.text.strip())
+            ):
+                rest.insert(0, head)
 
 
 def _show_slides(tree: Document) -> None:

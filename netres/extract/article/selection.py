@@ -75,7 +75,7 @@ def selection_of(layout: Layout, kept: list[bool], tables: set[int]) -> Selectio
 
 def choose(outline: Outline, chances: Floats, tables: set[int]) -> Mask:
     chances = np.where(_is_further_reading(outline, chances), 0, chances)
-    chances[_asking_for_scripts(outline.layout)] = 0
+    chances[asking_for_scripts(outline.layout)] = 0
     kept = _likeliest(chances**_DOUBT, outline.words)
     kept[gaps(outline, chances, kept, tables)] = True
     _add_documents(outline, kept)
@@ -84,7 +84,7 @@ def choose(outline: Outline, chances: Floats, tables: set[int]) -> Mask:
     return kept
 
 
-def _asking_for_scripts(layout: Layout) -> list[int]:
+def asking_for_scripts(layout: Layout) -> list[int]:
     """Finds a short <noscript> about JavaScript. A long one is the page's own text."""
     named = (
         at for at, text in enumerate(layout.texts) if "avaScript" in text or "avascript" in text

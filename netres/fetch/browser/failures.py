@@ -13,13 +13,14 @@ from netres.model.tasks import Decision, Task
 from netres.model.urls import Url
 from netres.policies.logins.policy import login_wall
 
-_NOTICE_BYTES = 200
+_NOTICE_BYTES, _LABEL_BYTES = 200, 15  # a label is such as "No Data"
 _NOTICE = re.compile(
     r"\b[45]\d\d\b|not found|\berror\b|\bfailed\b|went wrong|\bloading\b|unauthori[sz]ed|forbidden"
     r"|不存在|找不到|未找到|失败|失敗|错误|錯誤|加载中|載入中",
     re.IGNORECASE,
 )
-_WORD, _NUMBER = re.compile(r"[\w-]+"), re.compile(r"\d+")
+_WORD = re.compile(r"[\w-]+")
+_NUMBERED_FILE = re.compile(r"/[A-Za-z_-]+(\d+)\.\w+\?")
 
 
 class Failure(NamedTuple):
@@ -42,7 +43,6 @@ class Failure(NamedTuple):
 def decide(
     task: Task,
     failures: Sequence[Failure],
-    answered: Sequence[Url],
     shown: Snapshot,
     had_text: bool,
     retries: int,
@@ -51,15 +51,13 @@ def decide(
 
     Most pages have a counter or an advertisement that fails.
 
-    `answered` has its requests for data that succeeded.
     `had_text`: it was a page already, before its scripts ran.
     """
     page = task.fetch_url
-    has_its_data = any(_names(url, page) for url in answered)
     causes = [
         one
         for one in failures
-        if not had_text and (shown.is_shell or _explains(one, page, shown.prose, has_its_data))
+        if not had_text and (shown.is_shell or _explains(one, page, shown.prose))
     ]
     if not causes and task.attempts < min(retries, 1):  # a part of its text may be missing
         causes = [one for one in failures if one.is_own and one.outcome is Outcome.FAILED]
@@ -82,13 +80,13 @@ def decide(
     return Decision(cause.outcome, detail, missing=is_gone, closed_by=cause.closed_by)
 
 
-def _explains(failure: Failure, page: Url, prose: str, has_its_data: bool) -> bool:
+def _explains(failure: Failure, page: Url, prose: str) -> bool:
     """Says whether the page says next to nothing, and this failure is the likely reason."""
     if len(prose.encode()) > _NOTICE_BYTES:
         return False
     is_notice, is_its_text = bool(_NOTICE.search(prose)), _names(failure.url, page)
     if failure.status in (404, 410):  # apps try for optional files, such as a folder's own menu
-        return is_its_text and (is_notice or not prose or not has_its_data)
+        return is_its_text and (is_notice or len(prose.encode()) <= _LABEL_BYTES)
     return (is_its_text and failure.is_own) or (is_notice and (failure.is_own or is_its_text))
 
 
@@ -96,5 +94,4 @@ def _names(url: Url, page: Url) -> bool:
     """/lab1.md and /api/pages?name=lab1 name the page #/lab1, and /lab1.json names /lab/1."""
     own = _WORD.findall(unquote(page.route or f"{page.path}?{page.query}"))
     asked = unquote(f"{url.path}?{url.query}")
-    numbers = _NUMBER.findall(asked.partition("?")[0].rpartition("/")[2])
-    return bool(own) and own[-1] in (*_WORD.findall(asked), *numbers)
+    return bool(own) and own[-1] in (*_WORD.findall(asked), *_NUMBERED_FILE.findall(asked))

@@ -66,7 +66,7 @@ class Renderer:
             headers[b"Refresh"] = f"0; url={snapshot.leaves_for.sent}"
         retries = retries_for(request.meta, config)
         had_text = not (page.is_shell or task.fetch_url.route)
-        if decision := decide(task, visit.failures, visit.answered, snapshot, had_text, retries):
+        if decision := decide(task, visit.failures, snapshot, had_text, retries):
             raise Decided(decision)
         flags = [*response.flags, RENDERED]
         if any(one.is_own and one.closed_by == ClosedBy.ACTION for one in visit.failures):

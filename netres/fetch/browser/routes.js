@@ -6,6 +6,7 @@
   );
   const router = routers.find(Boolean);
   const paths = (router?.getRoutes?.() ?? router?.options.routes ?? []).map((route) => route.path);
-  const fixed = paths.filter((path) => !/[:*]/.test(path)).slice(0, 500);
+  // A path with : or * has a parameter, and one such as /404 is an error's page.
+  const fixed = paths.filter((path) => !/[:*]|\/[45]\d\d$/.test(path)).slice(0, 500);
   return fixed.map((path) => new URL(router.resolve(path || "/").href, location.href).href);
 }

@@ -7,7 +7,22 @@
     const assigned = node.assignedNodes?.() ?? [];
     return assigned.length ? assigned : (node.shadowRoot ?? node).childNodes;
   };
+  // A frame with no address is no link, so its text goes in its place. Only plain markup does:
+  // its licence, its <base> and its handlers are not the page's.
+  const PLAIN = /^(a|p|div|br|h[1-6]|[uod]l|li|d[td]|table|t[rdh]|pre|code|su[bp]|blockquote)$/;
+  const framedBody = (node) =>
+    node.matches?.("iframe[srcdoc]") && node.offsetHeight > 1 && node.contentDocument?.body;
+  const plain = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) return node.data;
+    if (node.nodeType !== Node.ELEMENT_NODE || node.matches("script, style, [hidden]")) return "";
+    const inner = node.localName === "body" ? "div" : "span";
+    const copy = inert.createElement(PLAIN.test(node.localName) ? node.localName : inner);
+    if (/^https?:/.test(node.href)) copy.setAttribute("href", node.href);
+    copy.append(...[...node.childNodes].map(plain));
+    return copy;
+  };
   const flattened = (node) => {
+    if (framedBody(node)) return plain(framedBody(node));
     const isTemplate = node instanceof HTMLTemplateElement;
     const copy = inert.importNode(node, isTemplate);
     for (const child of shownChildren(node)) copy.appendChild(flattened(child));
@@ -15,7 +30,7 @@
   };
   const all = [...document.querySelectorAll("*")];
   const source = document.documentElement;
-  const hasComponents = all.some((node) => node.shadowRoot);
+  const hasComponents = all.some((node) => node.shadowRoot || framedBody(node));
   const root = hasComponents ? flattened(source) : inert.importNode(source, true);
 
   const drop = (selector) => root.querySelectorAll(selector).forEach((node) => node.remove());

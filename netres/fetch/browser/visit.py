@@ -34,8 +34,7 @@ class Visit:
 
     def __init__(self, request: Request, resources: Resources, config: Config) -> None:
         self.failures: list[Failure] = []
-        self.answered: list[Url] = []  # its requests for data that succeeded
-        self.named_files: list[Url] = []  # in that data. A button may download them
+        self.named_files: list[Url] = []  # in its JSON. A button may download them
         self._deadline = asyncio.timeout(None)
         self._request, self._resources, self._config = request, resources, config
         self._seconds_left = config.timeout
@@ -95,7 +94,6 @@ class Visit:
         if reply.status >= 400:
             self.failures.append(Failure.of_status(ask.url, is_own, reply.status))
         elif not ask.is_script:
-            self.answered.append(ask.url)
             self.named_files += _files_in(reply.body, task_of(self._request).fetch_url)
         return reply
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -94,15 +95,19 @@ def is_rewritten(old: Existing, record: Record, read_file: ReadFile) -> bool:
         return True
     if record.pagetype != "webpage" or old.pagetype != "webpage":
         return False
-    if _credits(now) != _credits(before):
+    if _credits(now) - _credits(before):
         return True
     article = now.embedded_text
     return bool(article and article != before.embedded_text) or not _files(now) <= _files(before)
 
 
-def _credits(page: Page) -> list[str | None]:
-    metas = [one.attr("content") for one in page.document.select(_CREDITS)]
-    return metas + _DATE_PUBLISHED.findall(page.html)[:1]
+def _credits(page: Page) -> set[str]:
+    """Returns its stated authors and dates. Some sites state the moment of the request."""
+    metas = [one.attr("content") or "" for one in page.document.select(_CREDITS)]
+    now = datetime.now(UTC)
+    recent = tuple(f"{now + timedelta(days):%Y-%m-%d}" for days in (-1, 0, 1))
+    stated = (*metas, *_DATE_PUBLISHED.findall(page.html)[:1])
+    return {one for one in stated if not one.startswith(recent)}
 
 
 def _files(page: Page) -> set[str]:

@@ -16,7 +16,8 @@ def fixed_chances(monkeypatch):
     def score_blocks(outline):
         texts = outline.layout.texts
         is_sure = np.array([text.endswith(tuple(PARAGRAPHS)) for text in texts])
-        return np.where(is_sure, 0.99, [0.2 if "doubted" in text else 0.01 for text in texts])
+        doubts = [0.1 if "faintly" in one else 0.2 if "doubted" in one else 0.01 for one in texts]
+        return np.where(is_sure, 0.99, doubts)
 
     monkeypatch.setattr(selection, "score_blocks", score_blocks)
 
@@ -37,10 +38,11 @@ KEPT = {
     "a table as long as the text": f"<div>{LONG}</div><div><table>{ROWS}</table></div>",
     "a repeated warning": f"{LONG}<div class=a>{WARNING}</div>{LONG}<div class=b>{WARNING}</div>",
     "a list between paragraphs": f"{LONG}<div class=header><ul><li>doubted</ul></div>{LONG}",
-    "a short reply": "".join(POST.format(one) for one in (*PARAGRAPHS, "A doubted yes")),
+    "a short reply": "".join(POST.format(one) for one in (*PARAGRAPHS, "faintly doubted")),
     "a term": f"<div>{LONG}</div><dl><dt><a href=/x>doubted</a><dd>{PARAGRAPHS[0]}</dl>",
 }
 LEFT_OUT = {
+    "a hidden list": f"{LONG}<div class=header><ul hidden><li>doubted</ul></div>{LONG}",
     "a byline": f"<h1>push</h1><p>By a doubted writer</p><div class=chapter>{LONG}</div>",
     "what is above a manual's heading": f"<p>A doubted motto</p><h1>push</h1>{LONG}{CODE}",
     "a box after the text": f"<div>{LONG}</div><div><p>A doubted end</p></div>",
@@ -64,10 +66,10 @@ def test_a_hidden_copy_is_left_out_and_a_hidden_rest_is_not():
 def test_a_notice_about_scripts_is_no_text():
     notice = f"<body><noscript><p>Turn on JavaScript. {PARAGRAPHS[0]}</p></noscript>"
     assert "JavaScript" not in read_article(notice + LONG).text
-    shell = (
-        "<noscript>Please enable JavaScript</noscript><div id=app></div><script src=a.js></script>"
-    )
+    shell = "<body><noscript>Please enable JavaScript</noscript><div id=app></div>"
     assert read_article(shell).text == ""
+    short = "The exam requires JavaScript and a webcam."
+    assert read_article(f"<p>{short}</p><script src=a.js></script>").text == short
 
 
 def test_a_head_in_a_table_of_its_own_is_the_head_of_its_rows():
@@ -77,3 +79,5 @@ def test_a_head_in_a_table_of_its_own_is_the_head_of_its_rows():
         "| doubted week | doubted hours |\n| ---"
         in read_article(LONG + head + rows + LONG).markdown
     )
+    apart = read_article(f"{LONG}{head}<h2>doubted fees</h2>{rows}{LONG}").markdown
+    assert "| doubted week |" not in apart.partition("doubted fees")[2]

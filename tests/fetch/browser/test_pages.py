@@ -82,15 +82,17 @@ def odd_pages(site):
 def unlinked(site):
     """An app whose menu, buttons and viewer have no links."""
     router = """document.querySelector('#app').__vue_app__ = {config: {globalProperties: {$router: {
-        getRoutes: () => ['/exam', '/part', '/week/7', '/:all'].map(path => ({path})),
+        getRoutes: () => ['/exam', '/part', '/week/7', '/start', '/404', '/:all']
+            .map(path => ({path})),
         resolve: (path) => ({href: '#' + path})}}}};"""
     code = f"""{router}
         if (location.hash == '#/part') history.replaceState(null, '', '#/part/one');
         if (location.hash == '#/week/7') await fetch('/week7.json');
+        if (location.hash == '#/start') await fetch('/attempts', {{method: 'POST'}});
         if (!location.hash) await Promise.allSettled([fetch('/shown.pdf'), fetch('/files')]);
         const words = {{'#/exam': 'The exam is oral.', '#/part/one': 'Threads share memory.'}};
-        show(`<p>${{words[location.hash] ?? 'No Data'}}</p>
-            <iframe srcdoc="<p>Framed words</p><script>1<\\/script>"></iframe>`);"""
+        const frame = '<iframe srcdoc="<base href=/else/><p onclick=f()>Framed words"></iframe>';
+        show(`<p>${{words[location.hash] ?? 'No Data'}}</p>${{location.hash ? '' : frame}}`);"""
     site.add("/files", r'[{"name": "a.pdf", "url": "\/offered.pdf"}]')
     for name in ("shown", "offered"):
         site.add(f"/{name}.pdf", make_pdf(name, name), content_type="application/pdf")
@@ -101,6 +103,7 @@ def test_what_an_app_reaches_with_no_link(local, site):
     local.crawl("combined", seeds=[unlinked(site)], render="auto")
     paths = "/", "/#/exam", "/#/part/one", "/shown.pdf", "/offered.pdf"
     assert local.stored() == {site.url(path) for path in paths}
+    assert {one.method for one in site.log} == {"GET"}
     assert b"<div><p>Framed words</p></div>" in local.content(site.url("/"))
 
 

@@ -7,6 +7,7 @@ from netres.extract.qa.forum.layout import BYLINE, Layout, Post
 from netres.extract.qa.forum.marks import Mark
 from netres.extract.qa.forum.names import Role
 from netres.extract.qa.forum.outline import Element
+from netres.extract.qa.forum.signs import label_sign
 from netres.extract.qa.question import Answer
 from netres.extract.qa.select import matches, value, values
 from netres.html.dates import iso_date
@@ -14,8 +15,6 @@ from netres.html.page import Page
 from netres.html.values import absolute, count, one_line
 
 _LONGEST_NAME = 40
-_SHORTEST_TITLE = 12  # bytes
-_TITLE_END = re.compile(r" [|–—-] ")
 _NUMBER = re.compile(r"[-+−]?[\d,.]+ ?[kK万]?")
 _NOT_A_NAME = re.compile(r"[\W\d]+[kK万]?|o(?:n|ff)line|by|[在离]线", re.I)
 _DATE_ATTRIBUTES = ("datetime", "data-time", "data-timestamp", "content", "title")
@@ -75,10 +74,7 @@ def heading(layout: Layout, page: Page, before: Element) -> tuple[Element | None
     # A site's name is repeated there too, but it is a link to the home page.
     small = (e for e in headings[-60:] if e.size < 20 and not _leads_home(e))
     found = [(e, text) for e in small if (text := one_line(key_text(e.node)))]
-    # A heading may have a badge beside the title, such as SOLVED.
-    own = _TITLE_END.split(page.title)[0].strip()
-    is_long = len(own.encode()) > _SHORTEST_TITLE
-    found = [(e, own if is_long and _has_badge(e, text, own) else text) for e, text in found]
+    found = [(e, _without_badge(e, text)) for e, text in found]
     if repeated := [(e, text) for e, text in found if "".join(text.split()) in squeezed]:
         long = [(e, text) for e, text in repeated if len(text) > len(page.title) / 5]
         if main := [(e, text) for e, text in long if e.tag in ("h1", "h2")]:
@@ -106,11 +102,11 @@ def tags(layout: Layout, start: int, end: int) -> tuple[str, ...]:
     return tuple(dict.fromkeys(tag for tag in found if 0 < len(tag) <= _LONGEST_NAME))
 
 
-def _has_badge(heading: Element, text: str, title: str) -> bool:
-    """Says whether the heading is the title and one further element."""
-    rest = text.replace(title, "", 1).strip()
+def _without_badge(heading: Element, text: str) -> str:
+    """Takes out a label such as SOLVED, if it is an element of its own."""
     parts = (one_line(one.text) for one in heading.node.iter_elements())
-    return title in text and bool(rest) and rest in parts
+    badge = next((part for part in parts if label_sign(part)), "")
+    return text.replace(badge, "", 1).strip() or text
 
 
 def _leads_home(element: Element) -> bool:
