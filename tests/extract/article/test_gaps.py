@@ -26,7 +26,7 @@ CODE = "<p>Type <code>push</code>.</p>"
 ENTRIES = "".join(
     f"<div class=name>doubted{n}()</div><p>{n}. {PARAGRAPHS[0]}</p>" for n in range(9)
 )
-POST = "<div class=post><b>Ann</b><div>Today</div><div class=b><p>{}</p></div><div>Like</div></div>"
+POST = "<div class=post><b>Ann</b><div>Today</div><div class=b>{}</div><div>Like</div></div>"
 THREAD = "<div class=post><p>Thanks</p><p>Ann</p></div>" * 4
 
 KEPT = {
