@@ -56,6 +56,14 @@ def test_a_code_is_read_by_its_font_or_is_marked_as_unread(font, codes, expected
     assert signs_of(font, codes) == expected
 
 
+def test_a_long_arrow_over_letters_is_a_vector_and_one_between_them_is_not(tmp_path):
+    arrow = text(72, 192, "A", font="U") + text(78.6, 192, "B", font="U")
+    page = arrow + text(72, 200, "AB = 2") + text(72, 240, "B", font="U") + text(72, 252, "C")
+    (path := tmp_path / "a.pdf").write_bytes(pdf(page, mapped="−→"))
+    words = read_record(path, PDF, "a.pdf", None, 0).text.split()
+    assert words == ["(AB)\u20d7", "=", "2", "→", "C"]
+
+
 def test_an_underscore_that_is_a_rule_is_no_root_of_the_next_line(tmp_path):
     page = text(72, 200, "error") + rule(93.2, 200, 98.8, 200) + text(99, 200, "desc")
     (path := tmp_path / "a.pdf").write_bytes(pdf(page + text(72, 212, "Fund a call")))

@@ -1,34 +1,27 @@
-"""A page's characters as spans: stretches of one line in one type.
-
-PDFium tells places only character by character. So its functions are mapped over the indices with
-no Python in between, and write into arrays.
-"""
+"""A page's characters as spans: stretches of one line in one type."""
 
 import ctypes
 import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from ctypes import c_int, c_size_t, c_void_p
+from ctypes import c_int, c_void_p
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
-from pypdfium2 import PdfMatrix, raw
+from pypdfium2 import PdfMatrix
 
 from netres.extract.documents.fonts import as_drawn, is_fixed_width
+from netres.extract.documents.pdf import pdfium
+from netres.extract.documents.pdf.bars import with_arrows, with_bars
 from netres.extract.documents.pdf.drawing import Box
 from netres.extract.documents.pdf.large_signs import MAY_BE_LARGE, with_large_signs
-from netres.extract.documents.pdf.overlays import (
-    among,
-    with_accents,
-    with_bars,
-    with_slashes,
-)
-from netres.extract.documents.pdf.tex_fonts import UNKNOWN, signs_of
+from netres.extract.documents.pdf.overlays import among, with_accents, with_slashes
+from netres.extract.documents.pdf.tex_fonts import UNKNOWN
 
 LEFT = attrgetter("x0")
 WIDE_GAP = 0.9  # in ems. A wider gap may part two cells or two columns
@@ -89,12 +82,12 @@ _CHARACTER = np.dtype(
 
 def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     handle = ctypes.cast(letters.raw, c_void_p).value
-    codes = _with_unmapped(handle, _codes(handle, letters.count_chars()))
+    codes = pdfium.with_unmapped(handle, pdfium.codes_of(handle, letters.count_chars()))
     shown = np.flatnonzero(~among(codes, _SPACES + _SELECTORS) & (codes > 1) & (codes < 0x110000))
     if not len(shown):
         return Glyphs([], [], [], [], *page.get_size())
     indices = shown.tolist()
-    objects = np.array(_ask("FPDFText_GetTextObject", handle, indices), np.uint64)
+    objects = np.array(pdfium.ask("FPDFText_GetTextObject", handle, indices), np.uint64)
     is_first = np.r_[True, objects[1:] != objects[:-1]]
     run, firsts = np.cumsum(is_first) - 1, shown[is_first].tolist()
     fonts, sizes, angles, origins = _runs(handle, firsts, objects[is_first].tolist())
@@ -102,7 +95,7 @@ def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     quarter = int(np.bincount(quarters[run]).argmax())
     matrix, width, height = _upright(page, quarter)
     a, b, c, d, e, f = matrix.get()
-    boxes = _fill("FPDFText_GetLooseCharBox", handle, indices, 4)
+    boxes = pdfium.fill("FPDFText_GetLooseCharBox", handle, indices, 4)
     ends = a * boxes[:, ::2] + c * boxes[:, 1::2] + e
 
     chars = np.zeros(len(shown), _CHARACTER)
@@ -113,7 +106,7 @@ def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     chars["ends_line"] = codes[shown - 1] == 0x0A
     chars["code"][among(chars["code"], _LINE_END_HYPHENS)] = ord("-")
     signs = np.flatnonzero(among(chars["code"], MAY_BE_LARGE))
-    outlines = _outlines(handle, shown[signs].tolist())
+    outlines = pdfium.outlines_of(handle, shown[signs].tolist())
     edges = b * outlines[:, :2] + d * outlines[:, 2:] + f
     chars["top"][signs], chars["bottom"][signs] = edges.min(axis=1), edges.max(axis=1)
     # In vertical writing the characters of an upright run stand one under another.
@@ -130,99 +123,38 @@ def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     if len(level):
         level = with_large_signs(_once(level))
     if len(level):
-        level, rules = with_bars(with_slashes(with_accents(level)), rules)
+        level, rules = with_bars(with_arrows(with_slashes(with_accents(level))), rules)
         spans = _spans(level, fonts, rules)
     turned = _turned_by_size(chars.compress(~is_level), level["size"])
     return Glyphs(spans, *turned, rules, width, height)
-
-
-@cache
-def _function(name: str, result: Any, *arguments: Any) -> Any:
-    """One of PDFium's functions, with plain integers for its pointers."""
-    address = ctypes.cast(getattr(raw, name), c_void_p).value
-    assert address
-    return ctypes.PYFUNCTYPE(result, *arguments)(address)
-
-
-def _codes(handle: int | None, count: int) -> Any:
-    """The page's text in one call, unless that leaves characters out and so shifts the rest."""
-    units = np.zeros(2 * count + 1, np.uint16)
-    read = _function("FPDFText_GetText", c_int, c_void_p, c_int, c_int, c_void_p)
-    if read(handle, 0, count, units.ctypes.data) == count + 1:
-        return units[:count].astype(np.uint32)
-    return np.array(_ask("FPDFText_GetUnicode", handle, range(count)), np.uint32)
-
-
-def _with_unmapped(handle: int | None, codes: Any) -> Any:
-    """Puts what they draw in the place of the codes to which their fonts give no Unicode."""
-    errors = np.array(_ask("FPDFText_HasUnicodeMapError", handle, range(len(codes))))
-    indices = np.flatnonzero((errors == 1) & ((codes < 0x100) | (codes == 0xFFFE)) | (codes == 0))
-    objects = _ask("FPDFText_GetTextObject", handle, indices.tolist())
-    fonts = np.array(_fonts_of(objects), np.uint64)
-    for font in set(fonts.tolist()):
-        own = indices[fonts == font]
-        raw_codes = "".join(map(chr, _ask("FPDFText_GetUnicode", handle, own.tolist())))
-        codes[own] = [*map(ord, signs_of(_name_of(font), raw_codes))]
-    return codes
-
-
-def _ask(name: str, handle: int | None, indices: Sequence[int]) -> list[Any]:
-    result = c_size_t if name.endswith("Object") else getattr(raw, name).restype
-    return list(map(_function(name, result, c_void_p, c_int), repeat(handle), indices))
-
-
-def _fill(name: str, handle: int | None, indices: Sequence[int], floats: int) -> Any:
-    out = np.zeros((len(indices), floats), np.float32)
-    rows = range(out.ctypes.data, out.ctypes.data + out.nbytes, 4 * floats)
-    list(map(_function(name, c_int, c_void_p, c_int, c_void_p), repeat(handle), indices, rows))
-    return out.astype(float)
-
-
-def _outlines(handle: int | None, indices: Sequence[int]) -> Any:
-    """The left, right, bottom and top of what each character draws."""
-    out = np.zeros((len(indices), 4))
-    sides = (range(out.ctypes.data + 8 * n, out.ctypes.data + out.nbytes, 32) for n in range(4))
-    box = _function("FPDFText_GetCharBox", c_int, c_void_p, c_int, *[c_void_p] * 4)
-    list(map(box, repeat(handle), indices, *sides))
-    return out
 
 
 def _runs(
     handle: int | None, firsts: list[int], objects: list[int]
 ) -> tuple[list[_Font], Any, Any, Any]:
     """Each run's font, size, angle and origin."""
-    a, b, c, d = _fill("FPDFText_GetMatrix", handle, firsts, 6).T[:4]
+    a, b, c, d = pdfium.fill("FPDFText_GetMatrix", handle, firsts, 6).T[:4]
     # Many programs set every font at size 1, and scale it.
     scales = np.abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-6)
-    sizes = np.abs(np.array(_ask("FPDFText_GetFontSize", handle, firsts)) * scales)
+    sizes = np.abs(np.array(pdfium.ask("FPDFText_GetFontSize", handle, firsts)) * scales)
     origins = np.zeros((len(firsts), 2))
     start, end = origins.ctypes.data, origins.ctypes.data + origins.nbytes
-    origin = _function("FPDFText_GetCharOrigin", c_int, c_void_p, c_int, c_void_p, c_void_p)
+    origin = pdfium.function("FPDFText_GetCharOrigin", c_int, c_void_p, c_int, c_void_p, c_void_p)
     list(map(origin, repeat(handle), firsts, range(start, end, 16), range(start + 8, end, 16)))
     # A font that draws its letters as pictures may state any size, so the letters are measured.
     for index in np.flatnonzero(~(sizes >= 2)).tolist():
-        boxes = _fill(
+        boxes = pdfium.fill(
             "FPDFText_GetLooseCharBox", handle, range(firsts[index], firsts[index] + 4), 4
         )
         sizes[index] = max(1.0, 1.3 * float(np.abs(boxes[:, 1] - boxes[:, 3]).max()))
-    handles = _fonts_of(objects)
-    modes = map(_function("FPDFTextObj_GetTextRenderMode", c_int, c_void_p), objects)
-    known = {one: _named(_name_of(one)) for one in set(handles)}
+    handles = pdfium.fonts_of(objects)
+    modes = map(pdfium.function("FPDFTextObj_GetTextRenderMode", c_int, c_void_p), objects)
+    known = {one: _named(pdfium.name_of(one)) for one in set(handles)}
     fonts = [
         known[one]._replace(bold=True) if mode == _FILLED_AND_STROKED else known[one]
         for one, mode in zip(handles, modes, strict=True)
     ]
     return fonts, sizes, np.arctan2(b, a), origins
-
-
-def _fonts_of(objects: list[int]) -> list[int]:
-    return list(map(_function("FPDFTextObj_GetFont", c_size_t, c_void_p), objects))
-
-
-def _name_of(handle: int) -> str:
-    font, buffer = ctypes.cast(handle, raw.FPDF_FONT), ctypes.create_string_buffer(200)
-    raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
-    return buffer.value.decode("gbk", "replace").rpartition("+")[2]
 
 
 @lru_cache(maxsize=256)

@@ -39,7 +39,7 @@ def with_large_signs(chars: Any) -> Any:
     ems[is_sign] = np.where((around > 0) & (1.5 * around < ems[is_sign]), around, ems[is_sign])
     heights = (chars["bottom"] - chars["top"]) / ems
     is_operator = np.isin(chars["code"], [*map(ord, OPERATORS)])
-    is_radical = chars["code"] == ord("√")  # it hangs from its bar, and `overlays.py` reads both
+    is_radical = chars["code"] == ord("√")  # it hangs from its bar, and `bars.py` reads both
     hangs = chars["top"] > chars["y"] - 0.15 * chars["size"]
     is_large = ((heights > _TALL) | ((is_operator | hangs) & (heights > 0.7))) & ~is_radical
     chars["top"][~(is_large | is_radical)] = chars["bottom"][~(is_large | is_radical)] = 0
