@@ -42,6 +42,7 @@ _SET_BY_NETRES = ("user-agent", "accept-encoding", "accept-language", "cookie", 
 _NOT_FOR_THE_PAGE = (b"content-length", b"transfer-encoding", b"connection", b"link")
 _LONGEST_FOREIGN_REST = 3.0  # another site's host that rests longer is not waited for
 _POLL_SECONDS = 0.1
+_RECEIPT_BYTES = 100  # a counter of visits answers with no more
 
 
 class Ask(NamedTuple):
@@ -74,7 +75,7 @@ class Resources:
         self._cache = ReplyCache(cached_bytes)
         self._fetching = WeakValueDictionary[object, asyncio.Lock]()
         self._robots: dict[str, asyncio.Task[Robots]] = {}
-        self._reading_by_post: set[str] = set()  # the origins whose linked pages have sent a POST
+        self._reading_by_post: set[str] = set()  # the origins whose pages have got data by a POST
 
     async def get(
         self, ask: Ask, page: Request, waiting: Callable[[], AbstractContextManager[None]]
@@ -84,11 +85,8 @@ class Resources:
         verdict = rules.removed(ask.url) or rules.check(ask.url, Role.FREE, 0)
         if verdict := verdict or _as_command(ask, task.fetch_url, rules):
             raise Missing(*verdict)
-        if ask.method == "POST" and not task.data.guessed:
-            self._reading_by_post.add(task.fetch_url.origin)
-        elif ask.method == "POST" and not (
-            task.fetch_url.origin in self._reading_by_post or rules.is_harmless(ask.url)
-        ):
+        may_post = not task.data.guessed or task.fetch_url.origin in self._reading_by_post
+        if ask.method == "POST" and not (may_post or rules.is_harmless(ask.url)):
             raise Missing(*command(say("post_by_guess", "it is a POST by a page that has no link")))
         if ask.method not in _METHODS:
             raise Missing(
@@ -122,6 +120,8 @@ class Resources:
             reply = await self._reply(request.replace(method=ask.method, body=ask.body))
             if ask.method == "GET":
                 self._cache.offer(key, reply, ask.is_script)
+            elif ask.method == "POST" and is_own and len(reply.body) > _RECEIPT_BYTES:
+                self._reading_by_post.add(task.fetch_url.origin)
             return reply
 
     async def close(self) -> None:

@@ -32,7 +32,7 @@ INPUTS = "_inputs"  # the import spider's argument that holds the files
 
 # A file of such a name that is no archive is a bad download. Browsers and wget add the last part.
 _ARCHIVE_NAME = re.compile(
-    rf"(?:{ARCHIVE_ENDING}|\.(?:7z|zip|rar|tgz|tar(?:\.\w+)?)|^posts\.xml)"
+    rf"(?:{ARCHIVE_ENDING}|\.(?:7z|zip|rar|tgz|tar(?:\.[gx]z)?)|^posts\.xml)"
     r"(?:\.(?:part|partial|crdownload|download|open|\d))?$",
     re.IGNORECASE,
 )

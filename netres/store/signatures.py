@@ -58,6 +58,7 @@ _WORD_HTML = re.compile(
     rb"urn:schemas-microsoft-com:office:word|<w:WordDocument"
     rb"|=[\"']?(?:Word\.Document|Microsoft Word)"
 )
+_TAR_CHECKSUM = re.compile(rb" *([0-7]+)[\0 ]+")
 _CONTROL = bytes(set(range(32)) - set(b"\t\n\x0c\r\x1b"))
 
 
@@ -110,7 +111,8 @@ def _is_tar(head: bytes) -> bool:
             head = zlib.decompressobj(wbits=31).decompress(head, 512)
         elif head.startswith(b"\xfd7zXZ"):
             head = lzma.LZMADecompressor(memlimit=100 << 20).decompress(head, 512)
-    return head.startswith((b"ustar\0", b"ustar  \0"), 257)
+    stated = _TAR_CHECKSUM.fullmatch(head, 148, 156)  # it counts its own place as spaces
+    return bool(stated and int(stated[1], 8) == sum(head[:148] + b" " * 8 + head[156:512]))
 
 
 def _narrow(head: bytes) -> bytes:

@@ -201,6 +201,12 @@ def test_the_pages_in_a_pack_are_imported(netres, tmp_path, pack):
     assert "the page is over 8,000 bytes" in said
 
 
+def test_a_name_with_tar_in_it_is_no_failed_download(tmp_path):
+    files = {"gnu.tar.html": html_page("The manual"), "code.tar.md5": "d41d8cd98f  code.tar"}
+    inputs = identify([str(fill(tmp_path / "db", files))])
+    assert inputs.has_documents and not inputs.faults
+
+
 def test_a_pack_is_no_fault_where_only_pages_are_wanted(local, tmp_path):
     files = {"a.html": html_page("A"), "all.zip": zips.zipped({"b.pdf": pdf("locks")})}
     local.run("import", fill(tmp_path / "db", files), "-a", "types=webpage")

@@ -9,15 +9,20 @@
   };
   // A frame with no address is no link, so its text goes in its place. Only plain markup does:
   // its licence, its <base> and its handlers are not the page's.
-  const PLAIN = /^(a|p|div|br|h[1-6]|[uod]l|li|d[td]|table|t[rdh]|pre|code|su[bp]|blockquote)$/;
+  const NO_TEXT = "script, style, link, meta, base, iframe, object, embed, template, noscript";
+  const KEPT = ["href", "colspan", "rowspan", "alt"];
   const framedBody = (node) =>
     node.matches?.("iframe[srcdoc]") && node.offsetHeight > 1 && node.contentDocument?.body;
   const plain = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return node.data;
-    if (node.nodeType !== Node.ELEMENT_NODE || node.matches("script, style, [hidden]")) return "";
-    const inner = node.localName === "body" ? "div" : "span";
-    const copy = inert.createElement(PLAIN.test(node.localName) ? node.localName : inner);
-    if (/^https?:/.test(node.href)) copy.setAttribute("href", node.href);
+    if (node.nodeType !== Node.ELEMENT_NODE || node.matches(NO_TEXT)) return "";
+    if (node.hidden || node.style?.display === "none") return "";
+    const isOdd = /^(body|plaintext|xmp)$|[^a-z0-9]/.test(node.localName);
+    const copy = inert.createElement(isOdd ? "div" : node.localName);
+    for (const name of KEPT.filter((one) => node.hasAttribute(one))) {
+      const value = name === "href" ? String(node.href) : node.getAttribute(name);
+      if (name !== "href" || /^https?:/.test(value)) copy.setAttribute(name, value);
+    }
     copy.append(...[...node.childNodes].map(plain));
     return copy;
   };

@@ -29,7 +29,7 @@ _LINE_END_HYPHENS = (2, 0xFFFE)  # as PDFium gives them
 _WATERMARK = 1.3  # times the size of the page's type
 _MOST_RULES, _MOST_GAPS = 1000, 5000
 _SPACES = (0x20, 0x09, 0x0A, 0x0D, 0xA0, 0x3000)
-_SELECTORS = tuple(range(0xFE00, 0xFE10))  # of a sign's variant. They draw nothing
+_SELECTORS = range(0xFE00, 0xFE10)  # of a sign's variant. They draw nothing
 # Fonts map a glyph to the radical that looks like it. Unicode has no rule back for these.
 _RADICALS = str.maketrans(
     "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲⻳⼾",
@@ -83,7 +83,7 @@ _CHARACTER = np.dtype(
 def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     handle = ctypes.cast(letters.raw, c_void_p).value
     codes = pdfium.with_unmapped(handle, pdfium.codes_of(handle, letters.count_chars()))
-    shown = np.flatnonzero(~among(codes, _SPACES + _SELECTORS) & (codes > 1) & (codes < 0x110000))
+    shown = np.flatnonzero(~among(codes, _SPACES) & (codes > 1) & (codes < 0x110000))
     if not len(shown):
         return Glyphs([], [], [], [], *page.get_size())
     indices = shown.tolist()
@@ -118,7 +118,7 @@ def read_glyphs(page: Any, letters: Any, rules: Sequence[Box]) -> Glyphs:
     rules = [rule.moved(matrix) for rule in rules]
     # A slide hides its later steps off a corner. What merely overruns one edge is kept.
     is_hidden = (abs(chars["x0"] - width / 2) > width) & (abs(chars["y"] - height / 2) > height)
-    level = chars.compress(is_level & ~is_hidden)
+    level = chars.compress(is_level & ~is_hidden & ~among(chars["code"], _SELECTORS))
     spans: list[Span] = []
     if len(level):
         level = with_large_signs(_once(level))

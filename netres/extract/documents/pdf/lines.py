@@ -71,7 +71,7 @@ def with_fractions(spans: list[Span], rules: Sequence[Box]) -> list[Span]:
         is_near = free & (x0 < bar.x1 + 2 * size) & (x1 > bar.x0 - 2 * size)
         beside = is_near & (abs(y - bar.y0 - 0.27 * size) < 0.15 * size)
         # An underline lies nearer to its baseline than any rule but a small fraction's.
-        is_exponent = is_near & (size > 1.6 * em) & (drop > -0.3) & (drop < 1.5)
+        is_exponent = is_near & (size > 1.6 * em) & (drop > 0.3) & (drop < 1.5)
         is_small = (beside & (size > 1.15 * em)) | (is_exponent & (bar.x1 - bar.x0 < 5 * em))
         is_underline = drop[over].min() > -0.17 and not is_small.any()
         if not is_centred or min(map(max, margins)) > 0.4 * em or is_underline:

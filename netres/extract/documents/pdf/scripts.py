@@ -82,16 +82,13 @@ def _by_marks(spans: Sequence[Span], main: Span, is_inner: bool) -> list[tuple[s
             mark = "" if not is_inner or abs(rise) < 0.2 else "^" if rise > 0 else "_"
         marked.append((mark, span))
     groups: list[tuple[str, list[Span]]] = []
-    for _, found in groupby(marked, lambda pair: bool(pair[0])):
-        run = list(found)
+    runs = [list(found) for _, found in groupby(marked, lambda pair: bool(pair[0]))]
+    for run, after in zip(runs, [*runs[1:], []], strict=True):
         lower, upper = ([span for mark, span in run if mark == one] for one in "_^")
-        if (
-            lower
-            and upper
-            and groups
-            and groups[-1][1][-1].text.endswith("(")
-            and _is_binomial(lower, upper)
-        ):
+        around = (
+            groups[-1][1][-1].text[-1:] + after[0][1].text.strip()[:1] if groups and after else ""
+        )
+        if lower and upper and around == "()" and _is_binomial(lower, upper):
             text = "; ".join(spelled(part, is_inner=True).strip() for part in (upper, lower))
             groups.append(("", [replace(upper[0], text=text)]))
         elif lower and upper and abs(lower[0].x0 - upper[0].x0) < 0.4 * main.size:
@@ -102,7 +99,9 @@ def _by_marks(spans: Sequence[Span], main: Span, is_inner: bool) -> list[tuple[s
 
 
 def _is_binomial(lower: list[Span], upper: list[Span]) -> bool:
-    """Its two parts are centred, as the numbers before an isotope's symbol are not."""
+    """Its two parts are centred. A tolerance, as in 20(+0.1 over −0.1), has signs."""
+    if upper[0].text.strip().startswith("+"):
+        return False
     return abs(lower[0].x0 + lower[-1].x1 - upper[0].x0 - upper[-1].x1) < 0.1 * upper[0].size
 
 

@@ -98,7 +98,8 @@ def _stacks(rows: list[Row]) -> list[list[Row]]:
             stack.append(row)
         # Some programs draw a matrix column by column.
         last = stacks[-1] if stacks else []
-        is_near = last and stack[0][0].x0 - last[0][-1].x1 < 2.5 * stack[0][0].size
+        is_column = len({round(_base(row).size) for row in last + stack}) == 1  # no sign and limit
+        is_near = is_column and last and stack[0][0].x0 - last[0][-1].x1 < 2.5 * stack[0][0].size
         if (
             is_near
             and len(last) == len(stack) > 1
