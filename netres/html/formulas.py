@@ -1,22 +1,29 @@
 """Finds the TeX of a page's formulas, however the page draws them."""
 
 import re
+from itertools import islice
 
-from turbohtml import Element
+from turbohtml import Comment, Element
 
 from netres.html.mathml import mathml_tex
+from netres.html.stacked import STACKED, stacked_tex
 from netres.html.tex import UnreadFormula
 
+_OTHER_PICTURES = "[eeimg], .math > *, .math > p > *, .frac, .sqrt, [name^=Object], [src^=grohtml-]"
 # Each of these may be a formula. MathJax 2 and KaTeX draw one beside its source.
 FORMULAS = (
     r"math, m\:math, mml\:math, mjx-container, script[type^='math/tex'], "
     "[data-tex], [data-formula], "
     "span:is(.katex-html, .MathJax_Preview, .MathJax, .MathJax_SVG, .MathJax_CHTML), "
-    "img:is([class*=tex i], [class*=math i], [class*=formula i], [class*=equation i], [eeimg], "
-    "[src*=latex])"
+    "img:is([class*=tex i], [class*=math i], [class*=formula i], [class*=equation i], "
+    rf"[src*=latex], [alt^='$'], [alt^='\\'], [role=math], {_OTHER_PICTURES}), {STACKED}"
 )
 UNREAD = "[formula]"
 _PICTURE = re.compile(r"\b(?:(?:la)?tex|math|formula|equation)\b|latex\S*\?", re.IGNORECASE)
+# LibreOffice and groff give no source. TeX4ht draws the formula in ASCII, which reads wrong.
+_WITHOUT_TEX = re.compile(r"^grohtml-|_html_\w+\.gif$|\dx\.(?:png|svg|gif)$")
+_IS_TEX = re.compile(r"\s*(?:\$.+\$|\\[(\[].+\\[)\]]|\\begin\b.+)\s*", re.DOTALL)
+_CUT = re.compile(r"\.\.\.\s+\.\.\.")
 _FILE_NAME = re.compile(r"\.(?:png|gif|svg|jpe?g)$|^\[?(?:公式|formula)\]?$", re.IGNORECASE)
 _DELIMITED = re.compile(r"(?:\$\$?|\\[(\[])(.*?)(?:\$\$?|\\[)\]])", re.DOTALL)
 
@@ -34,16 +41,40 @@ def spell_formula(element: Element) -> str | None:
     if source := attr("data-tex") or attr("data-formula"):
         return as_formula(source)
     if tag == "img":
-        if not (attr("eeimg") or _PICTURE.search(f"{attr('class')} {attr('src')}")):
+        return _spell_picture(element)
+    if tag == "table":
+        try:
+            return as_formula(stacked_tex(element))
+        except UnreadFormula:
             return None
-        if _has_source(element.previous_sibling):  # as on Wikipedia
-            return ""
-        return as_formula("" if _FILE_NAME.search(attr("alt") or "") else attr("alt") or "")
     if element.has_class("katex-html"):
         return "" if _has_source(element.previous_sibling) else None
     if element.has_class("MathJax_Preview") or _is_before_its_script(element):
         return ""
     return None if element.text.strip() else UNREAD
+
+
+def _spell_picture(image: Element) -> str | None:
+    alt, source = image.attr("alt") or "", image.attr("src") or ""
+    is_named = _PICTURE.search(f"{image.attr('class')} {source} {image.attr('role')}")
+    if not (is_named or _IS_TEX.fullmatch(alt) or image.matches(_OTHER_PICTURES)):
+        return None
+    if _has_source(image.previous_sibling):  # as on Wikipedia
+        return ""
+    if _CUT.search(alt):
+        return as_formula(_in_comment(image))
+    has_none = _FILE_NAME.search(alt) or (_WITHOUT_TEX.search(source) and "\\" not in alt)
+    return as_formula("" if has_none else alt)
+
+
+def _in_comment(image: Element) -> str:
+    """LaTeX2HTML cuts a long formula's `alt` in the middle, and has it whole in a comment."""
+    for node in islice((image, *image.ancestors), 3):
+        for before in islice(node.previous_siblings, 3):
+            for one in (before, *before.descendants)[::-1][:3]:
+                if type(one) is Comment and one.data.startswith(" MATH"):
+                    return one.data.removeprefix(" MATH")
+    return ""
 
 
 def as_formula(tex: str) -> str:

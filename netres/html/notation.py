@@ -5,10 +5,11 @@ Articles and posts both follow these rules, in text and in Markdown. No content 
 
 import re
 from collections.abc import Container, Mapping
-from itertools import islice
+from itertools import islice, takewhile
 
 from turbohtml import Element, Node, Text
 
+from netres.html.fonts import as_drawn, symbol_font_of
 from netres.html.formulas import FORMULAS, spell_formula
 from netres.html.grids import CELLS
 from netres.html.repair import BLOCKS
@@ -33,11 +34,14 @@ _CONTROL = re.compile(
     r"|source|编辑|編輯|修改|复制链接)\W*",
     re.IGNORECASE,
 )
+_OVERLINED = "span:is(.overline, .accentbar, [style$=':overline'], [style*=' overline'])"
+_IN_SYMBOL = "font[face=symbol i], span[style*=symbol i]"
+_NO_WORDS = re.compile(r"(?!.*[^\W\d]{4}).{1,20}", re.DOTALL)  # a label may have that class too
 _MAY_NUMBER_LINES = "pre, td:first-child[class], td:first-child:has(pre)"
 # One search finds them all, since each walk over a page takes a fifth of the time of parsing it.
 _SPELLED = (
     f"{FORMULAS}, {MAY_BE_HIDDEN}, {_EDIT_LINKS}, {_MAY_NUMBER_LINES}, a[href^='#'], sup, sub, "
-    f"{_IN_HEADING}"
+    f"{_IN_HEADING}, {_OVERLINED}, {_IN_SYMBOL}"
 )
 _ANCHOR_SIGNS = frozenset(("¶", "#", "§", "🔗", "\u200b", "\uf0c1"))
 SHIFTED = {"sup": "^", "sub": "_"}  # the sign that raised or lowered text is written with
@@ -80,6 +84,10 @@ def spellings(root: Node) -> tuple[dict[Node, str], list[Element]]:
             spelled[element] = ""
         elif tag in SHIFTED:
             _spell_shifted(element, spelled)
+        elif font := symbol_font_of(element):
+            spelled.update({one: as_drawn(one.data, font) for one in element if type(one) is Text})
+        elif element.matches(_OVERLINED) and _NO_WORDS.fullmatch(element.text.strip()):
+            _spell_overlined(element, spelled)
     listings = [table for table in tables if table and not table.select_one("pre, table")]
     for node in (node for table in listings for node in table.descendants):
         if type(node) is Text and node not in spelled:
@@ -151,14 +159,31 @@ def _spell_shifted(element: Element, spelled: dict[Node, str]) -> None:
     texts = {node: spelled.get(node, node.data) for node in nodes if type(node) is Text}
     inner = "".join(texts.values()).strip()
     if 0 < len(inner) <= _MAX_SHIFTED_CHARS:
-        opening, closing = _signs(element, inner)
-        written = [node for node, text in texts.items() if text.strip()]
+        for node in takewhile(lambda one: not texts[one].strip() and "\n" in texts[one], texts):
+            texts[node] = ""  # a line break of the markup
+        spelled.update(_enclosed(texts, *_signs(element, inner)))
+
+
+def _spell_overlined(element: Element, spelled: dict[Node, str]) -> None:
+    """Writes A̅ and (A ∪ B)̅. One line may run over several elements."""
+    sides = element.previous_sibling, element.next_sibling
+    goes_back, goes_on = (type(one) is Element and one.matches(_OVERLINED) for one in sides)
+    texts = {one: spelled.get(one, one.data) for one in element.descendants if type(one) is Text}
+    is_long = goes_back or goes_on or len(element.text.strip()) > 1
+    closing = "" if goes_on else ")" * is_long + "\u0305"
+    spelled.update(_enclosed(texts, "(" * (is_long and not goes_back), closing))
+
+
+def _enclosed(texts: Mapping[Text, str], opening: str, closing: str) -> dict[Node, str]:
+    """Puts the signs inside any spaces at the two ends."""
+    changed: dict[Node, str] = dict(texts.items())
+    if written := [node for node, text in texts.items() if text.strip()]:
         first, last = written[0], written[-1]
-        words = texts[first].lstrip()
-        texts[first] = texts[first].removesuffix(words) + opening + words
-        words = texts[last].rstrip()
-        texts[last] = words + closing + texts[last].removeprefix(words)
-        spelled.update(texts.items())
+        words = changed[first].lstrip()
+        changed[first] = changed[first].removesuffix(words) + opening + words
+        words = changed[last].rstrip()
+        changed[last] = words + closing + changed[last].removeprefix(words)
+    return changed
 
 
 def _signs(element: Element, inner: str) -> tuple[str, str]:

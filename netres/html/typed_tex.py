@@ -18,8 +18,8 @@ _DRAWS = re.compile("mathjax|katex", re.IGNORECASE)
 _ALWAYS_DRAWN = ":is(span, div, p):is(.math, .math-tex, .arithmatex)"
 _NEVER_DRAWN = f"pre, code, tt, kbd, samp, script, style, textarea, title, .{FORMULA}"
 _IGNORED = ".tex2jax_ignore, .mathjax_ignore"
-_BEGIN = r"\\begin\{(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?\}"
-_MATRIX = r"\\begin\{(?:[pbvBV]?matrix|cases|aligned|array)\}"
+_BEGIN = r"\\begin\s?\{(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?\}"
+_MATRIX = r"\\begin\s?\{(?:[pbvBV]?matrix|cases|aligned|array)\}"
 # Prices and variables are no formula: "$5 and $10", "$5-$10", "$user_name and $password".
 _TEX = re.compile(
     rf"""\\\((?:(?!\\\().){{1,2000}}?\\\)
@@ -31,6 +31,7 @@ _TEX = re.compile(
     | (?<!\\)\$(?=[^$\0]{{0,500}}?(?:\\[a-z]|\^|_[{{\d]|_[a-z]\b))[^$\0]{{1,500}}+\$""",
     re.DOTALL | re.VERBOSE,
 )
+_ONLY_COUNTS = re.compile(r"\\\(\\seteqnumber")  # lwarp sets an equation's number so
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _BREAK = "\0"  # stands for a <br>. The parser lets no NUL through
 
@@ -62,7 +63,8 @@ def _mark_in(run: list[Node]) -> None:
     end = 0
     for found in _TEX.finditer(text):
         tex = on_one_line(found[0].replace(_BREAK, "\n"))
-        nodes += *_lines(text[end : found.start()]), formula_span(as_formula(tex))
+        nodes += _lines(text[end : found.start()])
+        nodes += [] if _ONLY_COUNTS.match(tex) else [formula_span(as_formula(tex))]
         end = found.end()
     if nodes:
         for node in run[1:]:

@@ -23,8 +23,10 @@ _FAINT_CHANCE, _FAIR_CHANCE = 0.05, 0.25
 _CODE = ("pre", "code", "tt", "var", "kbd", "samp")
 _POSTS = GROUPS["post"] | GROUPS["comment"]
 _MOST_POSTS = 3  # sections of those names, or bylines, on a page that is no thread
+_NUMBERED_CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Listing|[图圖表])\s?\d[\d.-]*[:：.\s]\s*\S")
+_CAPTION_REACH = 4  # blocks after the text
 _LEAST_BETWEEN_POSTS = 3  # blocks
-_FOOTNOTES = ":is(.footnote, .footnotes, [role=doc-footnote], [role=doc-endnotes])"
+_FOOTNOTES = ":is(.footnote, .footnotes, #footnotes, [role=doc-footnote], [role=doc-endnotes])"
 # What a site puts into a text.
 _INSETS = AROUND | sum(GROUPS[name] for name in ("comment", "form", "header", "hidden"))
 _LABELS = ("div", "button")  # a few words in one are like "In [1]:" or "Copy"
@@ -50,7 +52,8 @@ def gaps(outline: Outline, chances: Floats, kept: Mask, tables: set[int]) -> lis
         *_passages(outline, kept, is_possible, is_byline, is_gap, is_amid),
         *_holes(outline, chances, kept, is_unlinked),
         *_posts(outline, chances, kept, is_unlinked),
-        *_footnotes(outline.layout, int(kept.argmax())),
+        *_captions(outline, kept, is_unlinked),
+        *footnotes(outline.layout, int(kept.argmax())),
     ]
     is_text = kept | (is_gap & (is_amid | is_possible))
     is_text[found] = True
@@ -180,7 +183,15 @@ def _cells(outline: Outline, is_text: Mask, tables: set[int]) -> Iterator[int]:
             yield from range(cells.start, cells.stop)
 
 
-def _footnotes(layout: Layout, first: int) -> Iterator[int]:
+def _captions(outline: Outline, kept: Mask, is_unlinked: Mask) -> list[int]:
+    """The text refers to a figure or a table that has a number, as it does to no photograph."""
+    places = kept.nonzero()[0]
+    start, end, texts = places[0], places[-1] + _CAPTION_REACH, outline.layout.texts
+    others = (~kept & is_unlinked)[start:end].nonzero()[0] + start
+    return [at for at in others.tolist() if _NUMBERED_CAPTION.match(texts[at])]
+
+
+def footnotes(layout: Layout, first: int) -> Iterator[int]:
     if notes := set(layout.elements[0].select(f"{_FOOTNOTES} :is(p, li), p.footnote, li.footnote")):
         yield from (at for at in range(first, len(layout.texts)) if layout.element_of(at) in notes)
 

@@ -15,6 +15,10 @@ _MAX_LINK_CHARS = 16  # on average, in a menu
 _AROUND = AROUND | GROUPS["noscript"]
 _INSIDE = GROUPS["main"] | GROUPS["article"]
 _COPYRIGHT = re.compile(r"©|copyright|all rights reserved|版权所有", re.IGNORECASE)
+# The links between the pages of a book, as LaTeX2HTML and TeX4ht write them.
+_TURNING = re.compile(
+    r"(?:Next|Up): .*\b(?:Up|Previous): |\[(?:next|prev|tail|front|up)\]", re.DOTALL
+)
 _HEADINGS = ("h1", "h2", "h3")
 
 
@@ -36,6 +40,7 @@ def plain_content(layout: Layout) -> list[bool]:
     kept = [not groups[box] & _AROUND for box in layout.boxes]
     for at, box in enumerate(layout.boxes):
         is_banner = groups[box] & (GROUPS["header"] | _INSIDE) == GROUPS["header"]
+        kept[at] &= not (_TURNING.match(texts[at]) and len(_links(layout, at)) > 1)
         if is_banner and (tags[at] != "h1" or "h1" in tags[at + 1 :]):
             kept[at] = False
     own = [

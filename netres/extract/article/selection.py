@@ -9,7 +9,7 @@ import numpy as np
 
 from netres.extract.article.declared import Declared
 from netres.extract.article.features import is_within
-from netres.extract.article.gaps import gaps
+from netres.extract.article.gaps import footnotes, gaps
 from netres.extract.article.layout import FILE, FILE_SUFFIXES, LINK, Layout
 from netres.extract.article.model import score_blocks
 from netres.extract.article.names import AROUND, GROUPS
@@ -31,6 +31,7 @@ _MAX_DOCUMENT_GAP = 12  # blocks from the text to an attachment, or from one to 
 _MIN_ROW_LINKS = 6
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _HIDDEN = GROUPS["hidden"] | GROUPS["unshown"]
+_LABEL = re.compile(r"\(?\w{1,3}[.)]")  # of a list's item
 _SIGNS = re.compile(r"[\W_]+")
 _SHORTEST_COPY, _MOST_HIDDEN = 40, 200  # bytes of letters, and blocks
 _MAX_CELL_BLOCKS = 4
@@ -51,7 +52,10 @@ def select(layout: Layout, declared: Declared) -> Selection:
     if not 0 < count <= _MAX_BLOCKS:
         return Selection([True] * count, 0, count, tables)
     if is_plain(layout):
-        return selection_of(layout, plain_content(layout), tables)
+        plain = plain_content(layout)
+        for at in footnotes(layout, 0):
+            plain[at] = True
+        return selection_of(layout, plain, tables)
     outline = outline_of(layout, declared.title, declared.description)
     chances = score_blocks(outline)
     kept = choose(outline, chances, tables)
@@ -165,7 +169,12 @@ def _complete(outline: Outline, kept: Mask) -> None:
             kept[layout.starts[at] : layout.ends[at]] = True
     for at in (kept[1:] & ~kept[:-1]).nonzero()[0].tolist():
         tag = layout.tag_of(at)
-        if tag == "pre" or (tag in ("h2", "h3", "h4", "dt") and kept[:at].any()):
+        is_label = (
+            tag == "li"
+            and layout.ends[layout.boxes[at]] > at + 1
+            and _LABEL.fullmatch(layout.texts[at])
+        )
+        if is_label or tag == "pre" or (tag in ("h2", "h3", "h4", "dt") and kept[:at].any()):
             kept[at] = True
 
 

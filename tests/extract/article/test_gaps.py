@@ -39,6 +39,7 @@ KEPT = {
     "a repeated warning": f"{LONG}<div class=a>{WARNING}</div>{LONG}<div class=b>{WARNING}</div>",
     "a list between paragraphs": f"{LONG}<div class=header><ul><li>doubted</ul></div>{LONG}",
     "a short reply": "".join(POST.format(one) for one in (*PARAGRAPHS, "faintly doubted")),
+    "a numbered caption": f"<div>{LONG}</div><figcaption>Figure 2: faintly doubted</figcaption>",
     "a term": f"<div>{LONG}</div><dl><dt><a href=/x>doubted</a><dd>{PARAGRAPHS[0]}</dl>",
 }
 LEFT_OUT = {

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from netres.extract.documents.fonts import as_drawn
 from netres.extract.documents.formulas.eq import LEVEL, LOWERED, RAISED, eq_words
+from netres.html.fonts import as_drawn
 
 _SYMBOL = re.compile(r'(0x[0-9a-f]{1,4}|[0-9]{1,5})(?:.{0,20}?\\f ?"?([^"\\]+))?', re.IGNORECASE)
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from netres.extract.documents import TEXT_CHARACTERS
 from netres.extract.documents.blocks import UNREAD_FORMULA, Notes
 from netres.extract.documents.flows.fields import Field
-from netres.extract.documents.fonts import as_drawn, is_fixed_width
 from netres.extract.documents.formulas.eq import eq_tex
+from netres.html.fonts import as_drawn, is_fixed_width
 from netres.html.marks import struck
 from netres.html.notation import shift_signs
 from netres.html.tex import UnreadFormula

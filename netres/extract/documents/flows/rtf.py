@@ -11,8 +11,8 @@ from netres.extract.documents.flows.flow import Flow, Role, Style, named_role
 from netres.extract.documents.flows.numbering import shown_label
 from netres.extract.documents.flows.package import add_math, add_native, add_object
 from netres.extract.documents.flows.tables import OpenTables
-from netres.extract.documents.fonts import as_drawn
 from netres.extract.documents.rtf import CHARACTERS, CHARSET_PAGES, TOKEN, page_encoding
+from netres.html.fonts import as_drawn
 from netres.store.containers import OLE_MAGIC
 
 _UNSHOWN = re.compile(

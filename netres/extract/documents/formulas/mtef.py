@@ -6,9 +6,9 @@ A formula is a tree of records: lines that hold characters and templates, whose 
 import re
 from dataclasses import dataclass, field
 
-from netres.extract.documents.fonts import as_drawn
 from netres.extract.documents.formulas.templates import Character, Item, Template, write_line
 from netres.html import tex
+from netres.html.fonts import as_drawn
 from netres.html.tex import UnreadFormula
 
 _END, _LINE, _CHAR, _TEMPLATE, _PILE, _MATRIX, _EMBELLISHMENT, _RULER, _FONT, _SIZE = range(10)

@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element
 
-from netres.extract.documents.fonts import as_drawn
 from netres.html import tex
+from netres.html.fonts import as_drawn
 from netres.html.tex import UnreadFormula
 
 _MOST_DEPTH = 100

@@ -4,8 +4,8 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from netres.extract.documents.fonts import as_drawn
 from netres.html import tex
+from netres.html.fonts import as_drawn
 from netres.html.tex import UnreadFormula
 
 _TEXT, _FUNCTION, _VECTOR, _FAR_EAST_TEXT, _MARKER, _SPACE = 1, 2, 7, 12, 23, 24  # typefaces

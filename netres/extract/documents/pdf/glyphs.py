@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from pypdfium2 import PdfMatrix
 
-from netres.extract.documents.fonts import as_drawn, is_fixed_width
 from netres.extract.documents.pdf import pdfium
 from netres.extract.documents.pdf.bars import with_arrows, with_bars
 from netres.extract.documents.pdf.drawing import Box
 from netres.extract.documents.pdf.large_signs import MAY_BE_LARGE, with_large_signs
 from netres.extract.documents.pdf.overlays import among, with_accents, with_slashes
 from netres.extract.documents.pdf.tex_fonts import UNKNOWN
+from netres.html.fonts import as_drawn, is_fixed_width
 
 LEFT = attrgetter("x0")
 WIDE_GAP = 0.9  # in ems. A wider gap may part two cells or two columns

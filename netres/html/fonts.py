@@ -2,6 +2,8 @@
 
 import re
 
+from turbohtml import Element
+
 
 def _table(rows: dict[int, str]) -> dict[int, str]:
     return {first + at: sign for first, signs in rows.items() for at, sign in enumerate(signs)}
@@ -32,6 +34,7 @@ _FIXED_WIDTH = re.compile(
     r"courier|consolas|menlo|monaco|lucida (?:console|sans typewriter)|fixedsys|\b(?:mono|code)\b",
     re.IGNORECASE,
 )
+_SYMBOL_STYLE = re.compile(r"""(?<![\w-])font-family: *["']?symbol["']? *(?:;|$)""", re.IGNORECASE)
 
 
 def as_drawn(text: str, font: str, symbol_font: str = "") -> str:
@@ -49,6 +52,12 @@ def as_drawn(text: str, font: str, symbol_font: str = "") -> str:
         return own.get(code, character) if own else character
 
     return "".join(map(drawn, text))
+
+
+def symbol_font_of(element: Element) -> str:
+    """Returns "symbol" if a page sets the element's own text in that font, and otherwise ""."""
+    is_named = (element.attr("face") or "").strip().lower() == "symbol"
+    return "symbol" if is_named or _SYMBOL_STYLE.search(element.attr("style") or "") else ""
 
 
 def is_fixed_width(font: str) -> bool:
