@@ -120,7 +120,7 @@ class Resources:
             reply = await self._reply(request.replace(method=ask.method, body=ask.body))
             if ask.method == "GET":
                 self._cache.offer(key, reply, ask.is_script)
-            elif ask.method == "POST" and is_own and len(reply.body) > _RECEIPT_BYTES:
+            elif ask.method == "POST" and is_own and may_post and len(reply.body) > _RECEIPT_BYTES:
                 self._reading_by_post.add(task.fetch_url.origin)
             return reply
 

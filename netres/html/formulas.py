@@ -9,7 +9,9 @@ from netres.html.mathml import mathml_tex
 from netres.html.stacked import STACKED, stacked_tex
 from netres.html.tex import UnreadFormula
 
-_OTHER_PICTURES = "[eeimg], .math > *, .math > p > *, .frac, .sqrt, [name^=Object], [src^=grohtml-]"
+_OTHER_PICTURES = (
+    "[eeimg], .math > [alt], .math > p > [alt], .frac, .sqrt, [name^=Object], [src^=grohtml-]"
+)
 # Each of these may be a formula. MathJax 2 and KaTeX draw one beside its source.
 FORMULAS = (
     r"math, m\:math, mml\:math, mjx-container, script[type^='math/tex'], "
@@ -21,8 +23,9 @@ FORMULAS = (
 UNREAD = "[formula]"
 _PICTURE = re.compile(r"\b(?:(?:la)?tex|math|formula|equation)\b|latex\S*\?", re.IGNORECASE)
 # LibreOffice and groff give no source. TeX4ht draws the formula in ASCII, which reads wrong.
-_WITHOUT_TEX = re.compile(r"^grohtml-|_html_\w+\.gif$|\dx\.(?:png|svg|gif)$")
-_IS_TEX = re.compile(r"\s*(?:\$.+\$|\\[(\[].+\\[)\]]|\\begin\b.+)\s*", re.DOTALL)
+_WITHOUT_TEX = re.compile(r"^grohtml-|_html_\w+\.gif$|(?<!@)\dx\.(?:png|svg|gif)$")
+_IS_TEX = re.compile(r"\s*(?:\$+[^$].*\$|\\[(\[].+\\[)\]]|\\begin\b.+)\s*", re.DOTALL)
+_PROSE = re.compile(r"(?=.*(?:[^\W\d_]{4}|[\u4e00-\u9fff]))[\w\s,.]+")
 _CUT = re.compile(r"\.\.\.\s+\.\.\.")
 _FILE_NAME = re.compile(r"\.(?:png|gif|svg|jpe?g)$|^\[?(?:公式|formula)\]?$", re.IGNORECASE)
 _DELIMITED = re.compile(r"(?:\$\$?|\\[(\[])(.*?)(?:\$\$?|\\[)\]])", re.DOTALL)
@@ -57,7 +60,8 @@ def spell_formula(element: Element) -> str | None:
 def _spell_picture(image: Element) -> str | None:
     alt, source = image.attr("alt") or "", image.attr("src") or ""
     is_named = _PICTURE.search(f"{image.attr('class')} {source} {image.attr('role')}")
-    if not (is_named or _IS_TEX.fullmatch(alt) or image.matches(_OTHER_PICTURES)):
+    is_other = image.matches(_OTHER_PICTURES) and not _PROSE.fullmatch(alt)
+    if not (is_named or is_other or _IS_TEX.fullmatch(alt)):
         return None
     if _has_source(image.previous_sibling):  # as on Wikipedia
         return ""
@@ -69,11 +73,12 @@ def _spell_picture(image: Element) -> str | None:
 
 def _in_comment(image: Element) -> str:
     """LaTeX2HTML cuts a long formula's `alt` in the middle, and has it whole in a comment."""
+    start = "".join(_CUT.split(image.attr("alt") or "")[0].split())[-12:].lstrip("$")
     for node in islice((image, *image.ancestors), 3):
         for before in islice(node.previous_siblings, 3):
             for one in (before, *before.descendants)[::-1][:3]:
                 if type(one) is Comment and one.data.startswith(" MATH"):
-                    return one.data.removeprefix(" MATH")
+                    return one.data.removeprefix(" MATH") * (start in "".join(one.data.split()))
     return ""
 
 

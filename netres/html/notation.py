@@ -36,7 +36,7 @@ _CONTROL = re.compile(
 )
 _OVERLINED = "span:is(.overline, .accentbar, [style$=':overline'], [style*=' overline'])"
 _IN_SYMBOL = "font[face=symbol i], span[style*=symbol i]"
-_NO_WORDS = re.compile(r"(?!.*[^\W\d]{4}).{1,20}", re.DOTALL)  # a label may have that class too
+_ORDINARY = re.compile(r"[A-Za-z]{3}|[A-Za-z]\d\d|[×÷µ©\u2e80-\u9fff]")
 _MAY_NUMBER_LINES = "pre, td:first-child[class], td:first-child:has(pre)"
 # One search finds them all, since each walk over a page takes a fifth of the time of parsing it.
 _SPELLED = (
@@ -85,8 +85,8 @@ def spellings(root: Node) -> tuple[dict[Node, str], list[Element]]:
         elif tag in SHIFTED:
             _spell_shifted(element, spelled)
         elif font := symbol_font_of(element):
-            spelled.update({one: as_drawn(one.data, font) for one in element if type(one) is Text})
-        elif element.matches(_OVERLINED) and _NO_WORDS.fullmatch(element.text.strip()):
+            spelled.update({one: _in_font(one.data, font) for one in element if type(one) is Text})
+        elif _is_overlined(element):
             _spell_overlined(element, spelled)
     listings = [table for table in tables if table and not table.select_one("pre, table")]
     for node in (node for table in listings for node in table.descendants):
@@ -164,10 +164,25 @@ def _spell_shifted(element: Element, spelled: dict[Node, str]) -> None:
         spelled.update(_enclosed(texts, *_signs(element, inner)))
 
 
+def _in_font(text: str, font: str) -> str:
+    """An editor may leave the font on ordinary text, which today's browsers show as it is."""
+    if _ORDINARY.search(text):
+        return text
+    return "\xa0".join(as_drawn(part, font) for part in text.split("\xa0"))
+
+
+def _is_overlined(node: object) -> bool:
+    """A label may have the class "overline" too. TeX4ht's holds letters in TeX's fonts."""
+    if type(node) is not Element or not node.matches(_OVERLINED):
+        return False
+    return not node.has_class("overline") or node.select_one("[class^=cm], [class^=lm]") is not None
+
+
 def _spell_overlined(element: Element, spelled: dict[Node, str]) -> None:
     """Writes A̅ and (A ∪ B)̅. One line may run over several elements."""
-    sides = element.previous_sibling, element.next_sibling
-    goes_back, goes_on = (type(one) is Element and one.matches(_OVERLINED) for one in sides)
+    sides = element.previous_siblings, element.next_siblings
+    runs = (takewhile(_is_overlined, islice(side, _MAX_SHIFTED_NODES)) for side in sides)
+    goes_back, goes_on = (any(one.text.strip() for one in run) for run in runs)
     texts = {one: spelled.get(one, one.data) for one in element.descendants if type(one) is Text}
     is_long = goes_back or goes_on or len(element.text.strip()) > 1
     closing = "" if goes_on else ")" * is_long + "\u0305"

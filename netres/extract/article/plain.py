@@ -6,6 +6,7 @@ all content, but for a menu or a footer that is easy to tell.
 
 import re
 
+from netres.extract.article.gaps import footnotes
 from netres.extract.article.layout import LINK, Layout
 from netres.extract.article.names import AROUND, GROUPS, names_of
 
@@ -40,7 +41,7 @@ def plain_content(layout: Layout) -> list[bool]:
     kept = [not groups[box] & _AROUND for box in layout.boxes]
     for at, box in enumerate(layout.boxes):
         is_banner = groups[box] & (GROUPS["header"] | _INSIDE) == GROUPS["header"]
-        kept[at] &= not (_TURNING.match(texts[at]) and len(_links(layout, at)) > 1)
+        kept[at] &= not _turns_pages(layout, at)
         if is_banner and (tags[at] != "h1" or "h1" in tags[at + 1 :]):
             kept[at] = False
     own = [
@@ -53,6 +54,8 @@ def plain_content(layout: Layout) -> list[bool]:
     # Links below the text may be what the page is for, unless they are a row of short ones.
     for at in range(own[-1] + 1, len(texts)):
         kept[at] &= not _is_notice(texts[at]) and len(_links(layout, at)) < 3
+    for at in footnotes(layout, own[0]):
+        kept[at] = not _is_notice(texts[at])
     return [False] * own[0] + kept[own[0] :]
 
 
@@ -75,6 +78,14 @@ def _is_menu(layout: Layout, block: int) -> bool:
     links = _links(layout, block)
     between = sum(layout.sizes[layout.pieces_of(block)]) - sum(links)  # such as " | "
     return bool(links) and between <= 2 * len(links) and sum(links) <= _MAX_LINK_CHARS * len(links)
+
+
+def _turns_pages(layout: Layout, block: int) -> bool:
+    if not _TURNING.match(layout.texts[block]):
+        return False
+    links = _links(layout, block)
+    between = sum(layout.sizes[layout.pieces_of(block)]) - sum(links)  # such as "Previous:"
+    return len(links) > 1 and between <= 8 * len(links)
 
 
 def _is_notice(text: str) -> bool:

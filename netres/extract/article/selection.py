@@ -9,7 +9,7 @@ import numpy as np
 
 from netres.extract.article.declared import Declared
 from netres.extract.article.features import is_within
-from netres.extract.article.gaps import footnotes, gaps
+from netres.extract.article.gaps import gaps
 from netres.extract.article.layout import FILE, FILE_SUFFIXES, LINK, Layout
 from netres.extract.article.model import score_blocks
 from netres.extract.article.names import AROUND, GROUPS
@@ -52,10 +52,7 @@ def select(layout: Layout, declared: Declared) -> Selection:
     if not 0 < count <= _MAX_BLOCKS:
         return Selection([True] * count, 0, count, tables)
     if is_plain(layout):
-        plain = plain_content(layout)
-        for at in footnotes(layout, 0):
-            plain[at] = True
-        return selection_of(layout, plain, tables)
+        return selection_of(layout, plain_content(layout), tables)
     outline = outline_of(layout, declared.title, declared.description)
     chances = score_blocks(outline)
     kept = choose(outline, chances, tables)

@@ -6,16 +6,23 @@ from netres.extract.article import read_article
 from tests.support.articles import PARAGRAPHS
 
 CUT = '<!-- MATH\n $a + b + c$\n -->\n<span class="MATH"><img alt="$a +...\n...c$"></span>'
+MATRIX = r"$\begin{matrix}1 & 2 \\ 3 & 4\end{matrix}$"
 OVER = '<span style="text-decoration:overline">{}</span>'
 HEVEA = (
     '<table class="display dcenter"><tr><td class=dcell>x =<td class=dcell><table class=display>'
     "<tr><td class=dcell>b<sup>2</sup><tr><td class=hrule><tr><td class=dcell>2a</table>"
-    "<td class=dcell>(1)</table>"
+    "<td class=dcell><span class=equationnumber>(1)</span></table>"
 )
 TTH = (
     "<br clear=all><table><tr><td nowrap=nowrap><small>n</small><br><span class=largerstill>∑<br>"
     "</span><small>k=1</small><td nowrap=nowrap>1<div class=hrcomp><hr></div>k<br></table>"
 )
+
+
+def tth(*cells):
+    return (
+        f"<br clear=all><table><tr><td class=cl>{'<td nowrap=nowrap>'.join(('', *cells))}</table>"
+    )
 
 
 @pytest.mark.parametrize(
@@ -32,6 +39,13 @@ TTH = (
         ('<span class="overline">News</span>', "News"),
         ('<font face="Symbol">a £ b</font>', "α ≤ β"),
         ("<span style=\"font-family:'Segoe UI Symbol'\">a b</span>", "a b"),
+        ('<font face="Symbol">3×4</font> <font face="Symbol">Please</font>', "3×4 Please"),
+        ('<div class="math"><img src="a.jpg" alt="Professor Li"></div>', ""),
+        (tth("⌠<br>⌡", "1<br>0", "x"), r"$\int_{0}^{1}x$"),
+        (tth("⎢<br>⎣", "n", "⎥<br>⎦", "2<br><br>"), r"$\lfloor n\rfloor^{2}$"),
+        (tth("√", "<div class=hrcomp><hr></div>x", "if x is odd"), r"$\sqrt{x}\text{if x is odd}$"),
+        (tth("<table><tr><td>1<td>2<tr><td>3<td>4</table>"), MATRIX),
+        (tth("a+b<hr>n"), "a+b n"),  # a brace under a sum is no fraction
         (HEVEA, r"$x=\frac{b^{2}}{2a}\tag{1}$"),
         (TTH, r"$\sum_{k=1}^n\frac{1}{k}$"),
     ],

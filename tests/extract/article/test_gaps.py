@@ -82,3 +82,7 @@ def test_a_head_in_a_table_of_its_own_is_the_head_of_its_rows():
     )
     apart = read_article(f"{LONG}{head}<h2>doubted fees</h2>{rows}{LONG}").markdown
     assert "| doubted week |" not in apart.partition("doubted fees")[2]
+
+
+def test_an_items_typed_label_stays_with_its_text():
+    assert "(c)" in read_article(f"{LONG}<ul><li>(c)<p>{PARAGRAPHS[0]}</p></ul>").text
