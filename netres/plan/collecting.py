@@ -105,9 +105,8 @@ class Collector:
 
     def _look(self) -> bool:
         """Does what is due now. Returns whether there is more to come."""
-        if not plan.is_saved(
-            self._catalog, self._plan.goals, [one.source.name for one in self._runs]
-        ):
+        names = [source.name for source in self._plan.sources]
+        if not plan.is_saved(self._catalog, self._plan.goals, names):
             self.is_replaced = True
             return False
         for run in self._runs:

@@ -30,7 +30,7 @@ __all__ = ["VERSION", "Article", "Source", "main_text", "read_article"]
 
 # Raise it with any change to what a page gives: stored records are then derived again.
 VERSION = 17
-_NOTICE_BLOCKS = 4
+_NOTICE_BLOCKS = 3  # in which an app asks for JavaScript
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +82,8 @@ def read_article(
     stated = urls.parse(tree.base_url(url)) if page.elements["base"] else None
     base = stated or urls.parse_stored(url)
     heading = _missing_heading(selection, headline)
-    is_shell = 0 < len(layout.texts) < _NOTICE_BLOCKS and len(asking_for_scripts(layout)) == len(
-        layout.texts
-    )
+    count = len(layout.texts)
+    is_shell = 0 < count <= _NOTICE_BLOCKS and count == len(asking_for_scripts(layout))
     text, markdown = ("", "") if is_shell else _write(layout, selection, base)
     if embedded and len((hidden := _write_markup(embedded, base)).text) > len(text) / 2:
         (text, markdown), heading = hidden, headline.text or ""

@@ -67,7 +67,7 @@ def gaps(outline: Outline, chances: Floats, kept: Mask, tables: set[int]) -> lis
 
 def _holes(outline: Outline, chances: Floats, kept: Mask, is_unlinked: Mask) -> Iterator[int]:
     """Finds a list or a table that stands between two kept paragraphs of one text."""
-    layout, places = outline.layout, kept.nonzero()[0]
+    layout, places, found = outline.layout, kept.nonzero()[0], list[int]()
     for at in (np.diff(places) > 1).nonzero()[0].tolist():
         before, after = places[at : at + 2].tolist()
         hole, (one, other) = slice(before + 1, after), outline.box[[before, after]].tolist()
@@ -75,8 +75,10 @@ def _holes(outline: Outline, chances: Floats, kept: Mask, is_unlinked: Mask) -> 
             continue
         is_likely = is_unlinked[hole].all() and chances[hole].mean() > _LEAST_CHANCE
         if is_likely and _is_listed(layout, before + 1, layout.parents[one]):
-            is_unshown = is_within(outline, outline.groups & GROUPS["unshown"] > 0)
-            yield from (block for block in range(before + 1, after) if not is_unshown[block])
+            found += range(before + 1, after)
+    if found:
+        is_unshown = is_within(outline, outline.groups & GROUPS["unshown"] > 0)
+        yield from (block for block in found if not is_unshown[block])
 
 
 def _is_listed(layout: Layout, block: int, within: int) -> bool:

@@ -7,6 +7,7 @@
   const router = routers.find(Boolean);
   const paths = (router?.getRoutes?.() ?? router?.options.routes ?? []).map((route) => route.path);
   // A path with : or * has a parameter, and one such as /404 is an error's page.
-  const fixed = paths.filter((path) => !/[:*]|^(\/error|\/exception)?\/[45]\d\d$/.test(path)).slice(0, 500);
+  const NO_PAGE = /[:*]|^(\/error|\/exception)?\/[45]\d\d$/;
+  const fixed = paths.filter((path) => !NO_PAGE.test(path)).slice(0, 500);
   return fixed.map((path) => new URL(router.resolve(path || "/").href, location.href).href);
 }
