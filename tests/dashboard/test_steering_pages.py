@@ -266,6 +266,7 @@ def test_failures_show_as_they_happen(serve, page, new_site):
     assert "webpage is running" in refused.json["error"]
 
     page.locator(".chip", has_text="failing").click()
+    expect(page.locator("tbody")).to_have_count(1)  # the overview has two, until it is replaced
     for cause in causes:
         expect(page.locator("tbody")).to_contain_text(cause)
     mute.page("/", "back")
