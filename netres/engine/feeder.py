@@ -16,7 +16,7 @@ from netres.links.link_rules import Verdict
 from netres.links.scope import Seed
 from netres.messages import say
 from netres.middlewares.commit import CommitMiddleware
-from netres.model.outcomes import Outcome
+from netres.model.outcomes import Outcome, page_too_large
 from netres.model.tasks import Decision, PageResult, Task
 from netres.sources.copies import ArchivedCopy
 from netres.sources.dumps.questions import Posts, read_question
@@ -158,7 +158,7 @@ class Feeder:
             response = HtmlResponse(task.url.href, body=question.body, encoding="utf-8")
             self._send(task, response, {"taken": copy.taken, "question": question})
         elif question:
-            detail = say("page_too_large", "the page is over {most:,} bytes", most=most)
+            detail = page_too_large(most)
             worker.finish(PageResult(task).decided(Outcome.TOO_LARGE, detail))
         else:
             detail = say("answer_not_in_dump", "its accepted answer is not in the dump")

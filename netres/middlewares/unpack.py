@@ -24,7 +24,7 @@ from netres.errors import NetresError, StoreError
 from netres.html.page import read_page
 from netres.items import FileInfo
 from netres.messages import say
-from netres.model.outcomes import Outcome
+from netres.model.outcomes import Outcome, page_too_large
 from netres.model.tasks import Decision, LeftOut
 from netres.policies.packs.reading import is_page
 from netres.policies.packs.unpacker import UNPACKED, Member, Unpacker, pack_kind
@@ -117,9 +117,7 @@ def _as_page_or_file(item: FileInfo, member: Member, config: Config) -> FileInfo
             return item
         body = head + file.read(config.max_page_bytes)
     if len(body) > config.max_page_bytes:
-        detail = say(
-            "page_too_large", "the page is over {most:,} bytes", most=config.max_page_bytes
-        )
+        detail = page_too_large(config.max_page_bytes)
         return LeftOut(member.url, Outcome.TOO_LARGE, detail)
     if refusal := too_many_tags(HtmlResponse(item.url, body=body), config):
         return LeftOut(member.url, Outcome.TOO_LARGE, refusal.detail)

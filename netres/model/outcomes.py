@@ -128,6 +128,10 @@ READ = frozenset(
 )
 
 
+def page_too_large(most: int) -> str:
+    return say("page_too_large", "the page is over {most:,} bytes", most=most)
+
+
 def kept_as_it_was(detail: str) -> str:
     """Returns the detail of a URL whose stored copy stays, though its last fetch went wrong."""
     return say("kept_as_it_was", "kept as it was; the last look: {detail}", detail=detail)

@@ -52,15 +52,18 @@ def _join_tables(tree: Document) -> None:
         if not head or top.select_one("td, tbody > tr") or rest.select_one("thead"):
             continue
         row = rest.select_one("tr")
-        if row and len(row.select(":scope > td")) >= len(head.select("th")) - 1 > 0:
-            following = (one for node in (top, *top.ancestors) for one in node.next_siblings)
-            after = next((one for one in following if one.text.strip()), None)
-            if (
-                after is not None
-                and after in (rest, *rest.ancestors)
-                and after.text.strip().startswith(row.text.strip())
-            ):
-                rest.insert(0, head)
+        fits = row and len(row.select(":scope > td")) >= len(head.select("th")) - 1 > 0
+        if row and fits and _comes_next(top, rest, row):
+            rest.insert(0, head)
+
+
+def _comes_next(top: Element, rest: Element, first_row: Element) -> bool:
+    """Says that no text stands between the two tables."""
+    following = (one for node in (top, *top.ancestors) for one in node.next_siblings)
+    after = next((one for one in following if one.text.strip()), None)
+    if after is None or after not in (rest, *rest.ancestors):
+        return False
+    return after.text.strip().startswith(first_row.text.strip())
 
 
 def _show_slides(tree: Document) -> None:

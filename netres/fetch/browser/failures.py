@@ -41,11 +41,7 @@ class Failure(NamedTuple):
 
 
 def decide(
-    task: Task,
-    failures: Sequence[Failure],
-    shown: Snapshot,
-    had_text: bool,
-    retries: int,
+    task: Task, failures: Sequence[Failure], shown: Snapshot, had_text: bool, retries: int
 ) -> Decision | None:
     """Decides what a page's failed requests mean, or returns None if it is to be read.
 

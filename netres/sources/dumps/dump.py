@@ -18,7 +18,7 @@ from netres.config import Config
 from netres.errors import StoreError
 from netres.extract.qa.stackexchange_sites import ANSWER_BOT, SITE, todays_host
 from netres.messages import say
-from netres.model.outcomes import Outcome
+from netres.model.outcomes import Outcome, page_too_large
 from netres.model.rules import Rules
 from netres.model.tasks import Decision
 from netres.model.urls import parse
@@ -118,9 +118,7 @@ def _unless_wanted(
     if rules.tags and set(rules.tags).isdisjoint(tags_of(question.tags.lower())):
         return Decision(Outcome.KEYWORD_MISS, say("no_wanted_tag", "it has none of the tags"))
     if size > (most := config.max_page_bytes):
-        return Decision(
-            Outcome.TOO_LARGE, say("page_too_large", "the page is over {most:,} bytes", most=most)
-        )
+        return Decision(Outcome.TOO_LARGE, page_too_large(most))
     return None
 
 

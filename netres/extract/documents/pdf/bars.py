@@ -1,7 +1,7 @@
 """Reads the bars and arrows over a page's characters: roots, complements and vectors."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -41,7 +41,7 @@ def with_bars(chars: Any, rules: Sequence[Box]) -> tuple[Any, list[Box]]:
     bars = [rule for rule in rules if rule.y1 - rule.y0 < 1.5 and rule.x1 - rule.x0 < 250]
     used = set()
     for bar in sorted(bars, key=lambda bar: bar.x1 - bar.x0)[:_MOST_BARS]:
-        barred = _with_root(chars, bar, [one for one in bars if one not in used])
+        barred = _with_root(chars, bar, (one for one in bars if one not in used))
         barred = _with_overline(chars, bar, rules) if barred is None else barred
         if barred is not None:
             used.add(bar)
@@ -51,7 +51,7 @@ def with_bars(chars: Any, rules: Sequence[Box]) -> tuple[Any, list[Box]]:
     return chars, [rule for rule in rules if rule not in used]
 
 
-def _with_root(chars: Any, bar: Box, bars: Sequence[Box]) -> Any | None:
+def _with_root(chars: Any, bar: Box, bars: Iterable[Box]) -> Any | None:
     """Writes √(x + 1) and √[3](x), if the bar is that of a radical."""
     size = chars["size"]
     touching = np.flatnonzero(

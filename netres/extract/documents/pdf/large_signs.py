@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from netres.extract.documents.pdf.overlays import among
 from netres.extract.documents.pdf.tex_fonts import BAR_PIECE
 
 AXIS = 0.26  # in ems, above the baseline
@@ -38,7 +39,7 @@ def with_large_signs(chars: Any) -> Any:
     ems = chars["size"].copy()
     ems[is_sign] = np.where((around > 0) & (1.5 * around < ems[is_sign]), around, ems[is_sign])
     heights = (chars["bottom"] - chars["top"]) / ems
-    is_operator = np.isin(chars["code"], [*map(ord, OPERATORS)])
+    is_operator = among(chars["code"], map(ord, OPERATORS))
     is_radical = chars["code"] == ord("√")  # it hangs from its bar, and `bars.py` reads both
     hangs = chars["top"] > chars["y"] - 0.15 * chars["size"]
     is_large = ((heights > _TALL) | ((is_operator | hangs) & (heights > 0.7))) & ~is_radical
@@ -70,10 +71,10 @@ def with_large_signs(chars: Any) -> Any:
 
 def _from_pieces(chars: Any) -> Any:
     """Makes one character of the pieces that stand one under another."""
-    is_further = np.isin(chars["code"], [*map(ord, _FURTHER)])
+    is_further = among(chars["code"], map(ord, _FURTHER))
     places = np.flatnonzero(chars["bottom"] > chars["top"])
     signs, is_kept = chars[places], np.ones(len(places), bool)
-    may_join = is_further[places] | np.isin(signs["code"], [*map(ord, f"{_REPEATED}√")])
+    may_join = is_further[places] | among(signs["code"], map(ord, f"{_REPEATED}√"))
     for at in sorted(np.flatnonzero(may_join)[:_MOST_SIGNS], key=lambda at: signs["top"][at]):
         piece, is_filler = signs[at], chr(signs["code"][at]) in _FURTHER
         slack = (0.2 if is_filler else 0.02) * piece["size"]
@@ -89,6 +90,6 @@ def _from_pieces(chars: Any) -> Any:
             whole["code"] = whole["code"] if is_filler else piece["code"]
     signs["code"] = [_WHOLES.get(code, code) for code in signs["code"].tolist()]
     chars[places] = signs
-    is_unwanted = np.isin(chars["code"], [*map(ord, _FURTHER)])
+    is_unwanted = among(chars["code"], map(ord, _FURTHER))
     is_unwanted[places[~is_kept]] = True
     return chars.compress(~is_unwanted)
